@@ -5,7 +5,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 TAGS     := -tags nomsgpack
 BUILD    := $(TAGS) -ldflags '-s -w -X main.release=$(VERSION)'
-PACKAGES := ./backend/... ./cmd/... ./graph/... ./parsers/... ./scripts/... ./web
+PACKAGES := ./backend/... ./cmd/... ./graph/... ./internal/... ./parsers/... ./scripts/... ./web
 MODULES  := node_modules/.package-lock.json
 PAGE     := web/static/page/index.html
 

@@ -3,6 +3,8 @@ package graph
 import (
 	"maps"
 	"slices"
+
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // Fold bridges over the tables that drop picks: what fed one of them now feeds what it fed, column by column.
@@ -13,32 +15,10 @@ func Fold(edges []Edge, drop func(table string) bool) []Edge {
 		links = append(links, Link{Edge: edge})
 	}
 	folded := []Edge{}
-	for _, link := range fold(links, drop) {
+	for _, link := range FoldLinks(links, drop) {
 		folded = append(folded, link.Edge)
 	}
 	return folded
-}
-
-// Fold bridges over the tables that drop picks, but for the first. The others keep their distances.
-func (l *Lineage) Fold(drop func(table string) bool) {
-	dropped := l.dropTables(drop)
-	l.Edges = fold(l.Edges, func(table string) bool { return dropped[table] })
-}
-
-// Exclude leaves out the tables that drop picks, but for the first, and their edges.
-func (l *Lineage) Exclude(drop func(table string) bool) {
-	dropped := l.dropTables(drop)
-	l.Edges = slices.DeleteFunc(l.Edges, func(link Link) bool { return dropped[link.From] || dropped[link.To] })
-}
-
-func (l *Lineage) dropTables(drop func(table string) bool) map[string]bool {
-	dropped := map[string]bool{}
-	l.Tables = slices.DeleteFunc(l.Tables, func(n Node) bool {
-		dropped[n.Name] = n.Distance > 0 && drop(n.Name)
-		return dropped[n.Name]
-	})
-	l.DeadEnds = slices.DeleteFunc(l.DeadEnds, func(end DeadEnd) bool { return dropped[end.Table] })
-	return dropped
 }
 
 // A linkSet holds one link per pair of tables, found from either end.
@@ -69,19 +49,20 @@ func take(table string, near, far map[string]map[string]*Link) map[string]*Link 
 	delete(near, table)
 	for peer, link := range links {
 		delete(far[peer], table)
-		link.tidy()
+		link.Tidy()
 	}
 	return links
 }
 
-func fold(links []Link, drop func(table string) bool) []Link {
+// FoldLinks is Fold for links, whose jobs add up.
+func FoldLinks(links []Link, drop func(table string) bool) []Link {
 	set := linkSet{map[string]map[string]*Link{}, map[string]map[string]*Link{}}
 	var tables []string
 	for _, link := range links {
 		set.add(link)
 		tables = append(tables, link.From, link.To)
 	}
-	for _, table := range sortedSet(tables) {
+	for _, table := range sets.Sorted(tables) {
 		if !drop(table) {
 			continue
 		}
@@ -98,7 +79,7 @@ func fold(links []Link, drop func(table string) bool) []Link {
 	folded := []Link{}
 	for _, ends := range set.into {
 		for link := range maps.Values(ends) {
-			link.tidy()
+			link.Tidy()
 			folded = append(folded, *link)
 		}
 	}
@@ -108,7 +89,7 @@ func fold(links []Link, drop func(table string) bool) []Link {
 
 // passThrough adds to a link what becomes of its columns when its target feeds itself, any number of times.
 func (l *Link) passThrough(loop *Link) {
-	for size := -1; loop != nil && size != len(l.Columns); l.tidy() {
+	for size := -1; loop != nil && size != len(l.Columns); l.Tidy() {
 		size = len(l.Columns)
 		again := bridge(l, loop)
 		l.Columns, l.Jobs = append(l.Columns, again.Columns...), again.Jobs
@@ -139,10 +120,10 @@ func Chain(first, second []ColumnEdge) []ColumnEdge {
 		}
 		for _, a := range sources {
 			edge := joinAt(a, b)
-			if a.copiesAll() {
+			if a.CopiesAll() {
 				edge.From = b.From
 			}
-			if b.copiesAll() {
+			if b.CopiesAll() {
 				edge.To = a.To
 			}
 			chained = append(chained, edge)

@@ -7,7 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/storetest"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store/storetest"
 )
 
 func edgesOf(steps ...string) (edges []graph.Edge) {
@@ -18,7 +19,7 @@ func edgesOf(steps ...string) (edges []graph.Edge) {
 }
 
 func sketch(edges []graph.Edge) string {
-	var lineage graph.Lineage
+	var lineage query.Lineage
 	for _, edge := range edges {
 		lineage.Edges = append(lineage.Edges, graph.Link{Edge: edge})
 	}
@@ -65,10 +66,10 @@ func TestChainKeepsTheDecidingExpression(t *testing.T) {
 }
 
 func TestFoldAndExcludeALineage(t *testing.T) {
-	lineage := func() *graph.Lineage {
+	lineage := func() *query.Lineage {
 		edges := edgesOf("tmp2 -> tmp1", "a -> tmp2")
-		return &graph.Lineage{
-			Tables: []graph.Node{{Name: "tmp1"}, {Name: "tmp2", Distance: 1}, {Name: "a", Distance: 2}},
+		return &query.Lineage{
+			Tables: []query.Node{{Name: "tmp1"}, {Name: "tmp2", Distance: 1}, {Name: "a", Distance: 2}},
 			Edges:  []graph.Link{{Edge: edges[0], Jobs: []string{"s/2"}}, {Edge: edges[1], Jobs: []string{"s/1"}}},
 		}
 	}

@@ -12,6 +12,9 @@ type Gap struct {
 	Message  string   `json:"message"`
 	Subject  string   `json:"subject,omitempty"` // what is missing: the variable, table, column or file
 	Tables   []string `json:"tables,omitempty"`  // the tables whose lineage is incomplete because of it
+	// Mentions has the words of the text that was not understood. It is empty where there is no text, as for a jar.
+	Mentions Mentions `json:"mentions,omitempty"`
+	Accepted string   `json:"accepted,omitempty"` // the user's reason why it does not count
 }
 
 // HidesStatements is true where not even the tables are known, so that the gap may concern any of them.
@@ -47,5 +50,6 @@ const (
 	GapHostConflict    = "host_conflict"    // the table seen on two hosts
 	GapTablesOnly      = "tables_only"      // an engine's table lists stand in for the SQL
 	GapStale           = "stale"            // the table whose shape changed after the job was traced
+	GapIncomplete      = "incomplete"       // the source whose last ingest was cut short
 	GapPartialRun      = "partial_run"      // a logged job whose newest run is known only in part
 )

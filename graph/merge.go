@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // Merge sums edges per pair of tables, sorted by source and then target. It drops spans, which mean something only
@@ -28,7 +30,7 @@ func MergeStep(edges []Edge) []Edge {
 		for ; i < len(sorted) && compareEdges(sorted[i], sum) == 0; i++ {
 			sum.Columns = append(sum.Columns, sorted[i].Columns...)
 		}
-		sum.tidy()
+		sum.Tidy()
 		merged = append(merged, sum)
 	}
 	return merged
@@ -41,8 +43,8 @@ func compareEdges(a, b Edge) int {
 	return strings.Compare(a.To, b.To)
 }
 
-// tidy sorts the column edges by target, with row edges last, and drops repeats.
-func (e *Edge) tidy() {
+// Tidy sorts the column edges by target, with row edges last, and drops repeats.
+func (e *Edge) Tidy() {
 	slices.SortStableFunc(e.Columns, func(a, b ColumnEdge) int {
 		switch {
 		case a.To != b.To && (a.To == "" || b.To == ""):
@@ -60,7 +62,8 @@ func (e *Edge) tidy() {
 	})
 }
 
-func (l *Link) tidy() {
-	l.Edge.tidy()
-	l.Jobs = sortedSet(l.Jobs)
+// Tidy also sorts the jobs.
+func (l *Link) Tidy() {
+	l.Edge.Tidy()
+	l.Jobs = sets.Sorted(l.Jobs)
 }

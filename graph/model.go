@@ -1,4 +1,4 @@
-// Package graph holds the lineage model, the names of datasets, the Store interface and the traversals over it.
+// Package graph holds the lineage model and the names of datasets.
 package graph
 
 import (
@@ -9,22 +9,32 @@ import (
 // A Job is what its owner would name: a script, a Kettle job for one parameter row, a recurring logged query.
 // It owns its steps, dead ends, declarations and gaps, and is stored and replaced as a whole.
 type Job struct {
-	Source    string     `json:"source"`              // never holds a slash
-	Name      string     `json:"name"`                // unique within the source
-	Kind      string     `json:"kind"`                // the format it was read from: sql, shell, kettle...
-	File      string     `json:"file,omitempty"`      // slash-separated, from the source's root; empty for a logged job
-	Calls     []string   `json:"calls,omitempty"`     // the other files that it runs
-	Dialect   string     `json:"dialect,omitempty"`   // of its first script
-	Steps     []Step     `json:"steps"`               // in the order that they run
-	Tables    []Table    `json:"tables,omitempty"`    // what it declares
-	Functions []Function `json:"functions,omitempty"` // what it declares
-	DeadEnds  []DeadEnd  `json:"deadEnds,omitempty"`
-	Gaps      []Gap      `json:"gaps,omitempty"`
-	Runs      *Runs      `json:"runs,omitempty"` // set for a job known from an engine's records
+	Source    string       `json:"source"`              // never holds a slash
+	Name      string       `json:"name"`                // unique within the source
+	Kind      string       `json:"kind"`                // the format it was read from: sql, shell, kettle...
+	File      string       `json:"file,omitempty"`      // slash-separated, from the source's root; empty for a logged job
+	Calls     []string     `json:"calls,omitempty"`     // the other files that it runs
+	Dialect   string       `json:"dialect,omitempty"`   // of its first script
+	Steps     []Step       `json:"steps"`               // in the order that they run
+	Tables    []Table      `json:"tables,omitempty"`    // what it declares
+	Functions []Function   `json:"functions,omitempty"` // what it declares
+	Uses      []Use        `json:"uses,omitempty"`      // in the order of its statements
+	Routine   string       `json:"routine,omitempty"`   // the procedure, function or trigger that it is
+	Invokes   []Invocation `json:"invokes,omitempty"`
+	DeadEnds  []DeadEnd    `json:"deadEnds,omitempty"`
+	Gaps      []Gap        `json:"gaps,omitempty"`
+	Runs      *Runs        `json:"runs,omitempty"` // set for a job known from an engine's records
 }
 
 // ID names the job across sources.
 func (j *Job) ID() string { return j.Source + "/" + j.Name }
+
+// An Invocation is a statement that calls a routine.
+type Invocation struct {
+	Routine string `json:"routine"` // named as a table of its system would be
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line"`
+}
 
 // Runs records when a logged job ran.
 type Runs struct {
@@ -65,6 +75,8 @@ func (e Edge) OnlyPicksRows() bool {
 type ColumnEdge struct {
 	From       string `json:"from"`
 	To         string `json:"to,omitempty"`
+	FromField  string `json:"fromField,omitempty"` // the part of From that is read, as in ColumnPath.Field
+	ToField    string `json:"toField,omitempty"`   // the part of To that it fills
 	Kind       Kind   `json:"kind"`
 	Expression string `json:"expression,omitempty"` // empty for a plain copy, and for row edges but a plan's constraints
 	Span       Span   `json:"span,omitzero"`        // zero when the cause is not in the step's own text
@@ -127,6 +139,7 @@ type Column struct {
 	Type      string `json:"type,omitempty"`
 	Comment   string `json:"comment,omitempty"`
 	Partition bool   `json:"partition,omitempty"`
+	Required  bool   `json:"required,omitempty"` // NOT NULL with no default, so every INSERT must fill it
 }
 
 // A Function is a user-defined function, as CREATE FUNCTION declares it.
@@ -135,3 +148,6 @@ type Function struct {
 	Class string   `json:"class,omitempty"`
 	Jars  []string `json:"jars,omitempty"`
 }
+
+// CopiesAll reports whether the edge copies a table of unknown shape whole.
+func (e ColumnEdge) CopiesAll() bool { return e.From == AllColumns && e.To == AllColumns }

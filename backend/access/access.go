@@ -14,8 +14,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -93,7 +94,7 @@ func Check(request Request, opts resolve.Options, grants *Grants) *Decision {
 		needed:  map[string]Right{},
 	}
 	decision := &Decision{User: request.User, Dialect: cmp.Or(opts.Dialect, DefaultDialect), Reads: []string{}, Writes: []string{}, Missing: []Right{}}
-	if dialect, ok := sql.DialectNamed(decision.Dialect); ok {
+	if dialect, ok := engine.Named(decision.Dialect); ok {
 		c.dialect, decision.Dialect = dialect, dialect.Name
 		c.script(request.SQL, opts.Vars)
 	} else {
@@ -130,7 +131,7 @@ func Check(request Request, opts resolve.Options, grants *Grants) *Decision {
 }
 
 type checker struct {
-	dialect         *sql.Dialect
+	dialect         *engine.Engine
 	catalog, schema string
 	needed          map[string]Right
 	reasons         []Reason

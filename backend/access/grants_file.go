@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/riverhead-lineage/riverhead/parsers/sheet"
+	"github.com/riverhead-lineage/riverhead/internal/sheet"
 )
 
 var grantColumns = []string{"user|role", "right|privilege|action", "table|object"}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 // CSVType is the content type of every CSV form.
@@ -39,7 +40,7 @@ func (s sheet) flush() error {
 
 // Impact writes what a traversal reached as CSV: a row for each table, or in a column traversal for each column.
 // Dead ends follow, each with its job.
-func Impact(w io.Writer, lineage *graph.Lineage) error {
+func Impact(w io.Writer, lineage *query.Lineage) error {
 	out := newSheet(w, "table", "column", "kind", "distance", "job")
 	for _, table := range lineage.Tables {
 		if len(table.Columns) == 0 {

@@ -12,12 +12,14 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // A Request says what to export, and how.
 type Request struct {
 	Format        string
-	Query         graph.Query // with no Table, the whole graph; its Direction is not used
+	Query         query.Query // with no Table, the whole graph; its Direction is not used
 	Direction     string      // one of Directions; empty for both
 	Exclude       *regexp.Regexp
 	StripDatabase bool // shorten each name that stays unique without its database
@@ -72,7 +74,7 @@ func (r Request) Check() (Format, error) {
 }
 
 // Write exports the graph, or the closure of a table. If it cannot find the table, it writes nothing.
-func Write(ctx context.Context, w io.Writer, reader graph.Reader, request Request) error {
+func Write(ctx context.Context, w io.Writer, reader store.Reader, request Request) error {
 	format, err := request.Check()
 	if err != nil {
 		return err

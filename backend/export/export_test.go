@@ -13,7 +13,9 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
@@ -28,21 +30,21 @@ func job(name string, steps ...graph.Step) *graph.Job {
 	return &graph.Job{Source: "etl", Name: name, Kind: "sql", Steps: steps}
 }
 
-func storeOf(t testing.TB, jobs ...*graph.Job) graph.Store {
+func storeOf(t testing.TB, jobs ...*graph.Job) store.Store {
 	t.Helper()
-	store, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	db, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { store.Close() })
-	if err := store.Put(t.Context(), jobs); err != nil {
+	t.Cleanup(func() { db.Close() })
+	if err := db.Put(t.Context(), jobs); err != nil {
 		t.Fatal(err)
 	}
-	return store
+	return db
 }
 
 // shop is mysql:shop.orders -> ods.orders -> dw.orders -> ads.report, and apart from those ods.users -> tmp.users.
-func shop(t *testing.T) graph.Store {
+func shop(t *testing.T) store.Store {
 	model := job("model.sql",
 		step("ods.orders", "dw.orders",
 			graph.ColumnEdge{From: "amount", To: "loss", Kind: graph.Transformation, Expression: "-amount"},
@@ -56,17 +58,17 @@ func shop(t *testing.T) graph.Store {
 		job("report.sql", step("dw.orders", "ads.report", graph.ColumnEdge{From: "loss", To: "total", Kind: graph.Aggregation, Expression: "sum(loss)"})))
 }
 
-func write(t *testing.T, store graph.Reader, request export.Request) string {
+func write(t *testing.T, db store.Reader, request export.Request) string {
 	t.Helper()
 	var out strings.Builder
-	if err := export.Write(t.Context(), &out, store, request); err != nil {
+	if err := export.Write(t.Context(), &out, db, request); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestFormats(t *testing.T) {
-	store := shop(t)
+	db := shop(t)
 	for name, test := range map[string]struct {
 		request export.Request
 		want    string
@@ -88,28 +90,28 @@ ods.orders,id,dw.orders,id,identity,
 ods.orders,amount,dw.orders,loss,transformation,'-amount
 ods.orders,state,dw.orders,,filter,
 ods.users,,tmp.users,,,`},
-		"a column's closure": {export.Request{Format: "columns", Query: graph.Query{Table: "dw.orders", Column: "loss"}}, `
+		"a column's closure": {export.Request{Format: "columns", Query: query.Query{Table: "dw.orders", Column: "loss"}}, `
 source_table,source_column,sink_table,sink_column,kind,expression
 ods.orders,amount,dw.orders,loss,transformation,'-amount
 dw.orders,loss,ads.report,total,aggregation,sum(loss)`},
-		"mermaid": {export.Request{Format: "mermaid", Direction: "downstream", Query: graph.Query{Table: "ods.orders", Depth: 1}}, `
+		"mermaid": {export.Request{Format: "mermaid", Direction: "downstream", Query: query.Query{Table: "ods.orders", Depth: 1}}, `
 flowchart LR
   n0["ods.orders"]
   n1("dw.orders")
   n0 --> n1`},
-		"dot": {export.Request{Format: "dot", Direction: "upstream", Query: graph.Query{Table: "ods.orders"}}, `
+		"dot": {export.Request{Format: "dot", Direction: "upstream", Query: query.Query{Table: "ods.orders"}}, `
 digraph lineage {
   rankdir=LR;
   "ods.orders" [shape=box];
   "mysql:shop.orders" [shape=box];
   "mysql:shop.orders" -> "ods.orders";
 }`},
-		"json": {export.Request{Format: "json", Query: graph.Query{Table: "tmp.users"}}, `
+		"json": {export.Request{Format: "json", Query: query.Query{Table: "tmp.users"}}, `
 {"tables":[{"name":"tmp.users","kind":"table","distance":0},{"name":"ods.users","kind":"table","distance":1}],` +
 			`"edges":[{"from":"ods.users","to":"tmp.users","jobs":["etl/model.sql"]}],"truncated":false}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(test.want[1:]+"\n", write(t, store, test.request)); diff != "" {
+			if diff := cmp.Diff(test.want[1:]+"\n", write(t, db, test.request)); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -117,9 +119,9 @@ digraph lineage {
 }
 
 func TestCycleIsExportedOnce(t *testing.T) {
-	store := storeOf(t, job("loop.sql", step("db.a", "db.b"), step("db.b", "db.a"), step("db.a", "db.a")))
-	var lineage graph.Lineage
-	if err := json.Unmarshal([]byte(write(t, store, export.Request{Format: "json", Query: graph.Query{Table: "db.a"}})), &lineage); err != nil {
+	db := storeOf(t, job("loop.sql", step("db.a", "db.b"), step("db.b", "db.a"), step("db.a", "db.a")))
+	var lineage query.Lineage
+	if err := json.Unmarshal([]byte(write(t, db, export.Request{Format: "json", Query: query.Query{Table: "db.a"}})), &lineage); err != nil {
 		t.Fatal(err)
 	}
 	if len(lineage.Tables) != 2 || len(lineage.Edges) != 3 {
@@ -133,7 +135,7 @@ func TestManyBatchesLoseNothing(t *testing.T) {
 	for i := range w.Len() {
 		jobs = append(jobs, w.Job(i))
 	}
-	var lineage graph.Lineage
+	var lineage query.Lineage
 	if err := json.Unmarshal([]byte(write(t, storeOf(t, jobs...), export.Request{Format: "json"})), &lineage); err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +147,7 @@ func TestManyBatchesLoseNothing(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	for _, name := range []string{"=1+1", "+a", "-a", "@a", "\t=a", "\r=a", " =a"} {
 		var out strings.Builder
-		if err := export.Impact(&out, &graph.Lineage{Tables: []graph.Node{{Name: name}}}); err != nil {
+		if err := export.Impact(&out, &query.Lineage{Tables: []query.Node{{Name: name}}}); err != nil {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
@@ -172,15 +174,15 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestBadRequestsWriteNothing(t *testing.T) {
-	store := shop(t)
+	db := shop(t)
 	for want, request := range map[string]export.Request{
 		"choose from csv":  {Format: "xml"},
 		"choose from both": {Format: "csv", Direction: "up"},
-		"needs a table":    {Format: "csv", Query: graph.Query{Column: "id"}},
-		"dw.orders":        {Format: "json", Query: graph.Query{Table: "dw.ordres"}},
+		"needs a table":    {Format: "csv", Query: query.Query{Column: "id"}},
+		"dw.orders":        {Format: "json", Query: query.Query{Table: "dw.ordres"}},
 	} {
 		var out strings.Builder
-		if err := export.Write(t.Context(), &out, store, request); err == nil || !strings.Contains(err.Error(), want) || out.Len() > 0 {
+		if err := export.Write(t.Context(), &out, db, request); err == nil || !strings.Contains(err.Error(), want) || out.Len() > 0 {
 			t.Errorf("%+v: got %v and %q, want an error with %q", request, err, &out, want)
 		}
 	}

@@ -10,10 +10,11 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 // JSON writes a traversal's answer a piece at a time, so that a large one is never held as text.
-func JSON(w io.Writer, lineage *graph.Lineage) error {
+func JSON(w io.Writer, lineage *query.Lineage) error {
 	out := startJSON(w, lineage.Tables)
 	addAll(out, lineage.Edges)
 	return out.finish(lineage)
@@ -32,7 +33,7 @@ func writeJSON(ctx context.Context, w io.Writer, s *selection) error {
 	if err != nil {
 		return err
 	}
-	return out.finish(new(graph.Lineage))
+	return out.finish(new(query.Lineage))
 }
 
 // A jsonStream writes a graph.Lineage. After an error it writes nothing more.
@@ -44,7 +45,7 @@ type jsonStream struct {
 	err     error
 }
 
-func startJSON(w io.Writer, tables []graph.Node) *jsonStream {
+func startJSON(w io.Writer, tables []query.Node) *jsonStream {
 	out := &jsonStream{w: w}
 	out.encoder = json.NewEncoder(&out.piece)
 	out.encoder.SetEscapeHTML(false)
@@ -81,7 +82,7 @@ func (out *jsonStream) write(text []byte) {
 }
 
 // finish writes what follows a lineage's edges.
-func (out *jsonStream) finish(lineage *graph.Lineage) error {
+func (out *jsonStream) finish(lineage *query.Lineage) error {
 	out.write([]byte(`],"truncated":` + strconv.FormatBool(lineage.Truncated)))
 	if len(lineage.DeadEnds) > 0 {
 		out.write([]byte(`,"deadEnds":[`))
@@ -92,7 +93,7 @@ func (out *jsonStream) finish(lineage *graph.Lineage) error {
 	if lineage.Gaps != nil {
 		out.write([]byte(`,"gaps":`))
 		out.inList = false
-		addAll(out, []*graph.Doubts{lineage.Gaps})
+		addAll(out, []*query.Doubts{lineage.Gaps})
 	}
 	out.write([]byte("}\n"))
 	return out.err

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/openlineage"
+	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 )
 
 const (

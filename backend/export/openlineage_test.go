@@ -9,7 +9,8 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/openlineage"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -36,7 +37,7 @@ func TestOpenLineageGivesEachTargetItsOwnEvent(t *testing.T) {
 }
 
 func TestOpenLineageOfAClosureLeavesOutAJobsOtherSteps(t *testing.T) {
-	got := write(t, shop(t), export.Request{Format: "openlineage", Query: graph.Query{Table: "tmp.users"}})
+	got := write(t, shop(t), export.Request{Format: "openlineage", Query: query.Query{Table: "tmp.users"}})
 	if strings.Count(got, "\n") != 1 || strings.Contains(got, "orders") {
 		t.Errorf("got %s", got)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // batchSize is how many tables or jobs are held whole at a time.
@@ -15,21 +17,21 @@ const batchSize = 1000
 // A selection is the part of a graph that is exported.
 type selection struct {
 	Request
-	reader graph.Reader
-	tables []graph.Node
+	reader store.Reader
+	tables []query.Node
 	links  []graph.Link      // of a closure
 	pairs  map[[2]string]int // of a closure: the place of each link
 	labels map[string]string // the names that are shortened
 }
 
-func selectFrom(ctx context.Context, reader graph.Reader, request Request) (s *selection, err error) {
+func selectFrom(ctx context.Context, reader store.Reader, request Request) (s *selection, err error) {
 	s = &selection{Request: request, reader: reader}
 	if s.isWhole() {
-		s.tables, err = graph.Nodes(ctx, reader)
+		s.tables, err = query.Nodes(ctx, reader)
 	} else {
 		err = s.walk(ctx)
 	}
-	s.tables = slices.DeleteFunc(s.tables, func(table graph.Node) bool { return s.excludes(table.Name) })
+	s.tables = slices.DeleteFunc(s.tables, func(table query.Node) bool { return s.excludes(table.Name) })
 	if s.StripDatabase {
 		s.labels = shortNames(s.tables)
 	}
@@ -49,9 +51,9 @@ func (s *selection) walk(ctx context.Context) error {
 		if s.Direction != name && cmp.Or(s.Direction, "both") != "both" {
 			continue
 		}
-		query := s.Query
-		query.Direction = graph.Direction(direction)
-		lineage, err := graph.Walk(ctx, s.reader, query)
+		question := s.Query
+		question.Direction = graph.Direction(direction)
+		lineage, err := query.Walk(ctx, s.reader, question)
 		if err != nil {
 			return err
 		}
@@ -67,17 +69,17 @@ func (s *selection) walk(ctx context.Context) error {
 			s.addLink(link)
 		}
 	}
-	slices.SortStableFunc(s.tables, func(a, b graph.Node) int { return cmp.Compare(a.Distance, b.Distance) })
+	slices.SortStableFunc(s.tables, func(a, b query.Node) int { return cmp.Compare(a.Distance, b.Distance) })
 	return nil
 }
 
-func nearer(a, b graph.Node) graph.Node {
+func nearer(a, b query.Node) query.Node {
 	a.Distance = min(a.Distance, b.Distance)
 	a.Columns = slices.Concat(a.Columns, b.Columns)
-	slices.SortFunc(a.Columns, func(x, y graph.ReachedColumn) int {
+	slices.SortFunc(a.Columns, func(x, y query.ReachedColumn) int {
 		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Distance, y.Distance))
 	})
-	a.Columns = slices.CompactFunc(a.Columns, func(x, y graph.ReachedColumn) bool { return x.Name == y.Name })
+	a.Columns = slices.CompactFunc(a.Columns, func(x, y query.ReachedColumn) bool { return x.Name == y.Name })
 	return a
 }
 
@@ -94,7 +96,7 @@ func (s *selection) addLink(link graph.Link) {
 }
 
 // shortNames leaves a name whole where shortening it would make two tables look like one.
-func shortNames(tables []graph.Node) map[string]string {
+func shortNames(tables []query.Node) map[string]string {
 	owners := map[string][]string{}
 	for _, table := range tables {
 		short := table.Name
@@ -157,7 +159,7 @@ func (s *selection) batches(ctx context.Context) iter.Seq2[[]graph.Link, error] 
 				for i, table := range tables {
 					names[i] = table.Name
 				}
-				if !yield(graph.LinksInto(ctx, s.reader, names)) {
+				if !yield(query.LinksInto(ctx, s.reader, names)) {
 					return
 				}
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // A backup is gzipped JSON Lines: a header, a line for each job, and a last line that counts them.
@@ -36,7 +37,7 @@ type archiveLine struct {
 
 // BackUp writes all that a store holds to a file, and gives the number of jobs. Ingests may go on meanwhile.
 // It replaces no file but an earlier backup, and that only once the new one is whole.
-func BackUp(ctx context.Context, store graph.Reader, path string) (jobs int, err error) {
+func BackUp(ctx context.Context, db store.Reader, path string) (jobs int, err error) {
 	if exists(path) && !isArchiveOrEmpty(path) {
 		return 0, refuse(ErrBadInput, "%s exists and is not a backup: name another file", path)
 	}
@@ -45,7 +46,7 @@ func BackUp(ctx context.Context, store graph.Reader, path string) (jobs int, err
 		return 0, fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	defer os.Remove(file.Name())
-	jobs, err = writeBackup(ctx, store, file)
+	jobs, err = writeBackup(ctx, db, file)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
@@ -66,8 +67,8 @@ func isArchiveOrEmpty(path string) bool {
 
 func isArchive(head []byte) bool { return bytes.HasPrefix(head, []byte(`{"format":"`+archiveName)) }
 
-func writeBackup(ctx context.Context, store graph.Reader, w io.Writer) (jobs int, err error) {
-	sources, err := store.Sources(ctx)
+func writeBackup(ctx context.Context, db store.Reader, w io.Writer) (jobs int, err error) {
+	sources, err := db.Sources(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -82,7 +83,7 @@ func writeBackup(ctx context.Context, store graph.Reader, w io.Writer) (jobs int
 	if err := lines.Encode(archiveHeader{archiveName, archiveVersion, sources}); err != nil {
 		return 0, err
 	}
-	for job, err := range store.Jobs(ctx) {
+	for job, err := range db.Jobs(ctx) {
 		if err != nil {
 			return 0, err
 		}
@@ -100,8 +101,8 @@ func writeBackup(ctx context.Context, store graph.Reader, w io.Writer) (jobs int
 
 // Restore puts a backup into a store, and gives the number of jobs. It changes nothing unless the whole backup is
 // sound. The store must be empty; with replace, all that it holds is removed first.
-func Restore(ctx context.Context, store graph.Store, backup io.ReadSeeker, replace bool) (jobs int, err error) {
-	present, err := store.Sources(ctx)
+func Restore(ctx context.Context, db store.Store, backup io.ReadSeeker, replace bool) (jobs int, err error) {
+	present, err := db.Sources(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -116,16 +117,16 @@ func Restore(ctx context.Context, store graph.Store, backup io.ReadSeeker, repla
 		return 0, err
 	}
 	for _, s := range present {
-		if err := store.DeleteSource(ctx, s.Name); err != nil {
+		if err := db.DeleteSource(ctx, s.Name); err != nil {
 			return 0, err
 		}
 	}
 	for _, s := range sources {
-		if err := store.PutSource(ctx, s); err != nil {
+		if err := db.PutSource(ctx, s); err != nil {
 			return 0, err
 		}
 	}
-	return jobs, inBatches(ctx, store.Put, func(_ context.Context, add func(*graph.Job) error) error {
+	return jobs, inBatches(ctx, db.Put, func(_ context.Context, add func(*graph.Job) error) error {
 		_, err := readBackup(backup, add)
 		return err
 	})
@@ -142,7 +143,7 @@ func readBackup(r io.Reader, add func(*graph.Job) error) ([]graph.Source, error)
 		return nil, refuse(ErrBadInput, "it is damaged, or not a backup that `riverhead backup` wrote")
 	}
 	if header.Version > archiveVersion {
-		return nil, refuse(graph.ErrNewerFormat, "a newer Riverhead wrote this backup (format %d); upgrade to restore it", header.Version)
+		return nil, refuse(store.ErrNewerFormat, "a newer Riverhead wrote this backup (format %d); upgrade to restore it", header.Version)
 	}
 	for jobs := 0; ; jobs++ {
 		var line archiveLine

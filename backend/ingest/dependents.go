@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // A shapeWatch finds the tables whose columns or location a pass changes.
 type shapeWatch struct {
-	store  graph.Reader
+	store  store.Reader
 	before map[string]graph.Table
 }
 
-func newShapeWatch(store graph.Reader) *shapeWatch {
-	return &shapeWatch{store: store, before: map[string]graph.Table{}}
+func newShapeWatch(db store.Reader) *shapeWatch {
+	return &shapeWatch{store: db, before: map[string]graph.Table{}}
 }
 
 // remember notes how the store now sees the tables that the jobs, or the old ones of the given IDs, declare.
@@ -91,7 +92,7 @@ func (p *pass) refreshDependents(ctx context.Context) error {
 		if err != nil || len(changed) == 0 {
 			return err
 		}
-		heads, err := p.store.JobHeads(ctx, graph.JobFilter{Touches: slices.Collect(maps.Keys(changed))})
+		heads, err := p.store.JobHeads(ctx, store.JobFilter{Touches: slices.Collect(maps.Keys(changed))})
 		if err != nil {
 			return err
 		}
@@ -117,7 +118,7 @@ func (p *pass) refreshDependents(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) canReread(s source, head graph.JobHead) bool {
+func (p *pass) canReread(s source, head store.JobHead) bool {
 	return isFromFile(head) && s.settings == p.settings && filepath.IsAbs(s.Place) && isReadable(absolute(s.Place, head.File))
 }
 

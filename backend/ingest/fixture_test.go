@@ -13,14 +13,15 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 // A fixture is a folder of files and a store.
 type fixture struct {
 	*testing.T
 	dir   string
-	store graph.Store
+	store store.Store
 	opts  Options
 }
 
@@ -30,13 +31,13 @@ func newFixture(t *testing.T, namesAndTexts ...string) *fixture {
 	return f
 }
 
-func newStore(t *testing.T) graph.Store {
-	store, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "store.db"))
+func newStore(t *testing.T) store.Store {
+	db, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "store.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = store.Close() })
-	return store
+	t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
 func (f *fixture) must(err error) {

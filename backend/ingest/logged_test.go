@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 func TestHowAHistoryIsCutIntoImportsChangesNothing(t *testing.T) {

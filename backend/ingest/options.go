@@ -8,9 +8,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // The failures that callers tell apart.
@@ -54,8 +54,8 @@ type Options struct {
 // Validate reports an option that no run could use.
 func (o *Options) Validate() error {
 	if o.Dialect != "" {
-		if _, ok := sql.DialectNamed(o.Dialect); !ok {
-			return refuse(ErrBadInput, "unknown dialect %q: choose from %s", o.Dialect, strings.Join(sql.DialectNames(), ", "))
+		if _, ok := engine.Named(o.Dialect); !ok {
+			return refuse(ErrBadInput, "unknown dialect %q: choose from %s", o.Dialect, strings.Join(engine.Names(), ", "))
 		}
 	}
 	if strings.Contains(o.Source, "/") {

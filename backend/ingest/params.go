@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/sheet"
+	"github.com/riverhead-lineage/riverhead/internal/sheet"
 )
 
 // LoadParams reads the rows of parameter tables: CSV, TSV or xlsx.

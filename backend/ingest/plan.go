@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
 )
 
 // plan turns the contents into jobs. Those of engines' records belong to no file, and are left with the reader.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/records"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sheet"
 )
 
 // A reader opens files, tells what they are and decodes them. It is safe for concurrent use.

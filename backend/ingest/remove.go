@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // A Removal selects stored jobs. At least one of Source and Before must be set.
@@ -16,11 +16,11 @@ type Removal struct {
 }
 
 // Remove removes jobs, and gives their IDs. A source goes with the last of its jobs only if Before is unset.
-func Remove(ctx context.Context, store graph.Store, removal Removal) ([]string, error) {
+func Remove(ctx context.Context, db store.Store, removal Removal) ([]string, error) {
 	if removal.Source == "" && removal.Before.IsZero() {
 		return nil, refuse(ErrBadInput, "name a source, a date or both")
 	}
-	registry, err := openRegistry(ctx, store)
+	registry, err := openRegistry(ctx, db)
 	if err != nil {
 		return nil, err
 	}
@@ -29,9 +29,9 @@ func Remove(ctx context.Context, store graph.Store, removal Removal) ([]string, 
 		for _, s := range registry.sorted() {
 			names = append(names, s.Name)
 		}
-		return nil, refuse(graph.ErrNotFound, "no source is named %q; the store has: %s", removal.Source, strings.Join(names, ", "))
+		return nil, refuse(store.ErrNotFound, "no source is named %q; the store has: %s", removal.Source, strings.Join(names, ", "))
 	}
-	heads, err := store.JobHeads(ctx, graph.JobFilter{Source: removal.Source})
+	heads, err := db.JobHeads(ctx, store.JobFilter{Source: removal.Source})
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func Remove(ctx context.Context, store graph.Store, removal Removal) ([]string, 
 		return nil, err
 	}
 	if removal.Before.IsZero() {
-		return ids, store.DeleteSource(ctx, removal.Source)
+		return ids, db.DeleteSource(ctx, removal.Source)
 	}
-	return ids, store.Delete(ctx, ids)
+	return ids, db.Delete(ctx, ids)
 }

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // Run brings a store up to date with an input. Jobs from paths replace those stored from the same paths, and the jobs
 // of files that have left them are removed; other inputs only add and replace. Each job is stored whole or not at all.
-func Run(ctx context.Context, store graph.Store, in Input, opts Options) (*Summary, error) {
+func Run(ctx context.Context, db store.Store, in Input, opts Options) (*Summary, error) {
 	opts.DeadEnds = true
 	p, err := newPipeline(opts)
 	if err != nil {
@@ -23,7 +23,7 @@ func Run(ctx context.Context, store graph.Store, in Input, opts Options) (*Summa
 	if err != nil {
 		return nil, err
 	}
-	registry, err := openRegistry(ctx, store)
+	registry, err := openRegistry(ctx, db)
 	if err != nil {
 		return nil, err
 	}
@@ -58,14 +58,14 @@ type pass struct {
 	*update
 	*pipeline
 	trees    []*tree
-	replaced map[string]graph.JobHead // the stored jobs that this pass writes anew or removes
+	replaced map[string]store.JobHead // the stored jobs that this pass writes anew or removes
 	incoming map[string]bool          // the IDs of the jobs that it traces
 	absorbed []source
 	watch    *shapeWatch // nil when the pass replaces all that the store holds
 }
 
 func (u *update) newPass(p *pipeline, trees []*tree) *pass {
-	return &pass{update: u, pipeline: p, trees: trees, replaced: map[string]graph.JobHead{}, incoming: map[string]bool{}}
+	return &pass{update: u, pipeline: p, trees: trees, replaced: map[string]store.JobHead{}, incoming: map[string]bool{}}
 }
 
 func (p *pass) run(ctx context.Context, given []*resolve.Job) error {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func TestPartOfASourceUpdatesTheSameJobs(t *testing.T) {
@@ -145,15 +146,15 @@ func TestChangeToACalledFileOutsideThePathIsSeen(t *testing.T) {
 }
 
 // A failingStore fails to remove jobs.
-type failingStore struct{ graph.Store }
+type failingStore struct{ store.Store }
 
-func (failingStore) Delete(context.Context, []string) error { return graph.ErrUnavailable }
+func (failingStore) Delete(context.Context, []string) error { return store.ErrUnavailable }
 
 func TestIngestCutShortIsNotTakenForComplete(t *testing.T) {
 	f := newFixture(t, "etl/a.sql", copies("a", "b"))
 	f.ingest("etl")
 	f.must(os.Rename(f.at("etl/a.sql"), f.at("etl/b.sql")))
-	if _, err := Run(t.Context(), failingStore{f.store}, f.paths("etl"), f.opts); !errors.Is(err, graph.ErrUnavailable) {
+	if _, err := Run(t.Context(), failingStore{f.store}, f.paths("etl"), f.opts); !errors.Is(err, store.ErrUnavailable) {
 		t.Fatalf("error = %v", err)
 	}
 	f.must(os.Rename(f.at("etl/b.sql"), f.at("etl/a.sql")))

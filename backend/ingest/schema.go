@@ -13,9 +13,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/connection"
+	"github.com/riverhead-lineage/riverhead/internal/sheet"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sheet"
 )
 
 // A Schema is the shapes of tables that the input itself may not declare.

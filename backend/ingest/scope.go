@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -28,7 +29,7 @@ func (p *pass) widen(ctx context.Context, t *tree) error {
 		if err != nil {
 			return err
 		}
-		heads = append(without(all, func(head graph.JobHead) bool { return !needs(head) }), heads...)
+		heads = append(without(all, func(head store.JobHead) bool { return !needs(head) }), heads...)
 	}
 	scope := setOf(t.scope...)
 	t.beyond = nameSet{}
@@ -42,10 +43,10 @@ func (p *pass) widen(ctx context.Context, t *tree) error {
 }
 
 // alsoNeeded picks out the stored jobs that are tied to a tree's files without running them; it is nil if none can be.
-func (p *pass) alsoNeeded(ctx context.Context, t *tree, stored nameSet) (func(graph.JobHead) bool, error) {
+func (p *pass) alsoNeeded(ctx context.Context, t *tree, stored nameSet) (func(store.JobHead) bool, error) {
 	sameOptions := p.sources[t.source].settings == p.settings
 	if sameOptions && p.opts.Fold != nil { // any job may write or read a table that has been folded away
-		return func(graph.JobHead) bool { return true }, nil
+		return func(store.JobHead) bool { return true }, nil
 	}
 	arrived := nameSet{}
 	for _, file := range t.files {
@@ -69,12 +70,12 @@ func (p *pass) alsoNeeded(ctx context.Context, t *tree, stored nameSet) (func(gr
 	if len(waiting) == 0 && !joinsRows {
 		return nil, nil
 	}
-	return func(head graph.JobHead) bool {
+	return func(head store.JobHead) bool {
 		return waiting[head.ID] || joinsRows && head.ID != t.source+"/"+head.File
 	}, nil
 }
 
-func filesOf(heads []graph.JobHead) nameSet {
+func filesOf(heads []store.JobHead) nameSet {
 	files := nameSet{}
 	for _, head := range heads {
 		files[head.File] = true
@@ -98,7 +99,7 @@ func (p *pass) findReplaced(ctx context.Context, t *tree, isStored bool) (keepsS
 	}
 	heads := t.heads
 	if t.isWhole() || len(t.beyond)+len(called) > 0 || p.sources[t.source].settings != p.settings {
-		if heads, err = p.store.JobHeads(ctx, graph.JobFilter{Source: t.source}); err != nil {
+		if heads, err = p.store.JobHeads(ctx, store.JobFilter{Source: t.source}); err != nil {
 			return false, err
 		}
 	} else {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/transfer"
 )
 
 // A shaper bridges over staging files, and applies Exclude and Fold. A scratch table may be written by one job and

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // uploadsPlace is the Place of a source that holds uploaded files. One that holds only engines' records has none.
@@ -51,13 +52,13 @@ func (s source) nearness() int {
 
 // A registry is a store's sources, as one run sees and changes them.
 type registry struct {
-	store   graph.Store
+	store   store.Store
 	sources map[string]source
 	token   string // stands for the content of each source that this run is writing
 }
 
-func openRegistry(ctx context.Context, store graph.Store) (*registry, error) {
-	r := &registry{store: store, token: rand.Text()}
+func openRegistry(ctx context.Context, db store.Store) (*registry, error) {
+	r := &registry{store: db, token: rand.Text()}
 	return r, r.reload(ctx)
 }
 
@@ -123,12 +124,12 @@ func (r *registry) unsealOthers(ctx context.Context) error {
 }
 
 // Locate gives the source that Run would store a path under, and the path's name in it.
-func Locate(ctx context.Context, store graph.Store, path string, opts Options) (source, name string, err error) {
+func Locate(ctx context.Context, db store.Store, path string, opts Options) (source, name string, err error) {
 	places, _, err := Paths(path).places()
 	if err != nil || len(places) == 0 {
 		return cmp.Or(opts.Source, uploads), ".", err
 	}
-	r, err := openRegistry(ctx, store)
+	r, err := openRegistry(ctx, db)
 	if err != nil {
 		return "", "", err
 	}
@@ -208,23 +209,23 @@ func (r *registry) claim(name, place string, moved bool) (source, error) {
 }
 
 // headsUnder lists the jobs of a source whose file, or a file that they call, lies in scope.
-func headsUnder(ctx context.Context, store graph.Reader, source string, scope []string) ([]graph.JobHead, error) {
+func headsUnder(ctx context.Context, db store.Reader, source string, scope []string) ([]store.JobHead, error) {
 	const fewQuestions = 50
 	questions, covered := scope, setOf(scope...)
 	if covered["."] || len(scope) > fewQuestions {
 		questions = []string{""}
 	}
-	var heads []graph.JobHead
+	var heads []store.JobHead
 	for _, under := range questions {
-		found, err := store.JobHeads(ctx, graph.JobFilter{Source: source, Under: under})
+		found, err := db.JobHeads(ctx, store.JobFilter{Source: source, Under: under})
 		if err != nil {
 			return nil, err
 		}
 		heads = append(heads, found...)
 	}
-	return slices.DeleteFunc(heads, func(head graph.JobHead) bool {
+	return slices.DeleteFunc(heads, func(head store.JobHead) bool {
 		return !isFromFile(head) || !covered.covers(head.File) && !slices.ContainsFunc(head.Calls, covered.covers)
 	}), nil
 }
 
-func isFromFile(head graph.JobHead) bool { return head.File != "" && head.LastSeen.IsZero() }
+func isFromFile(head store.JobHead) bool { return head.File != "" && head.LastSeen.IsZero() }

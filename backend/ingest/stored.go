@@ -7,18 +7,19 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // Stored offers a store's declarations to the resolver, leaving out those of the jobs to skip, which may be nil.
 // It remembers its answers, so it serves one run.
-func Stored(ctx context.Context, store graph.Reader, skip func(jobID string) bool) resolve.Stored {
-	return newDeclarations(ctx, store, skip)
+func Stored(ctx context.Context, db store.Reader, skip func(jobID string) bool) resolve.Stored {
+	return newDeclarations(ctx, db, skip)
 }
 
 type declarations struct {
 	ctx       context.Context // resolve.Stored has no place for one
-	store     graph.Reader
+	store     store.Reader
 	skip      func(jobID string) bool
 	locations func() map[string][]string
 
@@ -27,8 +28,8 @@ type declarations struct {
 	failed error
 }
 
-func newDeclarations(ctx context.Context, store graph.Reader, skip func(string) bool) *declarations {
-	d := &declarations{ctx: ctx, store: store, skip: skip, tables: map[string]*graph.Table{}}
+func newDeclarations(ctx context.Context, db store.Reader, skip func(string) bool) *declarations {
+	d := &declarations{ctx: ctx, store: db, skip: skip, tables: map[string]*graph.Table{}}
 	if skip == nil {
 		d.skip = func(string) bool { return false }
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -30,7 +30,7 @@ type tree struct {
 	inMemory   map[string]File // all files, when there is no root
 	files      []File
 	beyond     nameSet         // those of the files that lie outside the scope
-	heads      []graph.JobHead // the stored jobs that run a file in the scope, if that is not the whole source
+	heads      []store.JobHead // the stored jobs that run a file in the scope, if that is not the whole source
 	contents   []content
 	jobs       []*resolve.Job
 	unreadable []string

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -74,7 +75,7 @@ func TestBackupLosesNothing(t *testing.T) {
 		"cut short":   {backup[:len(backup)/2], true, ErrBadInput},
 		"no checksum": {backup[:len(backup)-4], true, ErrBadInput},
 		"other file":  {[]byte("select 1"), true, ErrBadInput},
-		"newer":       {[]byte(gzipped(`{"format":"riverhead-backup","version":2}`)), true, graph.ErrNewerFormat},
+		"newer":       {[]byte(gzipped(`{"format":"riverhead-backup","version":2}`)), true, store.ErrNewerFormat},
 	} {
 		if _, err := Restore(t.Context(), f.store, bytes.NewReader(c.backup), c.replace); !errors.Is(err, c.want) {
 			t.Errorf("%s: error = %v", name, err)

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -82,7 +83,7 @@ func (p *pass) write(ctx context.Context, jobs []*resolve.Job, stored *declarati
 			}
 			job := result.Job // a copy, so that the statements need not wait with the batch
 			p.summary.count(&job)
-			if head, ok := p.replaced[job.ID()]; ok && head.Digest == job.Digest() {
+			if head, ok := p.replaced[job.ID()]; ok && head.Digest == store.Digest(&job) {
 				p.summary.Unchanged++
 				return nil
 			}
@@ -110,7 +111,7 @@ func (p *pass) removeVanished(ctx context.Context) error {
 		p.summary.Removed += len(vanished)
 	}
 	for _, inner := range p.absorbed {
-		logged, err := p.store.JobHeads(ctx, graph.JobFilter{Source: inner.Name})
+		logged, err := p.store.JobHeads(ctx, store.JobFilter{Source: inner.Name})
 		switch {
 		case err != nil:
 		case len(logged) > 0:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 // Gaps lists gaps as a compiler lists its messages, so that editors can jump to them.
@@ -52,7 +53,7 @@ func Causes(w io.Writer, causes []Cause, examples int) error {
 }
 
 // Caveat says which gaps could have kept something out of a traversal, if any.
-func Caveat(w io.Writer, doubts *graph.Doubts) error {
+func Caveat(w io.Writer, doubts *query.Doubts) error {
 	var reasons []string
 	if doubts.Touching > 0 {
 		reasons = append(reasons, fill("{n} {touches|touch} these tables", doubts.Touching, "gap", ""))

@@ -5,11 +5,11 @@ import (
 	"io"
 	"time"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 // Path prints a chain of tables, with the jobs between them.
-func Path(w io.Writer, from, to string, lineage *graph.Lineage) error {
+func Path(w io.Writer, from, to string, lineage *query.Lineage) error {
 	p := newPage(w)
 	if len(lineage.Tables) == 0 {
 		p.line(span{plain, "No data flows between " + from + " and " + to + ", in either direction."})
@@ -25,7 +25,7 @@ func Path(w io.Writer, from, to string, lineage *graph.Lineage) error {
 }
 
 // Hits prints what a search found.
-func Hits(w io.Writer, text string, hits []graph.Hit) error {
+func Hits(w io.Writer, text string, hits []query.Hit) error {
 	p := newPage(w)
 	if len(hits) == 0 {
 		p.line(span{plain, `No table, column, comment or job matches "` + text + `".`})

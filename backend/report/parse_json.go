@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 func TestClean(t *testing.T) {
@@ -31,14 +32,14 @@ func TestCount(t *testing.T) {
 }
 
 func TestTreeOpensEachTableOnceOnAShortestWay(t *testing.T) {
-	lineage := &graph.Lineage{Truncated: true, Tables: []graph.Node{
+	lineage := &query.Lineage{Truncated: true, Tables: []query.Node{
 		{Name: "top"}, {Name: "a", Distance: 1}, {Name: "b", Distance: 1, Kind: graph.View}, {Name: "c", Distance: 2},
 	}}
 	for _, pair := range [][2]string{{"a", "top"}, {"b", "top"}, {"a", "a"}, {"b", "a"}, {"a", "b"}, {"c", "b"}, {"top", "c"}} {
 		lineage.Edges = append(lineage.Edges, graph.Link{Edge: graph.Edge{From: pair[0], To: pair[1]}})
 	}
 	var out strings.Builder
-	if err := Tree(&out, graph.Query{}, lineage); err != nil {
+	if err := Tree(&out, query.Query{}, lineage); err != nil {
 		t.Fatal(err)
 	}
 	want := `top
@@ -86,7 +87,7 @@ func TestCausesComeWorstFirst(t *testing.T) {
 
 func TestCaveatCountsOnlyTheGapsThatCouldMatter(t *testing.T) {
 	var out strings.Builder
-	lineage := &graph.Lineage{Tables: []graph.Node{{Name: "a"}}}
+	lineage := &query.Lineage{Tables: []query.Node{{Name: "a"}}}
 	err := Caveat(&out, lineage.Doubts([]graph.Gap{
 		{Code: graph.GapUnknownSchema, Tables: []string{"b", "a"}}, {Code: graph.GapUnknownSchema, Tables: []string{"b"}},
 		{Code: graph.GapOpaqueProgram}, {Code: graph.GapSyntax, Severity: graph.Error},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 // A twig is a table or a column in a printed tree. A twig without a column, in a tree of columns, is all of a
@@ -35,16 +36,18 @@ type treePrinter struct {
 }
 
 // Tree prints the answer to a query as a tree. A table that is reached in several ways is opened once, on a shortest.
-func Tree(w io.Writer, query graph.Query, lineage *graph.Lineage) error {
+func Tree(w io.Writer, question query.Query, lineage *query.Lineage) error {
 	start := lineage.Tables[0]
 	root := twig{table: start.Name}
 	p := treePrinter{page: newPage(w), opened: map[twig]bool{}, above: map[twig]bool{}, kinds: map[string]graph.TableKind{}}
-	if p.branches = tableBranches(query.Direction, lineage); query.Column != "" {
+	if p.branches = tableBranches(question.Direction, lineage); question.Column != "" {
 		root.column = graph.AllColumns
-		if i := slices.IndexFunc(start.Columns, func(c graph.ReachedColumn) bool { return strings.EqualFold(c.Name, strings.Trim(query.Column, "`\" ")) }); i >= 0 {
+		if i := slices.IndexFunc(start.Columns, func(c query.ReachedColumn) bool {
+			return strings.EqualFold(c.Name, strings.Trim(question.Column, "`\" "))
+		}); i >= 0 {
 			root.column = start.Columns[i].Name
 		}
-		p.branches = columnBranches(query.Direction, lineage)
+		p.branches = columnBranches(question.Direction, lineage)
 	}
 	for _, table := range lineage.Tables {
 		p.kinds[table.Name] = table.Kind
@@ -60,7 +63,7 @@ func Tree(w io.Writer, query graph.Query, lineage *graph.Lineage) error {
 	p.line(span{bold, root.String()})
 	p.open(root, "")
 	p.line()
-	p.line(span{faint, closing(query, lineage)})
+	p.line(span{faint, closing(question, lineage)})
 	p.deadEnds(lineage.DeadEnds)
 	return p.flush()
 }
@@ -101,7 +104,7 @@ func (p *treePrinter) open(parent twig, indent string) {
 	}
 }
 
-func tableBranches(direction graph.Direction, lineage *graph.Lineage) func(twig) []branch {
+func tableBranches(direction graph.Direction, lineage *query.Lineage) func(twig) []branch {
 	branches := map[twig][]branch{}
 	for _, link := range lineage.Edges {
 		near, far := orient(direction, twig{table: link.From}, twig{table: link.To})
@@ -110,7 +113,7 @@ func tableBranches(direction graph.Direction, lineage *graph.Lineage) func(twig)
 	return func(t twig) []branch { return branches[t] }
 }
 
-func columnBranches(direction graph.Direction, lineage *graph.Lineage) func(twig) []branch {
+func columnBranches(direction graph.Direction, lineage *query.Lineage) func(twig) []branch {
 	type end struct {
 		column  string
 		isOfRow bool
@@ -150,9 +153,9 @@ func orient(direction graph.Direction, from, to twig) (near, far twig) {
 	return from, to
 }
 
-func closing(query graph.Query, lineage *graph.Lineage) string {
+func closing(question query.Query, lineage *query.Lineage) string {
 	way := "upstream"
-	if query.Direction == graph.Downstream {
+	if question.Direction == graph.Downstream {
 		way = "downstream"
 	}
 	tables, depth := len(lineage.Tables)-1, lineage.Tables[len(lineage.Tables)-1].Distance
@@ -160,7 +163,7 @@ func closing(query graph.Query, lineage *graph.Lineage) string {
 	if tables == 0 {
 		text = "No other table is " + way + "."
 	}
-	if query.Column != "" && !query.Indirect {
+	if question.Column != "" && !question.Indirect {
 		text += " Joins, filters and groupings count too with --indirect."
 	}
 	if lineage.Truncated {

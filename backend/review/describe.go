@@ -9,7 +9,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // How much of each list is shown to people. JSON has it all.

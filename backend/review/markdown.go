@@ -7,7 +7,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // GitHub takes a comment of 65,536 characters at most.

@@ -2,7 +2,7 @@ package review
 
 import (
 	"github.com/riverhead-lineage/riverhead/backend/export"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // maxBoxes keeps the picture readable, and within what Mermaid draws.

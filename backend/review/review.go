@@ -14,8 +14,9 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
-	"github.com/riverhead-lineage/riverhead/parsers/connection"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	ingest.Options
 	// The paths that Schema and Params were loaded from. Where one lies in the new version, the old one has its own.
 	SchemaPaths, ParamPaths []string
-	Store                   graph.Store // may be nil
+	Store                   store.Store // may be nil
 }
 
 // A version is one side of a comparison.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // Revision compares a folder of a git work tree with the same folder in a revision. Without a folder it takes the

@@ -9,7 +9,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/review"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 func git(t *testing.T, folder string, args ...string) string {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // stored is a store that may hold an earlier copy of the jobs being compared, which must not count as other jobs.
 type stored struct {
-	store graph.Reader
+	store store.Reader
 	own   map[string]bool // by ID
 }
 
@@ -37,7 +38,7 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 		if name == "." {
 			name = ""
 		}
-		heads, err := opts.Store.JobHeads(ctx, graph.JobFilter{Source: source, Under: name})
+		heads, err := opts.Store.JobHeads(ctx, store.JobFilter{Source: source, Under: name})
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // Text writes a report for a terminal. What matters most comes last, where the eye is when the command ends.

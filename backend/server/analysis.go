@@ -14,9 +14,9 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/backend/udfs"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // A Script is SQL to analyse. Nothing of it is stored.
@@ -135,7 +135,7 @@ type DialectList struct {
 }
 
 func dialects(context.Context, *struct{}) (*DialectList, error) {
-	return &DialectList{sql.DialectNames()}, nil
+	return &DialectList{engine.Names()}, nil
 }
 
 // A UDFRequest asks which functions a script calls, and which jars hold them.

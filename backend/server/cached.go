@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // A cached value is computed from the whole store, and again only after a write.
@@ -16,8 +16,8 @@ type cached[T any] struct {
 }
 
 // get shares its result between callers, who must not change it.
-func (c *cached[T]) get(ctx context.Context, store graph.Reader, compute func(context.Context) (T, error)) (value T, err error) {
-	version, err := store.Version(ctx)
+func (c *cached[T]) get(ctx context.Context, db store.Reader, compute func(context.Context) (T, error)) (value T, err error) {
+	version, err := db.Version(ctx)
 	if err != nil {
 		return value, err
 	}

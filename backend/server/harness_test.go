@@ -19,20 +19,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/riverhead-lineage/riverhead/backend/server"
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 var script = strings.Repeat("console.log('page');\n", 100)
 
-func emptyStore(t testing.TB) graph.Store {
+func emptyStore(t testing.TB) store.Store {
 	t.Helper()
-	store, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	db, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { store.Close() })
-	return store
+	t.Cleanup(func() { db.Close() })
+	return db
 }
 
 // A client talks to a server of its own, on a real socket.

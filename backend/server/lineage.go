@@ -11,6 +11,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
 const usualLimit = 10_000
@@ -38,16 +39,16 @@ type walkInput struct {
 	Format   string `query:"format" enum:"json,csv" default:"json" doc:"CSV lists what was reached, without edges"`
 }
 
-func (s *Server) upstream(ctx context.Context, in *walkInput) (*graph.Lineage, error) {
+func (s *Server) upstream(ctx context.Context, in *walkInput) (*query.Lineage, error) {
 	return nil, s.walk(ctx, graph.Upstream, in)
 }
 
-func (s *Server) downstream(ctx context.Context, in *walkInput) (*graph.Lineage, error) {
+func (s *Server) downstream(ctx context.Context, in *walkInput) (*query.Lineage, error) {
 	return nil, s.walk(ctx, graph.Downstream, in)
 }
 
 func (s *Server) walk(ctx context.Context, direction graph.Direction, in *walkInput) error {
-	lineage, err := graph.Walk(ctx, s.Store, graph.Query{
+	lineage, err := query.Walk(ctx, s.Store, query.Query{
 		Direction: direction, Table: in.Table, Column: in.Column, Depth: in.Depth, Limit: in.Limit,
 		Indirect: in.Indirect, Columns: in.Columns, Jobs: in.Jobs, Degrees: true, DeadEnds: true,
 	})
@@ -75,8 +76,8 @@ type pathInput struct {
 	Jobs    bool   `query:"jobs" doc:"Give the jobs behind each edge"`
 }
 
-func (s *Server) path(ctx context.Context, in *pathInput) (*graph.Lineage, error) {
-	lineage, err := graph.Path(ctx, s.Store, in.From, in.To)
+func (s *Server) path(ctx context.Context, in *pathInput) (*query.Lineage, error) {
+	lineage, err := query.Path(ctx, s.Store, in.From, in.To)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +98,8 @@ type SubgraphRequest struct {
 	Columns bool     `json:"columns,omitempty" doc:"Give the tables' columns and the edges' column edges"`
 }
 
-func (s *Server) subgraph(ctx context.Context, in *body[SubgraphRequest]) (*graph.Drawing, error) {
-	return graph.Subgraph(ctx, s.Store, in.Body.Names, in.Body.Columns)
+func (s *Server) subgraph(ctx context.Context, in *body[SubgraphRequest]) (*query.Drawing, error) {
+	return query.Subgraph(ctx, s.Store, in.Body.Names, in.Body.Columns)
 }
 
 type evidenceInput struct {
@@ -109,12 +110,12 @@ type evidenceInput struct {
 
 // Evidence is the steps that read one table and write another.
 type Evidence struct {
-	Steps []graph.EdgeStep `json:"steps"`
+	Steps []query.EdgeStep `json:"steps"`
 	Total int              `json:"total"`
 }
 
 func (s *Server) evidence(ctx context.Context, in *evidenceInput) (*Evidence, error) {
-	steps, total, err := graph.Evidence(ctx, s.Store, in.From, in.To, in.Limit)
+	steps, total, err := query.Evidence(ctx, s.Store, in.From, in.To, in.Limit)
 	return &Evidence{steps, total}, err
 }
 
@@ -129,10 +130,10 @@ type exportInput struct {
 	StripDatabase bool   `query:"stripDatabase" doc:"Drop the database from each name that stays unique without it"`
 }
 
-func (s *Server) export(ctx context.Context, in *exportInput) (_ *graph.Lineage, err error) {
+func (s *Server) export(ctx context.Context, in *exportInput) (_ *query.Lineage, err error) {
 	request := export.Request{
 		Format: in.Format, Direction: in.Direction, StripDatabase: in.StripDatabase,
-		Query: graph.Query{Table: in.Table, Column: in.Column, Depth: in.Depth, Indirect: in.Indirect},
+		Query: query.Query{Table: in.Table, Column: in.Column, Depth: in.Depth, Indirect: in.Indirect},
 	}
 	if in.Exclude != "" {
 		if request.Exclude, err = regexp.Compile("(?i)" + in.Exclude); err != nil {

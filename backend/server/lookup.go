@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // first gives at most limit of a list, all of it for a limit of 0, and never nil.
@@ -26,13 +28,13 @@ type searchInput struct {
 
 // SearchResults come best first.
 type SearchResults struct {
-	Results []graph.Hit `json:"results"`
+	Results []query.Hit `json:"results"`
 }
 
 func (s *Server) search(ctx context.Context, in *searchInput) (*SearchResults, error) {
-	search := graph.Search
+	search := query.Search
 	if in.Kind == "table" {
-		search = graph.SearchTables
+		search = query.SearchTables
 	}
 	hits, err := search(ctx, s.Store, in.Text, in.Limit)
 	return &SearchResults{first(hits, 0)}, err
@@ -42,7 +44,7 @@ type tableInput struct {
 	Name string `query:"name" required:"true" maxLength:"2000"`
 }
 
-func (s *Server) table(ctx context.Context, in *tableInput) (*graph.TableDetail, error) {
+func (s *Server) table(ctx context.Context, in *tableInput) (*store.TableDetail, error) {
 	return s.Store.Table(ctx, in.Name)
 }
 
@@ -62,18 +64,18 @@ type jobsInput struct {
 
 // A JobList is sorted by ID.
 type JobList struct {
-	Jobs  []graph.JobHead `json:"jobs"`
+	Jobs  []store.JobHead `json:"jobs"`
 	Total int             `json:"total"`
 }
 
 func (s *Server) jobs(ctx context.Context, in *jobsInput) (*JobList, error) {
-	jobs, err := s.Store.JobHeads(ctx, graph.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function)})
+	jobs, err := s.Store.JobHeads(ctx, store.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function)})
 	return &JobList{first(jobs, in.Limit), len(jobs)}, err
 }
 
 // A FunctionList is sorted by name.
 type FunctionList struct {
-	Functions []graph.FunctionUse `json:"functions"`
+	Functions []store.FunctionUse `json:"functions"`
 }
 
 func (s *Server) functions(ctx context.Context, _ *struct{}) (*FunctionList, error) {

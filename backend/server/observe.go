@@ -16,8 +16,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
 type metrics struct {
@@ -103,7 +103,7 @@ func (s *Server) health(c *gin.Context) {
 	ctx, cancel := context.WithTimeout(c.Request.Context(), probeTime)
 	defer cancel()
 	if err := s.Store.Ping(ctx); err != nil {
-		refuse(c, problem(http.StatusServiceUnavailable, "%v", graph.ErrUnavailable))
+		refuse(c, problem(http.StatusServiceUnavailable, "%v", store.ErrUnavailable))
 		_ = c.Error(problem(http.StatusServiceUnavailable, "%v", err))
 		return
 	}

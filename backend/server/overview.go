@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // An Overview is the whole store at the level of databases.
 type Overview struct {
-	Stats     graph.Stats    `json:"stats"`
+	Stats     store.Stats    `json:"stats"`
 	Sources   []graph.Source `json:"sources"`
 	Databases []Database     `json:"databases"`
 	Flows     []Flow         `json:"flows"`
@@ -33,23 +35,23 @@ type Flow struct {
 
 // An atlas groups the tables and edges by database.
 type atlas struct {
-	tables map[string][]graph.Node // best connected first
+	tables map[string][]query.Node // best connected first
 	edges  map[[2]string][][2]string
 }
 
 func (s *Server) drawAtlas(ctx context.Context) (*atlas, error) {
-	nodes, err := graph.Nodes(ctx, s.Store)
+	nodes, err := query.Nodes(ctx, s.Store)
 	if err != nil {
 		return nil, err
 	}
 	edges, err := s.Store.Links(ctx)
-	a := &atlas{map[string][]graph.Node{}, map[[2]string][][2]string{}}
+	a := &atlas{map[string][]query.Node{}, map[[2]string][][2]string{}}
 	for _, node := range nodes {
 		database := graph.DatabaseOf(node.Name)
 		a.tables[database] = append(a.tables[database], node)
 	}
 	for _, tables := range a.tables {
-		slices.SortStableFunc(tables, func(x, y graph.Node) int { return y.Upstream + y.Downstream - x.Upstream - x.Downstream })
+		slices.SortStableFunc(tables, func(x, y query.Node) int { return y.Upstream + y.Downstream - x.Upstream - x.Downstream })
 	}
 	for _, edge := range edges {
 		flow := [2]string{graph.DatabaseOf(edge.From), graph.DatabaseOf(edge.To)}
@@ -109,7 +111,7 @@ type databaseInput struct {
 
 // DatabaseTables lists the tables of a Database.
 type DatabaseTables struct {
-	Tables []graph.Node `json:"tables"`
+	Tables []query.Node `json:"tables"`
 	Total  int          `json:"total"`
 }
 

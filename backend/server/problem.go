@@ -12,8 +12,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
 // A Problem is the body of every error.
@@ -69,7 +69,7 @@ func explain(ctx context.Context, err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
 	}
-	if missing, ok := errors.AsType[*graph.NotFoundError](err); ok {
+	if missing, ok := errors.AsType[*store.NotFoundError](err); ok {
 		p := problem(http.StatusNotFound, "%v", err)
 		p.Suggestions = missing.Suggestions
 		return p
@@ -79,7 +79,7 @@ func explain(ctx context.Context, err error) *Problem {
 		return problem(http.StatusServiceUnavailable, "the request ran past its time limit; ask for less").coded("timeout")
 	case ctx.Err() != nil:
 		return problem(statusClientGone, "the client went away")
-	case errors.Is(err, graph.ErrNotFound):
+	case errors.Is(err, store.ErrNotFound):
 		return problem(http.StatusNotFound, "%v", err)
 	case errors.Is(err, ingest.ErrSourceTaken):
 		return problem(http.StatusConflict, "%v", err)
@@ -87,7 +87,7 @@ func explain(ctx context.Context, err error) *Problem {
 		return problem(http.StatusRequestEntityTooLarge, "%v", err)
 	case errors.Is(err, ingest.ErrBadInput):
 		return problem(http.StatusBadRequest, "%v", err)
-	case errors.Is(err, graph.ErrUnavailable):
+	case errors.Is(err, store.ErrUnavailable):
 		return problem(http.StatusServiceUnavailable, "%v", err)
 	}
 	return problem(http.StatusInternalServerError, "%v", err)

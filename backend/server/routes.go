@@ -4,7 +4,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
-	"github.com/riverhead-lineage/riverhead/parsers/trino"
+	"github.com/riverhead-lineage/riverhead/parsers/records/trino"
 )
 
 func (s *Server) addRoutes() {

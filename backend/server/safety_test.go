@@ -16,6 +16,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/server"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 var tokens = server.Tokens{Read: "read-0123456789abcdef", Write: "write-0123456789abcdef"}
@@ -149,9 +150,9 @@ func TestSizeLimits(t *testing.T) {
 }
 
 // A faultyStore hangs when asked for a table, and panics when asked for a job.
-type faultyStore struct{ graph.Store }
+type faultyStore struct{ store.Store }
 
-func (faultyStore) Table(ctx context.Context, _ string) (*graph.TableDetail, error) {
+func (faultyStore) Table(ctx context.Context, _ string) (*store.TableDetail, error) {
 	<-ctx.Done()
 	return nil, ctx.Err()
 }

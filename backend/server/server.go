@@ -19,15 +19,15 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/access"
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/udfs"
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/openlineage"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 )
 
 const prefix = "/api/v1"
 
 // Options set up a Server.
 type Options struct {
-	Store   graph.Store
+	Store   store.Store
 	Page    fs.FS // holds index.html
 	Tokens  Tokens
 	Hosts   []string // the names that it answers to, beside localhost
@@ -53,7 +53,7 @@ type Server struct {
 	openLineage openlineage.Receiver
 
 	atlas cached[*atlas]
-	stats cached[graph.Stats]
+	stats cached[store.Stats]
 }
 
 // setUpLibraries changes what gin and huma keep in package variables.

@@ -12,10 +12,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/builtin"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/internal/sheet"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
-	"github.com/riverhead-lineage/riverhead/parsers/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -56,7 +57,7 @@ func (r Registry) complete(f Function) Function {
 // takenForBuiltIn gives the registry's functions that a statement calls, if they are built into its dialect and not into
 // Flink. A Flink job may look like Hive's, the more so if it has functions of its own named after Hive's.
 func (r Registry) takenForBuiltIn(statement resolve.Statement) (names []string) {
-	dialect, ok := sql.DialectNamed(statement.Dialect)
+	dialect, ok := engine.Named(statement.Dialect)
 	if !ok || len(r) == 0 {
 		return nil
 	}

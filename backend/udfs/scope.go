@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/builtin"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -56,7 +57,7 @@ func (s *scope) find(call string) Function {
 
 // follow applies a statement that declares or drops a function, or changes the database.
 func (s *scope) follow(statement resolve.Statement, parser *sql.Parser) {
-	dialect, ok := sql.DialectNamed(statement.Dialect)
+	dialect, ok := engine.Named(statement.Dialect)
 	if !ok || len(statement.Reads)+len(statement.Writes)+len(statement.Affects) > 0 {
 		return
 	}
@@ -96,7 +97,7 @@ func (s *scope) follow(statement resolve.Statement, parser *sql.Parser) {
 }
 
 // addMacro notes the calls in the expression that follows a macro's parameters.
-func (s *scope) addMacro(name, text string, dialect *sql.Dialect) {
+func (s *scope) addMacro(name, text string, dialect *engine.Engine) {
 	depth, body := 0, ""
 	for token := range sql.Tokens(text, dialect) {
 		if token.Text == "(" {
@@ -131,7 +132,7 @@ func (s *scope) expand(calls []string) (functions []string) {
 	return functions
 }
 
-func (s *scope) declarationOf(name sql.Name, temporary, system bool, dialect *sql.Dialect) declaration {
+func (s *scope) declarationOf(name sql.Name, temporary, system bool, dialect *engine.Engine) declaration {
 	switch {
 	case system || temporary && dialect.Name != "flink":
 		return declaration{place: temporarySystem, name: strings.Join(name, ".")}
@@ -146,7 +147,7 @@ func (d declaration) isSame(other declaration) bool {
 }
 
 // hasWords reports whether a statement has some keywords, in order.
-func hasWords(text string, dialect *sql.Dialect, words ...string) bool {
+func hasWords(text string, dialect *engine.Engine, words ...string) bool {
 	for token := range sql.Tokens(text, dialect) {
 		if len(words) > 0 && token.Kind == sql.WordToken && strings.EqualFold(token.Text, words[0]) {
 			words = words[1:]

@@ -11,7 +11,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/access"
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func newAccessCommand() *cobra.Command {
@@ -30,12 +30,12 @@ func newAccessCommand() *cobra.Command {
 	flags, format := cmd.Flags(), addFormatFlag(cmd, "text", "json")
 	grantsPath := flags.String("grants", "", "`FILE` of users, roles and rights (YAML, JSON, CSV, TSV or xlsx)")
 	flags.StringVar(&request.User, "user", "", "`NAME` of the user who would run the query")
-	flags.StringVar(&opts.Dialect, "dialect", access.DefaultDialect, "`NAME` of the SQL dialect: "+strings.Join(sql.DialectNames(), ", "))
+	flags.StringVar(&opts.Dialect, "dialect", access.DefaultDialect, "`NAME` of the SQL dialect: "+strings.Join(engine.Names(), ", "))
 	flags.StringVar(&request.Catalog, "session-catalog", access.DefaultCatalog, "`NAME` of the session's catalog")
 	flags.StringVar(&opts.Database, "database", "", "`NAME` of the session's schema (default: default)")
 	flags.Var(&vars, "var", "value of a variable, as `NAME=VALUE` (repeatable)")
 	flags.StringVar(&opts.Encoding, "encoding", "", "`NAME` of the files' encoding, such as gbk")
-	completeWith(cmd, "dialect", sql.DialectNames()...)
+	completeWith(cmd, "dialect", engine.Names()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// Status 0 must never pass for "allowed" when nothing was checked.
 		if (request.User == "") != (*grantsPath == "") {

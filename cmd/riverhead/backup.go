@@ -9,7 +9,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func newBackupCommand() *cobra.Command {
@@ -20,10 +20,10 @@ func newBackupCommand() *cobra.Command {
   riverhead restore lineage.jsonl.gz --store neo4j://localhost:7687`,
 		Args: needs(1, 1),
 	}
-	store := addStoreFlag(cmd)
+	db := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			jobs, err := ingest.BackUp(cmd.Context(), store, args[0])
+		return db.with(cmd.Context(), func(db store.Store) error {
+			jobs, err := ingest.BackUp(cmd.Context(), db, args[0])
 			if err != nil {
 				return err
 			}
@@ -44,12 +44,12 @@ func newRestoreCommand() *cobra.Command {
 			return err
 		}
 		defer backup.Close()
-		store, err := storeFlag.create(cmd.Context())
+		db, err := storeFlag.create(cmd.Context())
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, store.Close()) }()
-		jobs, err := ingest.Restore(cmd.Context(), store, backup, *replace)
+		defer func() { err = errors.Join(err, db.Close()) }()
+		jobs, err := ingest.Restore(cmd.Context(), db, backup, *replace)
 		if err != nil {
 			return fmt.Errorf("cannot restore %s: %w", args[0], err)
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/backend/review"
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/diff"
+	"github.com/riverhead-lineage/riverhead/graph/query/diff"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 var diffPrinters = map[string]func(io.Writer, *diff.Report) error{
@@ -29,7 +29,7 @@ Exits with status 1 if something breaks.`,
   riverhead diff old/ new/`,
 		Args: needs(0, 2),
 	}
-	read, store, format, strict := addReadFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "markdown"), addStrictFlag(cmd)
+	read, db, format, strict := addReadFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "markdown"), addStrictFlag(cmd)
 	flags := cmd.Flags()
 	base := flags.String("base", "", "git `REVISION` to compare the work tree with")
 	flags.StringVar(&read.opts.Source, "source", "", "`NAME` under which the store has these same jobs")
@@ -46,7 +46,7 @@ Exits with status 1 if something breaks.`,
 			return err
 		}
 		var result *diff.Report
-		compare := func(consumers graph.Store) (err error) {
+		compare := func(consumers store.Store) (err error) {
 			if opts.Store = consumers; len(args) == 2 {
 				result, err = review.Folders(cmd.Context(), args[0], args[1], opts)
 			} else {
@@ -55,7 +55,7 @@ Exits with status 1 if something breaks.`,
 			return err
 		}
 		if storeFlag.Changed {
-			err = store.with(cmd.Context(), compare)
+			err = db.with(cmd.Context(), compare)
 		} else {
 			err = compare(nil)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func newExportCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func newExportCommand() *cobra.Command {
 		Args: needs(0, 1),
 	}
 	var request export.Request
-	store, format, flags := addStoreFlag(cmd), addFormatFlag(cmd, export.FormatNames()...), cmd.Flags()
+	db, format, flags := addStoreFlag(cmd), addFormatFlag(cmd, export.FormatNames()...), cmd.Flags()
 	flags.StringVar(&request.Direction, "direction", export.Directions[0], "`SIDE` of the table to export: "+strings.Join(export.Directions, ", "))
 	flags.StringVar(&request.Query.Column, "column", "", "follow only the table's column of this `NAME`")
 	flags.IntVar(&request.Query.Depth, "depth", 0, "go at most `N` levels from the table (default: all)")
@@ -27,7 +27,7 @@ func newExportCommand() *cobra.Command {
 	flags.BoolVar(&request.StripDatabase, "strip-database", false, "drop the database from each name that stays unique without it")
 	exclude := flags.StringArray("exclude", nil, "leave out the tables whose names match `REGEX` (repeatable)")
 	completeWith(cmd, "direction", export.Directions...)
-	cmd.ValidArgsFunction = completeTables(store, 1)
+	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		collectLazily()
 		if request.Format = *format; len(args) > 0 {
@@ -39,8 +39,8 @@ func newExportCommand() *cobra.Command {
 		if _, err := request.Check(); err != nil {
 			return usageError(cmd, err)
 		}
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			return export.Write(cmd.Context(), cmd.OutOrStdout(), store, request)
+		return db.with(cmd.Context(), func(db store.Store) error {
+			return export.Write(cmd.Context(), cmd.OutOrStdout(), db, request)
 		})
 	}
 	return cmd

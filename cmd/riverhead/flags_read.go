@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // readFlags are the flags of every command that reads jobs.
@@ -26,7 +26,7 @@ type readFlags struct {
 
 func addReadFlags(cmd *cobra.Command) *readFlags {
 	f, flags := &readFlags{}, cmd.Flags()
-	flags.StringVar(&f.opts.Dialect, "dialect", "", "`NAME` of the SQL dialect: "+strings.Join(sql.DialectNames(), ", ")+" (default: decided per file)")
+	flags.StringVar(&f.opts.Dialect, "dialect", "", "`NAME` of the SQL dialect: "+strings.Join(engine.Names(), ", ")+" (default: decided per file)")
 	flags.StringVar(&f.opts.Database, "database", "", "`NAME` of the database for bare table names, until a USE")
 	flags.StringArrayVar(&f.schemas, "schema", nil, "`FILE` of DDL, or a CSV export of information_schema.columns (repeatable)")
 	flags.Var(&f.vars, "var", "value of a variable, as `NAME=VALUE` (repeatable)")
@@ -35,7 +35,7 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.Var(&f.systems, "system", "tell the tables on a host apart from others of their name, as `HOST=SYSTEM` (repeatable)")
 	flags.Var(&f.catalogs, "catalog", "system behind a Trino, Flink or Spark catalog, as `CATALOG=SYSTEM`; empty for the warehouse (repeatable)")
 	f.shape = addShapeFlags(cmd)
-	completeWith(cmd, "dialect", sql.DialectNames()...)
+	completeWith(cmd, "dialect", engine.Names()...)
 	completeWith(cmd, "encoding", "utf-8", "gbk", "gb18030", "big5", "utf-16le", "latin1")
 	return f
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/neo4j"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 type storeFlag struct{ address string }
@@ -23,23 +23,23 @@ func addStoreFlag(cmd *cobra.Command) *storeFlag {
 }
 
 // open opens a store that must exist.
-func (f *storeFlag) open(ctx context.Context) (graph.Store, error) {
-	store, err := f.connect(ctx, sqlite.OpenExisting, neo4j.OpenExisting)
-	if errors.Is(err, graph.ErrNoStore) {
+func (f *storeFlag) open(ctx context.Context) (store.Store, error) {
+	db, err := f.connect(ctx, sqlite.OpenExisting, neo4j.OpenExisting)
+	if errors.Is(err, store.ErrNoStore) {
 		err = fmt.Errorf("%w; run `riverhead ingest PATH` first, or name another store with --store", err)
 	}
-	return store, err
+	return db, err
 }
 
 // create opens a store, and makes it if need be.
-func (f *storeFlag) create(ctx context.Context) (graph.Store, error) {
+func (f *storeFlag) create(ctx context.Context) (store.Store, error) {
 	return f.connect(ctx, sqlite.Open, neo4j.Open)
 }
 
 func (f *storeFlag) connect(ctx context.Context,
-	file func(ctx context.Context, path string) (graph.Store, error),
-	server func(ctx context.Context, url, user, password string) (graph.Store, error),
-) (graph.Store, error) {
+	file func(ctx context.Context, path string) (store.Store, error),
+	server func(ctx context.Context, url, user, password string) (store.Store, error),
+) (store.Store, error) {
 	if strings.Contains(f.address, "://") {
 		return server(ctx, f.address, os.Getenv("NEO4J_USERNAME"), os.Getenv("NEO4J_PASSWORD"))
 	}
@@ -47,10 +47,10 @@ func (f *storeFlag) connect(ctx context.Context,
 }
 
 // with runs use on the store, which must exist, and closes it.
-func (f *storeFlag) with(ctx context.Context, use func(graph.Store) error) error {
-	store, err := f.open(ctx)
+func (f *storeFlag) with(ctx context.Context, use func(store.Store) error) error {
+	db, err := f.open(ctx)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(store), store.Close())
+	return errors.Join(use(db), db.Close())
 }

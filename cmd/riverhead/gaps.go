@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func newGapsCommand() *cobra.Command {
@@ -14,10 +14,10 @@ func newGapsCommand() *cobra.Command {
 		Args:  needs(0, 0),
 	}
 	all := cmd.Flags().Bool("all", false, "list every gap, not just a few of each cause")
-	store, format, strict := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
+	db, format, strict := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			gaps, err := store.Gaps(cmd.Context())
+		return db.with(cmd.Context(), func(db store.Store) error {
+			gaps, err := db.Gaps(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func newIngestCommand() *cobra.Command {
@@ -40,14 +40,14 @@ Ingesting a path again replaces its jobs, and removes those whose files have lef
 		if err := input.Check(); err != nil { // before a store is made for it
 			return err
 		}
-		store, err := storeFlag.create(cmd.Context())
+		db, err := storeFlag.create(cmd.Context())
 		if err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, store.Close()) }()
+		defer func() { err = errors.Join(err, db.Close()) }()
 
 		start := time.Now()
-		summary, err := ingestWithBar(cmd, store, input, opts)
+		summary, err := ingestWithBar(cmd, db, input, opts)
 		if err != nil {
 			return err
 		}
@@ -65,9 +65,9 @@ Ingesting a path again replaces its jobs, and removes those whose files have lef
 }
 
 // ingestWithProgress is for commands whose result is something else: the summary goes to standard error.
-func ingestWithProgress(cmd *cobra.Command, store graph.Store, in ingest.Input, opts ingest.Options) (*ingest.Summary, error) {
+func ingestWithProgress(cmd *cobra.Command, db store.Store, in ingest.Input, opts ingest.Options) (*ingest.Summary, error) {
 	start := time.Now()
-	summary, err := ingestWithBar(cmd, store, in, opts)
+	summary, err := ingestWithBar(cmd, db, in, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -75,12 +75,12 @@ func ingestWithProgress(cmd *cobra.Command, store graph.Store, in ingest.Input, 
 }
 
 // ingestWithBar shows progress on a terminal, and then the first gaps.
-func ingestWithBar(cmd *cobra.Command, store graph.Store, in ingest.Input, opts ingest.Options) (*ingest.Summary, error) {
+func ingestWithBar(cmd *cobra.Command, db store.Store, in ingest.Input, opts ingest.Options) (*ingest.Summary, error) {
 	erase := func() {}
 	if report.IsTerminal(cmd.ErrOrStderr()) {
 		opts.Progress, erase = progressBar(cmd.ErrOrStderr())
 	}
-	summary, err := ingest.Run(cmd.Context(), store, in, opts)
+	summary, err := ingest.Run(cmd.Context(), db, in, opts)
 	erase()
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
 // errCheckFailed ends a command whose check said no. The command has already said why.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/riverhead-lineage/riverhead/graph/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 )
 
 const examples = "../../examples"

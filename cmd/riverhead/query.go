@@ -11,6 +11,8 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/export"
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 const defaultTableLimit = 10_000
@@ -26,26 +28,26 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 		Example: "  riverhead " + name + " dw.sales --depth 2\n  riverhead " + name + " dw.sales --column amount --indirect",
 		Args:    needs(1, 1),
 	}
-	query, flags := graph.Query{Direction: direction, DeadEnds: true}, cmd.Flags()
-	flags.StringVar(&query.Column, "column", "", "follow the column of this `NAME`")
-	flags.IntVar(&query.Depth, "depth", 0, "go at most `N` levels (default: all)")
-	flags.IntVar(&query.Limit, "limit", defaultTableLimit, "show at most `N` tables; 0 for all")
-	flags.BoolVar(&query.Indirect, "indirect", false, "also follow columns through joins, filters, groupings, sorts and windows")
-	flags.BoolVar(&query.Columns, "columns", false, "give each edge's columns in JSON")
-	flags.BoolVar(&query.Jobs, "jobs", false, "name the jobs behind each edge")
-	shape, store, format := addShapeFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
-	cmd.ValidArgsFunction = completeTables(store, 1)
+	question, flags := query.Query{Direction: direction, DeadEnds: true}, cmd.Flags()
+	flags.StringVar(&question.Column, "column", "", "follow the column of this `NAME`")
+	flags.IntVar(&question.Depth, "depth", 0, "go at most `N` levels (default: all)")
+	flags.IntVar(&question.Limit, "limit", defaultTableLimit, "show at most `N` tables; 0 for all")
+	flags.BoolVar(&question.Indirect, "indirect", false, "also follow columns through joins, filters, groupings, sorts and windows")
+	flags.BoolVar(&question.Columns, "columns", false, "give each edge's columns in JSON")
+	flags.BoolVar(&question.Jobs, "jobs", false, "name the jobs behind each edge")
+	shape, db, format := addShapeFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
+	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
-		if query.Table = args[0]; query.Depth < 0 || query.Limit < 0 {
+		if question.Table = args[0]; question.Depth < 0 || question.Limit < 0 {
 			return errors.New("--depth and --limit cannot be negative; 0 stands for all")
 		}
 		fold, exclude, err := shape.patterns()
 		if err != nil {
 			return err
 		}
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			lineage, err := graph.Walk(cmd.Context(), store, query)
+		return db.with(cmd.Context(), func(db store.Store) error {
+			lineage, err := query.Walk(cmd.Context(), db, question)
 			if err != nil {
 				return err
 			}
@@ -55,10 +57,10 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 			if fold != nil {
 				lineage.Fold(fold.MatchString)
 			}
-			if err := printLineage(cmd.OutOrStdout(), *format, query, lineage); err != nil {
+			if err := printLineage(cmd.OutOrStdout(), *format, question, lineage); err != nil {
 				return err
 			}
-			gaps, err := store.Gaps(cmd.Context())
+			gaps, err := db.Gaps(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -68,14 +70,14 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 	return cmd
 }
 
-func printLineage(w io.Writer, format string, query graph.Query, lineage *graph.Lineage) error {
+func printLineage(w io.Writer, format string, question query.Query, lineage *query.Lineage) error {
 	switch {
 	case format == "text":
-		return report.Tree(w, query, lineage)
+		return report.Tree(w, question, lineage)
 	case format == "json":
 		return report.JSON(w, lineage)
 	case lineage.Truncated: // a sheet has no place to say that it is not whole
-		return fmt.Errorf("more than %d tables are reached; pass --limit 0, or a smaller --depth", query.Limit)
+		return fmt.Errorf("more than %d tables are reached; pass --limit 0, or a smaller --depth", question.Limit)
 	}
 	return export.Impact(w, lineage)
 }
@@ -87,11 +89,11 @@ func newPathCommand() *cobra.Command {
 		Example: "  riverhead path mysql:shop.orders ads.daily_sales",
 		Args:    needs(2, 2),
 	}
-	store, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
-	cmd.ValidArgsFunction = completeTables(store, 2)
+	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
+	cmd.ValidArgsFunction = completeTables(db, 2)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			chain, err := graph.Path(cmd.Context(), store, args[0], args[1])
+		return db.with(cmd.Context(), func(db store.Store) error {
+			chain, err := query.Path(cmd.Context(), db, args[0], args[1])
 			if err != nil {
 				return err
 			}
@@ -114,12 +116,12 @@ func newSearchCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	limit := cmd.Flags().Int("limit", 20, "show at most `N` results")
-	store, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
+	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
 		text := strings.Join(args, " ")
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			hits, err := graph.Search(cmd.Context(), store, text, *limit)
+		return db.with(cmd.Context(), func(db store.Store) error {
+			hits, err := query.Search(cmd.Context(), db, text, *limit)
 			if err != nil {
 				return err
 			}
@@ -133,14 +135,14 @@ func newSearchCommand() *cobra.Command {
 }
 
 // completeTables completes a command's first arguments with the names of stored tables.
-func completeTables(store *storeFlag, arguments int) cobra.CompletionFunc {
+func completeTables(db *storeFlag, arguments int) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 		if len(args) >= arguments || applySettings(cmd, nil) != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		// With no store there is nothing to offer, and a shell has no place for an error.
-		_ = store.with(cmd.Context(), func(store graph.Store) error {
-			tables, err := graph.Nodes(cmd.Context(), store)
+		_ = db.with(cmd.Context(), func(db store.Store) error {
+			tables, err := query.Nodes(cmd.Context(), db)
 			for _, table := range tables {
 				if strings.HasPrefix(table.Name, typed) && report.Clean(table.Name) == table.Name {
 					names = append(names, table.Name)

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
-	"github.com/riverhead-lineage/riverhead/graph/sqlite"
+	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 )
 
 // BenchmarkMillionLogRows ingests 200 days of a MaxCompute history of 5,000 jobs, half of them named by a scheduler.

@@ -17,8 +17,9 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/server"
-	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
 func newServeCommand() *cobra.Command {
@@ -78,6 +79,7 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 	if err := options.Store.Preload(ctx); err != nil {
 		return err
 	}
+	go func() { _ = query.PrepareSearch(ctx, options.Store) }() // traversals need not wait, and a search reports any failure
 	collectEagerly()
 	s, err := server.New(options)
 	if err != nil {
@@ -112,12 +114,12 @@ func browseURL(address net.Addr) string {
 }
 
 // follow ingests the paths whenever they change. A change made while the store is away waits for its return.
-func follow(ctx context.Context, store graph.Store, paths []string, reading ingest.Options, log *slog.Logger) error {
+func follow(ctx context.Context, db store.Store, paths []string, reading ingest.Options, log *slog.Logger) error {
 	const retryAfter = 5 * time.Second
 	return ingest.Watch(ctx, paths, func() {
 		for ctx.Err() == nil {
 			start := time.Now()
-			summary, err := ingest.Run(ctx, store, ingest.Paths(paths...), reading)
+			summary, err := ingest.Run(ctx, db, ingest.Paths(paths...), reading)
 			if err == nil && !summary.UpToDate {
 				log.Info("ingested", "written", summary.Written, "removed", summary.Removed, "gaps", summary.Gaps,
 					"ms", time.Since(start).Milliseconds())
@@ -125,7 +127,7 @@ func follow(ctx context.Context, store graph.Store, paths []string, reading inge
 			} else if err != nil && ctx.Err() == nil {
 				log.Error("ingest failed", "error", secret.Mask(err.Error()))
 			}
-			if !errors.Is(err, graph.ErrUnavailable) {
+			if !errors.Is(err, store.ErrUnavailable) {
 				return
 			}
 			select {

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/riverhead-lineage/riverhead/graph/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 )
 
 func TestTwoIngestsBesideAServer(t *testing.T) {

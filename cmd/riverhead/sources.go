@@ -9,21 +9,21 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 func newSourcesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "sources", Short: "List the repositories, folders and logs that the store holds", Args: needs(0, 0)}
-	store, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
+	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			sources, err := store.Sources(cmd.Context())
+		return db.with(cmd.Context(), func(db store.Store) error {
+			sources, err := db.Sources(cmd.Context())
 			if err != nil {
 				return err
 			}
 			counted := make([]report.SourceCount, len(sources))
 			for i, source := range sources {
-				jobs, err := store.JobHeads(cmd.Context(), graph.JobFilter{Source: source.Name})
+				jobs, err := db.JobHeads(cmd.Context(), store.JobFilter{Source: source.Name})
 				if err != nil {
 					return err
 				}
@@ -51,7 +51,7 @@ func newRemoveCommand() *cobra.Command {
 	var removal ingest.Removal
 	since := cmd.Flags().String("not-seen-since", "", "remove only jobs from engines' records whose last run was before `DATE` (YYYY-MM-DD, UTC)")
 	cmd.Flags().BoolVar(&removal.DryRun, "dry-run", false, "list the jobs, and remove nothing")
-	store := addStoreFlag(cmd)
+	db := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		// The source is an argument so that no setting meant for ingest can choose what is removed.
 		if len(args) > 0 {
@@ -64,8 +64,8 @@ func newRemoveCommand() *cobra.Command {
 		} else if removal.Source == "" {
 			return usageError(cmd, errors.New("name a source, or pass --not-seen-since"))
 		}
-		return store.with(cmd.Context(), func(store graph.Store) error {
-			ids, err := ingest.Remove(cmd.Context(), store, removal)
+		return db.with(cmd.Context(), func(db store.Store) error {
+			ids, err := ingest.Remove(cmd.Context(), db, removal)
 			if err != nil {
 				return err
 			}

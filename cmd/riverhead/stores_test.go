@@ -14,22 +14,23 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 )
 
-func openStore(t *testing.T, address string) graph.Store {
+func openStore(t *testing.T, address string) store.Store {
 	t.Setenv("NEO4J_USERNAME", neo4jtest.User)
 	t.Setenv("NEO4J_PASSWORD", neo4jtest.Password)
-	store, err := (&storeFlag{address}).open(t.Context())
+	db, err := (&storeFlag{address}).open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = store.Close() })
-	return store
+	t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
-func jobsIn(t *testing.T, store graph.Store) (jobs []*graph.Job) {
-	for job, err := range store.Jobs(t.Context()) {
+func jobsIn(t *testing.T, db store.Store) (jobs []*graph.Job) {
+	for job, err := range db.Jobs(t.Context()) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,9 +92,9 @@ func versionedFolder(t *testing.T) string {
 	return dir
 }
 
-func checkWhole(t *testing.T, store graph.Store) {
+func checkWhole(t *testing.T, db store.Store) {
 	t.Helper()
-	jobs := jobsIn(t, store)
+	jobs := jobsIn(t, db)
 	if len(jobs) != versionedJobs {
 		t.Fatalf("%d jobs, want %d", len(jobs), versionedJobs)
 	}
@@ -104,16 +105,16 @@ func checkWhole(t *testing.T, store graph.Store) {
 	}
 }
 
-func checkAsIfClean(t *testing.T, store graph.Store, args ...string) {
+func checkAsIfClean(t *testing.T, db store.Store, args ...string) {
 	t.Helper()
 	file := newStoreFile(t)
 	outputOf(t, file, args...)
-	graphOf := func(store graph.Store) []any {
-		stats, _ := store.Stats(t.Context())
-		table, err := store.Table(t.Context(), "d.a7")
-		return []any{stats, table, err, jobsIn(t, store)}
+	graphOf := func(db store.Store) []any {
+		stats, _ := db.Stats(t.Context())
+		table, err := db.Table(t.Context(), "d.a7")
+		return []any{stats, table, err, jobsIn(t, db)}
 	}
-	if diff := cmp.Diff(graphOf(openStore(t, file)), graphOf(store)); diff != "" {
+	if diff := cmp.Diff(graphOf(openStore(t, file)), graphOf(db)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -124,15 +125,15 @@ func TestKilledIngestLeavesEveryJobWhole(t *testing.T) {
 	onEachStore(t, func(t *testing.T, address string) {
 		start := time.Now()
 		outputOf(t, address, ingest(0)...)
-		span, store, random := time.Since(start), openStore(t, address), rand.New(rand.NewPCG(1, 2))
+		span, db, random := time.Since(start), openStore(t, address), rand.New(rand.NewPCG(1, 2))
 		for v, kills := 1, 0; kills < 20; v++ {
-			before, _ := store.Version(t.Context())
+			before, _ := db.Version(t.Context())
 			cmd, ended := process(t, address, ingest(v)...), make(chan error, 1)
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
 			go func() { ended <- cmd.Wait() }()
-			for now := before; now == before && len(ended) == 0; now, _ = store.Version(t.Context()) {
+			for now := before; now == before && len(ended) == 0; now, _ = db.Version(t.Context()) {
 				time.Sleep(time.Millisecond) // until it has begun to write
 			}
 			time.Sleep(time.Duration(random.Int64N(int64(span) + 1)))
@@ -145,10 +146,10 @@ func TestKilledIngestLeavesEveryJobWhole(t *testing.T) {
 			default:
 				kills++
 			}
-			checkWhole(t, store)
+			checkWhole(t, db)
 		}
 		outputOf(t, address, ingest(0)...)
-		checkAsIfClean(t, store, ingest(0)...)
+		checkAsIfClean(t, db, ingest(0)...)
 	})
 }
 
@@ -164,9 +165,9 @@ func TestIngestsOfOneFolderAtOnce(t *testing.T) {
 			})
 		}
 		both.Wait()
-		store := openStore(t, address)
-		checkWhole(t, store)
+		db := openStore(t, address)
+		checkWhole(t, db)
 		outputOf(t, address, "ingest", dir, "--var", "v=1")
-		checkAsIfClean(t, store, "ingest", dir, "--var", "v=1")
+		checkAsIfClean(t, db, "ingest", dir, "--var", "v=1")
 	})
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/hivelog"
-	"github.com/riverhead-lineage/riverhead/parsers/maxcompute"
-	"github.com/riverhead-lineage/riverhead/parsers/openlineage"
-	"github.com/riverhead-lineage/riverhead/parsers/trino"
+	"github.com/riverhead-lineage/riverhead/parsers/records/hivelog"
+	"github.com/riverhead-lineage/riverhead/parsers/records/maxcompute"
+	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
+	"github.com/riverhead-lineage/riverhead/parsers/records/trino"
 )
 
 // Formats are tried in order.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/maxcompute"
-	"github.com/riverhead-lineage/riverhead/parsers/openlineage"
 	"github.com/riverhead-lineage/riverhead/parsers/records/history"
+	"github.com/riverhead-lineage/riverhead/parsers/records/maxcompute"
+	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/azkaban"
-	"github.com/riverhead-lineage/riverhead/parsers/datax"
-	"github.com/riverhead-lineage/riverhead/parsers/dbt"
-	"github.com/riverhead-lineage/riverhead/parsers/dolphin"
-	"github.com/riverhead-lineage/riverhead/parsers/flume"
-	"github.com/riverhead-lineage/riverhead/parsers/kettle"
-	"github.com/riverhead-lineage/riverhead/parsers/seatunnel"
-	"github.com/riverhead-lineage/riverhead/parsers/shell"
-	"github.com/riverhead-lineage/riverhead/parsers/sqoop"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/azkaban"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/datax"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/dbt"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/dolphin"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/flume"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/kettle"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/seatunnel"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/sqoop"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 )
 
 // formats are asked in this order, so those with the surest signs come first.

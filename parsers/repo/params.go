@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
 )
 
 const jobNameColumn = "JOB_NAME"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 

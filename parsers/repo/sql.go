@@ -8,9 +8,10 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/connection"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/shell"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -59,7 +60,7 @@ func scriptOf(file parsers.File, call parsers.Call, dialect string) resolve.Scri
 // Else doris/ddl.sql would declare Doris tables, and doris/load.sql fill Hive tables of the same names.
 func dialectOfFolder(file parsers.File) (dialect string) {
 	for folder := range strings.SplitSeq(path.Dir(file.Path), "/") {
-		if named, ok := sql.DialectNamed(strings.ToLower(folder)); ok {
+		if named, ok := engine.Named(strings.ToLower(folder)); ok {
 			dialect = named.Name
 		}
 	}

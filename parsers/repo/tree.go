@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/shell"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 )
 
 // A tree finds the files of a source by the paths that they have on a server.

@@ -6,7 +6,8 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -18,7 +19,7 @@ type Catalog struct {
 	locations  map[string][]string // folder -> the tables stored in it
 	catalogs   map[string]catalog
 	procedures map[string]bool // by their bare names
-	dialects   map[*Job]*sql.Dialect
+	dialects   map[*Job]*engine.Engine
 	databases  map[*Job]string // of scripts that do not say which they run in
 	derived    sync.Map        // *Job -> map[string]*table
 	stored     sync.Map        // name -> *table
@@ -48,7 +49,7 @@ type declaration struct {
 func NewCatalog(options Options) *Catalog {
 	return &Catalog{
 		options: options, entries: map[string]*entry{}, locations: map[string][]string{}, catalogs: map[string]catalog{},
-		procedures: map[string]bool{}, dialects: map[*Job]*sql.Dialect{}, databases: map[*Job]string{},
+		procedures: map[string]bool{}, dialects: map[*Job]*engine.Engine{}, databases: map[*Job]string{},
 		storedLocations: sync.OnceValue(func() map[string][]string {
 			if options.Stored == nil {
 				return nil

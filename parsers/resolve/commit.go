@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // commit adds the statement at hand, its steps and its gaps to the job.
@@ -50,19 +51,19 @@ func (t *tracer) report(targets []string) {
 		return
 	}
 	for _, list := range []*[]string{&statement.Reads, &statement.Writes, &statement.Functions} {
-		if *list = sortedSet(*list); *list == nil {
+		if *list = sets.Sorted(*list); *list == nil {
 			*list = []string{}
 		}
 	}
 	if statement.Edges == nil {
 		statement.Edges = []graph.Edge{}
 	}
-	statement.Affects = sortedSet(statement.Affects)
+	statement.Affects = sets.Sorted(statement.Affects)
 	s.result.Statements = append(s.result.Statements, *statement)
 	for _, gap := range t.gaps {
 		// Where nothing is written, no edge is lost for want of a schema, though a dead end may be.
 		if len(t.steps) > 0 || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.DeadEnds) {
-			gap.File, gap.Tables = t.script.File, sortedSet(slices.Concat(gap.Tables, targets))
+			gap.File, gap.Tables = t.script.File, sets.Sorted(slices.Concat(gap.Tables, targets))
 			s.Gap(gap)
 		}
 	}

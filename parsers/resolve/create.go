@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -112,7 +113,7 @@ func (t *tracer) inherit(def *table, create *sql.CreateTable) {
 		if !slices.Contains(create.Excluding, "generated") {
 			def.computed, def.functions = maps.Clone(like.computed), slices.Concat(def.functions, like.functions)
 		}
-		if t.habits.localCatalog && !slices.Contains(create.Excluding, "options") {
+		if t.dialect.LocalCatalog && !slices.Contains(create.Excluding, "options") {
 			def.options = slices.Clone(like.options)
 		}
 	}
@@ -153,7 +154,7 @@ func (t *tracer) createdColumns(def *table, create *sql.CreateTable) (*relation,
 	}
 	listed := def.Columns
 	// Where a table's list comes before a query, MySQL and Flink match the two by name.
-	byName := len(listed) > 0 && !create.View && (t.habits.queryAddsToList || t.habits.localCatalog)
+	byName := len(listed) > 0 && !create.View && (t.dialect.QueryAddsToList || t.dialect.LocalCatalog)
 	if len(listed) > 0 && !byName {
 		names := make([]string, len(listed))
 		for i, c := range listed {
@@ -186,7 +187,7 @@ func (t *tracer) addPartitions(def *table, create *sql.CreateTable) {
 				def.Columns = append(def.Columns, graph.Column{Name: graph.AllColumns})
 			}
 			def.Columns = append(def.Columns, declaredColumn(c, true))
-		case at >= 0 && t.habits.partitionsLast && !keepsOrder:
+		case at >= 0 && t.dialect.PartitionsLast && !keepsOrder:
 			moved := def.Columns[at]
 			moved.Partition = true
 			def.Columns = append(slices.Delete(def.Columns, at, at+1), moved)
@@ -217,7 +218,7 @@ func (t *tracer) computeColumns(def *table, create *sql.CreateTable) {
 			continue
 		}
 		value := t.value(sc, c.Computed).as(c.Name)
-		if !t.habits.localCatalog {
+		if !t.dialect.LocalCatalog {
 			stored = append(stored, value)
 			continue
 		}
@@ -229,7 +230,7 @@ func (t *tracer) computeColumns(def *table, create *sql.CreateTable) {
 			def.computed[c.Name] = edge.Columns
 		}
 	}
-	def.functions = sortedSet(slices.Concat(def.functions, t.statement.Functions[functions:]))
+	def.functions = sets.Sorted(slices.Concat(def.functions, t.statement.Functions[functions:]))
 	if slices.ContainsFunc(stored, func(c column) bool { return len(c.origins) > 0 }) {
 		t.draft(self, stored, sc.result).silent = true
 	}

@@ -24,7 +24,7 @@ func (t *tracer) with(list []sql.CTE, recursive bool, outer *scope) {
 	for i := range ctes {
 		ctes[i] = cte{CTE: &list[i], previous: t.ctes, sees: t.ctes, outer: outer}
 		t.ctes = &ctes[i]
-		if t.habits.alwaysRecursive {
+		if t.dialect.AlwaysRecursive {
 			ctes[i].sees = t.ctes
 		}
 	}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -13,8 +14,8 @@ import (
 // are declared only in another system, it is that system's; else its lineage would land on Hive tables of the same names.
 
 // dialectOf gives a script's dialect: the one that is stated, else the one that Declare settled on, else by its syntax.
-func (s *Session) dialectOf(script *Script) *sql.Dialect {
-	if dialect, ok := sql.DialectNamed(cmp.Or(script.Dialect, s.options.Dialect)); ok {
+func (s *Session) dialectOf(script *Script) *engine.Engine {
+	if dialect, ok := engine.Named(cmp.Or(script.Dialect, s.options.Dialect)); ok {
 		return dialect
 	}
 	if _, isScript := s.job.Units[0].(Script); !isScript || len(s.job.Units) > 1 {
@@ -30,12 +31,12 @@ func (s *Session) dialectOf(script *Script) *sql.Dialect {
 // one that their syntax suggested.
 func (c *Catalog) settleDialects(jobs []*Job, found []findings) (changed []int) {
 	declared := make(map[string]bool)
-	var foreign []*sql.Dialect
+	var foreign []*engine.Engine
 	for i, f := range found {
 		if f.detected != nil {
 			c.dialects[jobs[i]] = f.detected
 		}
-		if d := f.detected; d != nil && engineHabits[d.Name].system != "" && len(f.declarations) > 0 && !slices.Contains(foreign, d) {
+		if d := f.detected; d != nil && d.System != "" && len(f.declarations) > 0 && !slices.Contains(foreign, d) {
 			foreign = append(foreign, d)
 		}
 	}
@@ -47,7 +48,7 @@ func (c *Catalog) settleDialects(jobs []*Job, found []findings) (changed []int) 
 			declared[d.key] = declared[d.key] || d.created && !d.derived
 		}
 	}
-	better := make([]*sql.Dialect, len(jobs))
+	better := make([]*engine.Engine, len(jobs))
 	parallel.Each(len(jobs), func(i int) {
 		if d := found[i].detected; d != nil && (d.Name == "hive" || !found[i].signed) {
 			better[i] = c.dialectByTables(jobs[i], d, foreign, declared)
@@ -62,11 +63,11 @@ func (c *Catalog) settleDialects(jobs []*Job, found []findings) (changed []int) 
 }
 
 // dialectByTables gives the candidate that declares a script's tables while the warehouse declares none; or nil.
-func (c *Catalog) dialectByTables(job *Job, guess *sql.Dialect, candidates []*sql.Dialect, declared map[string]bool) *sql.Dialect {
+func (c *Catalog) dialectByTables(job *Job, guess *engine.Engine, candidates []*engine.Engine, declared map[string]bool) *engine.Engine {
 	script, _ := job.Units[0].(Script)
 	s := &Session{catalog: c, options: &c.options, job: job}
 	clients := make([]*client, 0, 1+len(candidates))
-	for _, d := range append([]*sql.Dialect{guess}, candidates...) {
+	for _, d := range append([]*engine.Engine{guess}, candidates...) {
 		script.Dialect = d.Name
 		clients = append(clients, s.connect(&script))
 	}
@@ -95,7 +96,7 @@ func (c *Catalog) dialectByTables(job *Job, guess *sql.Dialect, candidates []*sq
 }
 
 // namedTables yields the names that follow FROM, INTO and their like, each with that word, in a script's first part.
-func namedTables(text string, dialect *sql.Dialect) func(yield func(keyword, name string) bool) {
+func namedTables(text string, dialect *engine.Engine) func(yield func(keyword, name string) bool) {
 	const sample = 16 << 10
 	return func(yield func(keyword, name string) bool) {
 		var keyword, name string

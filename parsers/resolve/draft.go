@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // A draft is one write of a statement, with its tables still under the names that the SQL gives them.
@@ -29,7 +30,7 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 		}
 	}
 	d := t.edges(target, columns, rows)
-	d.functions = sortedSet(slices.Concat(t.statement.Functions, target.functions))
+	d.functions = sets.Sorted(slices.Concat(t.statement.Functions, target.functions))
 	t.steps = append(t.steps, d)
 	return &t.steps[len(t.steps)-1]
 }

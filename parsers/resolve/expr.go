@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/builtin"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 

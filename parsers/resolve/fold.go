@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // fold gives a draft's edges between real datasets: a temporary table gives way to what was written to it, and a
@@ -24,7 +25,7 @@ func (t *tracer) fold(d *draft) (edges []graph.Edge, functions []string) {
 	for i, ref := range d.sources {
 		columns := d.edges[i].Columns
 		if held := ref.temporary; held != nil {
-			functions = sortedSet(slices.Concat(functions, held.functions))
+			functions = sets.Sorted(slices.Concat(functions, held.functions))
 			// A star written to the table stands only for the columns that it does not declare.
 			declared, others := split(columns, func(c graph.ColumnEdge) bool {
 				return c.From != graph.AllColumns && ref.position(c.From) >= 0 && ref.isOpen()

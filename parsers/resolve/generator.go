@@ -205,7 +205,7 @@ func (t *tracer) generatedNames(name string, exprs []*sql.Expr, args []column, a
 		if elements != nil {
 			return elements
 		}
-		if t.habits.rowValues {
+		if t.dialect.RowValues {
 			return []string{cmp.Or(alias, name)}
 		}
 	}

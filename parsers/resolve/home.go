@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/parallel"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -59,8 +61,8 @@ func (c *Catalog) settleHomes(jobs []*Job, found []findings) (changed []int) {
 			continue
 		}
 		at := commonHome(datasets[i], homes)
-		dialect, ok := sql.DialectNamed(at.system)
-		if ok && dialect.Name == at.system && !engineHabits[at.system].localCatalog && (isGuess(i) || dialect == c.dialects[job] && at.database != "") {
+		dialect, ok := engine.Named(at.system)
+		if ok && dialect.Name == at.system && !dialect.LocalCatalog && (isGuess(i) || dialect == c.dialects[job] && at.database != "") {
 			c.dialects[job], c.databases[job], changed = dialect, at.database, append(changed, i)
 		}
 	}
@@ -71,10 +73,11 @@ func (c *Catalog) settleHomes(jobs []*Job, found []findings) (changed []int) {
 func (f findings) isLone() bool { return f.detected != nil }
 
 func (f findings) leavesWarehouse() bool {
-	return f.isLone() && engineHabits[f.detected.Name].system != "" ||
+	return f.isLone() && f.detected.System != "" ||
 		slices.ContainsFunc(f.datasets, func(d Dataset) bool { return d.System != "" }) ||
 		slices.ContainsFunc(f.scripts, func(script *Script) bool {
-			return script.System != "" || engineHabits[script.Dialect] != nil && engineHabits[script.Dialect].system != ""
+			dialect, stated := engine.Named(script.Dialect)
+			return script.System != "" || stated && dialect.System != ""
 		})
 }
 
@@ -96,7 +99,7 @@ func (c *Catalog) datasetsOf(job *Job, f *findings) (names []string) {
 			}
 		}
 	}
-	return sortedSet(names)
+	return sets.Sorted(names)
 }
 
 // commonHome gives the one home that other jobs know for a script's datasets, if they know most of them; or else the

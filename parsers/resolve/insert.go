@@ -176,7 +176,7 @@ func hasOrigins(columns []column) bool {
 // fillMismatched binds a select list whose width is not its target's. The DDL or the query is out of date, so names
 // are the better guide if they all fit; else the dynamic partitions are counted from the end.
 func (t *tracer) fillMismatched(target *tableRef, spec *sql.Target, columns []column, names []string, dynamic int) []column {
-	if !hasOrigins(columns) || len(columns) < len(names) && t.habits.shortInserts {
+	if !hasOrigins(columns) || len(columns) < len(names) && t.dialect.ShortInserts {
 		return t.bind(columns, names, spec.Span, true)[:len(columns)]
 	}
 	t.warn(graph.GapColumnCount, target.Name, spec.Span,

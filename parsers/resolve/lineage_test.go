@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // A fixture is one case of testdata/DIALECT*.txt:
@@ -65,7 +66,7 @@ func tidy(line string) string {
 	if !ok {
 		return head
 	}
-	return head + ": " + strings.Join(sortedSet(strings.Fields(columns)), " ")
+	return head + ": " + strings.Join(sets.Sorted(strings.Fields(columns)), " ")
 }
 
 func jobsOf(dialect, text string) (jobs []*Job) {
@@ -107,7 +108,7 @@ func describe(results ...*Result) (lines []string) {
 		}
 		lines = append(lines, tidy(line))
 	}
-	return sortedSet(lines)
+	return sets.Sorted(lines)
 }
 
 func expect(t *testing.T, results []*Result, want ...string) {
@@ -115,7 +116,7 @@ func expect(t *testing.T, results []*Result, want ...string) {
 	for i := range want {
 		want[i] = tidy(want[i])
 	}
-	if diff := cmp.Diff(sortedSet(want), describe(results...)); diff != "" {
+	if diff := cmp.Diff(sets.Sorted(want), describe(results...)); diff != "" {
 		t.Errorf("lineage (-want +got):\n%s", diff)
 	}
 }

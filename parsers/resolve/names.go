@@ -145,7 +145,7 @@ func (s *Session) datasetName(at Connection, table string) string {
 func (c *client) catalogNamed(name string) catalog {
 	own := catalog{Connection: Connection{System: c.System, Host: c.Host}}
 	if name == "" || name == "default_catalog" || name == "internal" {
-		own.inMemory = c.habits.localCatalog
+		own.inMemory = c.dialect.LocalCatalog
 		return own
 	}
 	if system, ok := c.session.options.Catalogs[name]; ok {
@@ -162,7 +162,7 @@ func (c *client) catalogNamed(name string) catalog {
 			return catalog{Connection: Connection{System: hint.system}}
 		}
 	}
-	if c.habits.localCatalog {
+	if c.dialect.LocalCatalog {
 		return catalog{}
 	}
 	return catalog{Connection: Connection{System: name}}
@@ -205,4 +205,10 @@ func lowerName(name string) string {
 		return strings.Join(sql.ParseName(name), ".")
 	}
 	return strings.ToLower(name)
+}
+
+// defaultSchemas lists the systems whose names have three parts.
+var defaultSchemas = map[string]string{
+	"postgres": "public", "sqlserver": "dbo", "oracle": "", "db2": "",
+	"snowflake": "public", "redshift": "public", "duckdb": "main", "bigquery": "",
 }

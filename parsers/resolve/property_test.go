@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -92,7 +94,7 @@ func (w *writer) respell(text string) string {
 }
 
 func TestSpellingNeverChangesLineage(t *testing.T) {
-	dialects := sql.DialectNames()
+	dialects := engine.Names()
 	for seed := range uint64(440) {
 		dialect := dialects[int(seed)%len(dialects)]
 		var first *Result
@@ -117,7 +119,7 @@ func TestSpellingNeverChangesLineage(t *testing.T) {
 					}
 				}
 			}
-			if diff := cmp.Diff(sortedSet(want), sortedSet(got)); diff != "" || len(result.Job.Gaps) > 0 {
+			if diff := cmp.Diff(sets.Sorted(want), sets.Sorted(got)); diff != "" || len(result.Job.Gaps) > 0 {
 				t.Fatalf("%s: %s\n%s%v", dialect, text, diff, result.Job.Gaps)
 			}
 			if first == nil {

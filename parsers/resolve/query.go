@@ -90,5 +90,5 @@ func (t *tracer) valuesName(i int) string {
 	case "mysql":
 		return "column_" + strconv.Itoa(i)
 	}
-	return t.habits.unnamed + strconv.Itoa(i)
+	return t.dialect.UnnamedPrefix + strconv.Itoa(i)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -127,13 +128,13 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 				return c
 			}
 		}
-		if t.isPseudoColumn(name) || t.habits.bareVariables && t.temporaries["@"+name] != nil {
+		if t.isPseudoColumn(name) || t.dialect.BareVariables && t.temporaries["@"+name] != nil {
 			if c, ok := t.variable("@" + name); ok {
 				return c
 			}
 			continue
 		}
-		if t.habits.rowValues {
+		if t.dialect.RowValues {
 			if src := level.source(sql.Name{name}); src != nil {
 				return t.blend(name, use{kind: transformation, span: at}, t.columnsOf(src.relation)...)
 			}
@@ -155,7 +156,7 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 
 // checkLateralAlias reports a column that is given to a table of unknown shape, but may be an alias just before it.
 func (t *tracer) checkLateralAlias(sc *scope, c column, at sql.Span) {
-	if !t.habits.lateralAliases {
+	if !t.dialect.LateralAliases {
 		return
 	}
 	for _, item := range sc.earlier[max(0, len(sc.earlier)-wideRelation):] {
@@ -254,7 +255,7 @@ func (t *tracer) ambiguous(name string, at sql.Span, verb string, candidates ...
 	if t.widenGap(graph.GapAmbiguousColumn, name, tables) {
 		return
 	}
-	tables = sortedSet(tables)
+	tables = sets.Sorted(tables)
 	message := "column " + name + " " + verb + " more than one source"
 	if len(tables) > 0 {
 		message += ": " + strings.Join(tables, ", ")
@@ -288,7 +289,7 @@ func (t *tracer) missing(sources []source, name string, at sql.Span) column {
 // rowWithField finds the ROW column whose field Flink lets a query name directly, as with HBase's families.
 func (t *tracer) rowWithField(sources []source, name string) (column, bool) {
 	for _, src := range sources {
-		if !t.habits.bareFields || src.qualified {
+		if !t.dialect.BareFields || src.qualified {
 			continue
 		}
 		columns := t.columnsOf(src.relation)
@@ -301,5 +302,5 @@ func (t *tracer) rowWithField(sources []source, name string) (column, bool) {
 }
 
 func (t *tracer) isPseudoColumn(name string) bool {
-	return slices.Contains(t.habits.pseudoColumns, name) || t.parsed.Routine != nil && slices.Contains(t.parsed.Routine.Parameters, name)
+	return slices.Contains(t.dialect.PseudoColumns, name) || t.parsed.Routine != nil && slices.Contains(t.parsed.Routine.Parameters, name)
 }

@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/mysql"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
+	"github.com/riverhead-lineage/riverhead/parsers/sql/mysql"
 )
 
 // A client is the state of one connection to an engine.
 type client struct {
 	session *Session
 	script  *Script
-	dialect *sql.Dialect
-	habits  *habits
+	dialect *engine.Engine
 
 	Connection
 	catalog       string
@@ -34,11 +34,11 @@ func (s *Session) connect(script *Script) *client {
 	if s.pass == declaring && script.Text != "" {
 		s.scripts = append(s.scripts, script)
 	}
-	c := &client{session: s, script: script, dialect: dialect, habits: engineHabits[dialect.Name], Connection: script.Connection}
+	c := &client{session: s, script: script, dialect: dialect, Connection: script.Connection}
 	c.catalog, c.Database, c.Schema = lowerName(script.Catalog), lowerName(c.Database), lowerName(c.Schema)
 	if c.System == "" {
-		c.System = c.habits.system
-		c.Database = cmp.Or(c.Database, lowerName(s.options.Database), s.catalog.databases[s.job], c.habits.database)
+		c.System = c.dialect.System
+		c.Database = cmp.Or(c.Database, lowerName(s.options.Database), s.catalog.databases[s.job], c.dialect.DefaultDatabase)
 	}
 	if c.System == "" {
 		c.Host = "" // the warehouse is one, through whichever server it is reached
@@ -129,7 +129,7 @@ func (t *tracer) guard(do func(t *tracer)) {
 	// Only a star, a pattern or another table's shape makes a table's columns depend on those of its sources.
 	if s := t.session; s.pass == deriving {
 		create, ok := t.parsed.Statement.(*sql.CreateTable)
-		s.shallow = ok && len(create.Like) == 0 && !t.habits.localCatalog && !strings.ContainsAny(t.parsed.Text, "*`")
+		s.shallow = ok && len(create.Like) == 0 && !t.dialect.LocalCatalog && !strings.ContainsAny(t.parsed.Text, "*`")
 		defer func() { s.shallow = false }()
 	}
 	do(t)

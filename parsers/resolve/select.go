@@ -113,7 +113,7 @@ func (t *tracer) itemName(item *sql.Item, position int) (name string, unnamed bo
 	if item.Alias != "" {
 		return item.Alias, false
 	}
-	for t.habits.castKeepsName && e.Kind == sql.Operator && e.Text == "cast" && len(e.Args) == 1 {
+	for t.dialect.CastKeepsName && e.Kind == sql.Operator && e.Text == "cast" && len(e.Args) == 1 {
 		e = e.Args[0]
 	}
 	switch {
@@ -121,8 +121,8 @@ func (t *tracer) itemName(item *sql.Item, position int) (name string, unnamed bo
 		return e.Name[len(e.Name)-1], false
 	case e.Kind == sql.Field:
 		return cmp.Or(e.Text, graph.AllColumns), false
-	case t.habits.unnamed != "":
-		return t.habits.unnamed + strconv.Itoa(position), true
+	case t.dialect.UnnamedPrefix != "":
+		return t.dialect.UnnamedPrefix + strconv.Itoa(position), true
 	case t.dialect.Name == "postgres" && e.Kind == sql.Call && len(e.Name) > 0:
 		return e.Name[len(e.Name)-1], true
 	}

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -42,8 +44,8 @@ type Session struct {
 
 // findings are what a job adds to the catalog.
 type findings struct {
-	detected     *sql.Dialect // of a job that is one script of no stated dialect
-	signed       bool         // something in that script spoke for the dialect
+	detected     *engine.Engine // of a job that is one script of no stated dialect
+	signed       bool           // something in that script spoke for the dialect
 	scripts      []*Script
 	datasets     []Dataset // that job files name
 	declarations []*declaration
@@ -196,13 +198,8 @@ func (s *Session) see(t graph.Table) {
 		s.seen = make(map[string]graph.Table)
 	}
 	if before, ok := s.seen[t.Name]; ok {
-		before.Hosts = sortedSet(slices.Concat(before.Hosts, t.Hosts))
+		before.Hosts = sets.Sorted(slices.Concat(before.Hosts, t.Hosts))
 		t = before
 	}
 	s.seen[t.Name] = t
-}
-
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/builtin"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/secret"
-	"github.com/riverhead-lineage/riverhead/parsers/slab"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/internal/slab"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -164,7 +164,7 @@ func (t *tracer) tableNamed(name sql.Name, at sql.Span) *tableRef {
 }
 
 func (t *tracer) tableAt(path string, local bool, at sql.Span) *tableRef {
-	folder := folderName(path, local || t.habits.system != "")
+	folder := folderName(path, local || t.dialect.System != "")
 	ref := t.ref(folder, t.session.tableInFolder(folder))
 	t.checkDataset(ref.Name, at)
 	return ref

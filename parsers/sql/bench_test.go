@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // report is a statement of the size and mix of a warehouse's usual job.
@@ -33,7 +35,7 @@ ORDER BY d.region_name, busiest
 LIMIT 100;
 `
 
-func readAll(p *Parser, script string, d *Dialect) (statements int, first *Error) {
+func readAll(p *Parser, script string, d *engine.Engine) (statements int, first *Error) {
 	p.Reset(script, d)
 	for parsed := p.Next(); parsed != nil; parsed = p.Next() {
 		if statements++; first == nil {
@@ -43,7 +45,7 @@ func readAll(p *Parser, script string, d *Dialect) (statements int, first *Error
 	return statements, first
 }
 
-func benchmarkScript(b *testing.B, p *Parser, script string, d *Dialect) {
+func benchmarkScript(b *testing.B, p *Parser, script string, d *engine.Engine) {
 	b.SetBytes(int64(len(script)))
 	b.ReportAllocs()
 	for b.Loop() {
@@ -54,7 +56,7 @@ func benchmarkScript(b *testing.B, p *Parser, script string, d *Dialect) {
 }
 
 func BenchmarkLex(b *testing.B) {
-	l := lexer{dialect: spark, words: new(dictionary)}
+	l := lexer{dialect: engine.Spark, words: new(dictionary)}
 	b.SetBytes(int64(len(report)))
 	b.ReportAllocs()
 	for b.Loop() {
@@ -62,8 +64,8 @@ func BenchmarkLex(b *testing.B) {
 	}
 }
 
-func BenchmarkParse(b *testing.B) { benchmarkScript(b, &Parser{}, report, spark) }
-func BenchmarkSkim(b *testing.B)  { benchmarkScript(b, &Parser{Skim: true}, report, spark) }
+func BenchmarkParse(b *testing.B) { benchmarkScript(b, &Parser{}, report, engine.Spark) }
+func BenchmarkSkim(b *testing.B)  { benchmarkScript(b, &Parser{Skim: true}, report, engine.Spark) }
 
 func BenchmarkDump(b *testing.B) {
 	var dump strings.Builder
@@ -74,7 +76,7 @@ func BenchmarkDump(b *testing.B) {
 		}
 		dump.WriteString(";\n")
 	}
-	benchmarkScript(b, &Parser{}, dump.String(), mysql)
+	benchmarkScript(b, &Parser{}, dump.String(), engine.MySQL)
 }
 
 func BenchmarkDetect(b *testing.B) {

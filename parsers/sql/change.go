@@ -1,6 +1,10 @@
 package sql
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 // assignments: (name | "(" names ")") "=" expr {"," ...}.
 func (p *grammar) assignments() (list []Assignment) {
@@ -48,7 +52,7 @@ func (p *grammar) modifiers() {
 }
 
 func (p *grammar) top() {
-	if p.dialect.brackets && p.is("top") && p.peek(1) == "(" {
+	if p.dialect.Brackets && p.is("top") && p.peek(1) == "(" {
 		p.at++
 		p.skip()
 		p.take("percent")
@@ -94,7 +98,7 @@ func (p *grammar) delete() *Delete {
 		names = append(names, p.tableName())
 		p.takeAll(".", "*")
 	}
-	if p.output(); names != nil && (p.take("from") || p.dialect == mysql && p.take("using")) {
+	if p.output(); names != nil && (p.take("from") || p.dialect == engine.MySQL && p.take("using")) {
 		del.Targets = names
 	} else {
 		p.at = first

@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 func (p *grammar) tableSide() Target {
 	first := p.at
@@ -53,7 +57,7 @@ func (p *grammar) load() Statement {
 	p.takeAny("overwrite", "replace", "ignore")
 	p.want("into")
 	p.want("table")
-	for c.To = p.tableSide(); !p.endsStatement() || p.is("set") && p.dialect == mysql; {
+	for c.To = p.tableSide(); !p.endsStatement() || p.is("set") && p.dialect == engine.MySQL; {
 		switch {
 		case p.is("("):
 			c.To.Columns = p.identifiers()

@@ -3,6 +3,8 @@ package sql
 import (
 	"slices"
 	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func TestDetect(t *testing.T) {
@@ -48,15 +50,15 @@ func TestDetect(t *testing.T) {
 
 func TestSignsTellHiveFromPlainSQL(t *testing.T) {
 	for script, want := range map[string]bool{"insert into o select a from t": false, "insert overwrite table o select a from t": true} {
-		if d, found := Signs(script); d != hive || found != want {
+		if d, found := Signs(script); d != engine.Hive || found != want {
 			t.Errorf("%q gives %s, %v", script, d.Name, found)
 		}
 	}
 }
 
 func TestDialectNames(t *testing.T) {
-	for name, want := range map[string]*Dialect{"Presto": trino, "maxcompute": odps, "HIVE": hive, "db2": nil} {
-		if got, ok := DialectNamed(name); got != want || ok != (want != nil) {
+	for name, want := range map[string]*engine.Engine{"Presto": engine.Trino, "maxcompute": engine.ODPS, "HIVE": engine.Hive, "db2": nil} {
+		if got, ok := engine.Named(name); got != want || ok != (want != nil) {
 			t.Errorf("%s gives %v", name, got)
 		}
 	}

@@ -2,6 +2,8 @@ package sql
 
 import (
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func (p *grammar) node(kind ExprKind, first int) *Expr {
@@ -102,7 +104,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 			return operands, true
 		}
 	case word == "isnull" || word == "notnull":
-		found = p.dialect == postgres && p.takeAny(word)
+		found = p.dialect == engine.Postgres && p.takeAny(word)
 		return operands, found
 	case isTimeUnit(word): // Hive's (n) DAY; after anything else it is an alias
 		found = p.peek(-1) == ")" && (p.peek(1) == "to" || p.ahead(1).kind == operatorToken) && p.intervalUnit()
@@ -216,7 +218,7 @@ func (p *grammar) isPrefix() bool {
 	t := p.tok()
 	if t.kind == operatorToken {
 		return isAny(t.text, "+", "-", "~", "!") ||
-			p.dialect == postgres && (isAny(t.text, "@", "|", "/", "#") || t.text == "?" && p.touches(1) && isAny(p.peek(1), "-", "|"))
+			p.dialect == engine.Postgres && (isAny(t.text, "@", "|", "/", "#") || t.text == "?" && p.touches(1) && isAny(p.peek(1), "-", "|"))
 	}
 	if t.role&special == 0 {
 		return false
@@ -227,7 +229,7 @@ func (p *grammar) isPrefix() bool {
 	case "binary", "prior", "connect_by_root", "variadic", "running", "final":
 		next := p.ahead(1)
 		return next.kind != endToken && next.kind != markToken && next.kind != operatorToken && next.role&(clause|infix) == 0 &&
-			(t.text != "running" && t.text != "final" || p.peek(2) == "(") && (t.text != "binary" || p.dialect == mysql)
+			(t.text != "running" && t.text != "final" || p.peek(2) == "(") && (t.text != "binary" || p.dialect == engine.MySQL)
 	}
 	return false
 }
@@ -255,18 +257,18 @@ func (p *grammar) postfix(e *Expr, first int) *Expr {
 		p.dataType()
 		next = p.node(Operator, first)
 		next.Text, next.Args = "cast", operands()
-	case p.is(":") && p.peek(1) == "[" && p.dialect == spark:
+	case p.is(":") && p.peek(1) == "[" && p.dialect == engine.Spark:
 		p.at++
 		next = e
-	case p.is(".") || p.is(":") && p.dialect == spark && p.isName(1):
+	case p.is(".") || p.is(":") && p.dialect == engine.Spark && p.isName(1):
 		field := ""
 		if p.at++; !p.take("*") {
 			field = p.identifier()
 		}
-		if p.is("(") && p.dialect == odps {
+		if p.is("(") && p.dialect == engine.ODPS {
 			return p.method(e, first)
 		}
-		if e.Kind == Column && p.peek(-3) == ")" && p.dialect == postgres { // (t).c is t.c, whether t is a table or a column
+		if e.Kind == Column && p.peek(-3) == ")" && p.dialect == engine.Postgres { // (t).c is t.c, whether t is a table or a column
 			if e.Span = p.since(first); field == "" {
 				e.Kind = Star
 			} else {
@@ -298,7 +300,7 @@ func (p *grammar) primary() *Expr {
 		return p.named()
 	case numberToken:
 		p.at++
-		if p.dialect.regexColumns && p.tok().kind == wordToken && !p.nextEndsItem() || strings.HasSuffix(p.peek(0), "s") {
+		if p.dialect.RegexColumns && p.tok().kind == wordToken && !p.nextEndsItem() || strings.HasSuffix(p.peek(0), "s") {
 			if p.intervalUnit() { // 30 days
 				return p.node(Constant, first)
 			}
@@ -311,7 +313,7 @@ func (p *grammar) primary() *Expr {
 		if p.take("uescape") {
 			p.stringValue()
 		}
-		if p.dialect == hive && isTimeUnit(p.peek(0)) && (isAny(p.peek(1), "to", ")", "and", "or") || strings.HasSuffix(p.peek(0), "s") ||
+		if p.dialect == engine.Hive && isTimeUnit(p.peek(0)) && (isAny(p.peek(1), "to", ")", "and", "or") || strings.HasSuffix(p.peek(0), "s") ||
 			p.ahead(1).kind == operatorToken) {
 			p.intervalUnit()
 		}
@@ -350,7 +352,7 @@ func (p *grammar) marked() *Expr {
 		p.label()
 		return p.node(Constant, first)
 	case "::": // MaxCompute's ::f(x) is the built-in f
-		if p.dialect == odps {
+		if p.dialect == engine.ODPS {
 			p.at++
 			return p.named()
 		}
@@ -394,7 +396,7 @@ func (p *grammar) parenthesised() *Expr {
 		return p.node(Row, first)
 	}
 	e := p.expr()
-	if p.is(",") || p.dialect.regexColumns && (p.is("as") || p.isName(0) && p.tok().role == 0 && isAny(p.peek(1), ",", ")") && isConstant(e)) {
+	if p.is(",") || p.dialect.RegexColumns && (p.is("as") || p.isName(0) && p.tok().role == 0 && isAny(p.peek(1), ",", ")") && isConstant(e)) {
 		list := p.exprLists.Append(nil, e)
 		for p.alias(); p.take(","); p.alias() {
 			list = p.exprLists.Append(list, p.expr())
@@ -421,7 +423,7 @@ func (p *grammar) subquery(kind ExprKind, first int) *Expr {
 }
 
 // hasLambdas reports whether -> makes a function, and does not look into JSON.
-func (p *grammar) hasLambdas() bool { return p.dialect != postgres && p.dialect != mysql }
+func (p *grammar) hasLambdas() bool { return p.dialect != engine.Postgres && p.dialect != engine.MySQL }
 
 func (p *grammar) lambda(parameters []string, first int) *Expr {
 	p.want("->")
@@ -439,11 +441,11 @@ func (p *grammar) named() *Expr {
 		p.next()
 		return p.node(Constant, first)
 	}
-	if t.text == "u" && p.peek(1) == "&" && p.touches(1) && p.touches(2) && p.dialect.typedStrings { // U&'\0041'
+	if t.text == "u" && p.peek(1) == "&" && p.touches(1) && p.touches(2) && p.dialect.TypedStrings { // U&'\0041'
 		p.at += 2
 		return p.primary()
 	}
-	if p.isString(1) && t.kind == wordToken && (p.dialect.typedStrings || p.touches(1) || isLiteralType(t.text)) {
+	if p.isString(1) && t.kind == wordToken && (p.dialect.TypedStrings || p.touches(1) || isLiteralType(t.text)) {
 		p.at++
 		p.primary()
 		return p.node(Constant, first)
@@ -452,16 +454,16 @@ func (p *grammar) named() *Expr {
 		return e
 	}
 	var name Name
-	if t.text == "identifier" && p.peek(1) == "(" && p.dialect == spark {
+	if t.text == "identifier" && p.peek(1) == "(" && p.dialect == engine.Spark {
 		name = p.tableName()
 	} else {
 		name = p.name()
 	}
 	switch next := p.tok(); {
-	case next.kind == stringToken && p.dialect.typedStrings,
-		len(name) > 1 && p.dialect == odps && next.text != "(" && isJavaConstant(name),
-		len(name) > 1 && p.dialect == oracle && isAny(name[len(name)-1], "nextval", "currval"):
-		if p.isString(0) && p.dialect.typedStrings {
+	case next.kind == stringToken && p.dialect.TypedStrings,
+		len(name) > 1 && p.dialect == engine.ODPS && next.text != "(" && isJavaConstant(name),
+		len(name) > 1 && p.dialect == engine.Oracle && isAny(name[len(name)-1], "nextval", "currval"):
+		if p.isString(0) && p.dialect.TypedStrings {
 			p.at++
 		}
 		return p.node(Constant, first)
@@ -471,20 +473,20 @@ func (p *grammar) named() *Expr {
 	case next.text == ".":
 		p.at += 2
 		return p.star(name, first)
-	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (!p.isString(1) || p.dialect != starrocks):
+	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (!p.isString(1) || p.dialect != engine.StarRocks):
 		return p.lambda(name, first)
-	case next.text == ":" && p.dialect == odps && p.isName(1) && p.peek(2) == "(": // project:function(x)
+	case next.text == ":" && p.dialect == engine.ODPS && p.isName(1) && p.peek(2) == "(": // project:function(x)
 		p.at++
 		return p.call(p.strings.Append(name, p.identifier()), first)
 	}
-	if last := &p.tokens[p.at-1]; last.kind == quotedToken && p.dialect.regexColumns {
+	if last := &p.tokens[p.at-1]; last.kind == quotedToken && p.dialect.RegexColumns {
 		if pattern := unquote(p.raw(last), false); isColumnPattern(pattern) {
 			e := p.node(Star, first)
 			e.Name, e.Extra = name[:len(name)-1], &Extra{Pattern: pattern}
 			return e
 		}
 	}
-	if p.is("over") && p.dialect == trino && !p.nextEndsItem() { // a measure of a window's pattern
+	if p.is("over") && p.dialect == engine.Trino && !p.nextEndsItem() { // a measure of a window's pattern
 		p.at++
 		e := p.node(Call, first)
 		e.Name, e.Extra = Name{"last"}, &Extra{Over: p.window()}

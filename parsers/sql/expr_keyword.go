@@ -1,5 +1,7 @@
 package sql
 
+import "github.com/riverhead-lineage/riverhead/parsers/engine"
+
 // keywordExpr reads an expression that starts with a keyword. It gives nil where the word is only a name.
 func (p *grammar) keywordExpr() *Expr {
 	first, next := p.at, p.peek(1)
@@ -12,7 +14,7 @@ func (p *grammar) keywordExpr() *Expr {
 		p.skipBrackets()
 		return p.node(Constant, first)
 	case "utc_date", "utc_time", "utc_timestamp", "user":
-		if next != "(" && (word == "user" && p.dialect == postgres || word != "user" && p.dialect.hashComments) {
+		if next != "(" && (word == "user" && p.dialect == engine.Postgres || word != "user" && p.dialect.HashComments) {
 			p.at++
 			return p.node(Constant, first)
 		}
@@ -104,14 +106,14 @@ func (p *grammar) interval() *Expr {
 	p.at++
 	var amount *Expr
 	switch {
-	case p.isString(0) && (p.dialect != mysql || isTimeUnit(p.peek(1))):
+	case p.isString(0) && (p.dialect != engine.MySQL || isTimeUnit(p.peek(1))):
 		p.at++
 	case p.tok().kind == numberToken && isTimeUnit(p.peek(1)):
 		p.at++
 	default:
 		amount = p.expr()
 	}
-	for p.intervalUnit() && p.dialect == spark {
+	for p.intervalUnit() && p.dialect == engine.Spark {
 		sign := 0
 		if p.is("-") || p.is("+") {
 			sign = 1
@@ -134,7 +136,7 @@ func (p *grammar) constructor() *Expr {
 	}
 	switch p.peek(1) {
 	case "[":
-		if p.dialect.regexColumns {
+		if p.dialect.RegexColumns {
 			return nil // a column called map or array
 		}
 		p.at++
@@ -210,9 +212,9 @@ func (p *grammar) orderedTable(q *Query, first int) *Expr {
 func (p *grammar) prefixedForm() *Expr {
 	first := p.at
 	switch word := p.peek(0); {
-	case word == "new" && p.dialect == odps && p.ahead(1).kind == wordToken && isAny(p.peek(2), ".", "(", "<", "[") && p.ahead(1).role&(clause|infix) == 0:
+	case word == "new" && p.dialect == engine.ODPS && p.ahead(1).kind == wordToken && isAny(p.peek(2), ".", "(", "<", "[") && p.ahead(1).role&(clause|infix) == 0:
 		return p.javaObject()
-	case word == "match" && p.dialect == mysql && p.isName(1) && p.holds("against"):
+	case word == "match" && p.dialect == engine.MySQL && p.isName(1) && p.holds("against"):
 		p.at++
 		columns := p.exprList()
 		p.want("against")
@@ -220,11 +222,11 @@ func (p *grammar) prefixedForm() *Expr {
 		e := p.node(Operator, first)
 		e.Args = columns
 		return e
-	case word == "operator" && p.peek(1) == "(" && p.dialect == postgres:
+	case word == "operator" && p.peek(1) == "(" && p.dialect == engine.Postgres:
 		p.at++
 		p.skip()
 		return p.wrap(Operator, first, p.expr())
-	case word == "national" && p.dialect == postgres && isAny(p.peek(1), "char", "character"):
+	case word == "national" && p.dialect == engine.Postgres && isAny(p.peek(1), "char", "character"):
 		p.at++
 		return p.primary()
 	}

@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 // fromList: source {("," | join) source [ON expr | USING columns]}.
 func (p *grammar) fromList() []*Source {
@@ -33,7 +37,7 @@ func (p *grammar) joins(list []*Source) []*Source {
 		case t.text == "using" && p.peek(1) == "(" && len(list) > 1 && !p.startsQuery(1):
 			p.at++
 			last.Using = append(last.Using, p.identifiers()...)
-			if p.is("as") && p.dialect.typedStrings {
+			if p.is("as") && p.dialect.TypedStrings {
 				p.alias()
 			}
 		case (t.text == "pivot" || t.text == "unpivot") && p.isReshape():
@@ -121,14 +125,14 @@ func (p *grammar) source() *Source {
 		p.trimmings(s)
 		if s.Alias == "" {
 			if s.Alias = p.alias(); s.Alias != "" || p.is("as") && p.peek(1) == "(" && s.Call != nil && p.take("as") {
-				if p.is("(") && (!p.dialect.brackets || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) {
+				if p.is("(") && (!p.dialect.Brackets || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) {
 					s.Columns = p.identifiers()
 				}
 				p.trimmings(s)
 			}
 		}
 		// Spark's PIVOT takes the whole FROM before it; elsewhere it takes one table.
-		if !p.isReshape() || p.dialect == spark && p.is("pivot") {
+		if !p.isReshape() || p.dialect == engine.Spark && p.is("pivot") {
 			return s
 		}
 		s = p.reshape(p.fromLists.Append(nil, s))
@@ -138,7 +142,7 @@ func (p *grammar) source() *Source {
 func (p *grammar) tablePrimary() *Source {
 	s := p.sources.New()
 	s.Lateral = (p.peek(1) == "(" || p.isName(1)) && p.take("lateral")
-	if p.dialect == postgres && (p.isName(1) || p.peek(1) == "(") {
+	if p.dialect == engine.Postgres && (p.isName(1) || p.peek(1) == "(") {
 		p.take("only")
 	}
 	first := p.at
@@ -165,9 +169,9 @@ func (p *grammar) tablePrimary() *Source {
 	case p.isPathTable():
 		p.at += 2
 		s.Path = p.stringValue()
-	case p.dialect == spark && p.peek(1) == "(" && p.take("stream"):
+	case p.dialect == engine.Spark && p.peek(1) == "(" && p.take("stream"):
 		p.bracketedSource(s)
-	case p.dialect == postgres && p.tok().role&special != 0 && strings.HasPrefix(p.peek(0), "current_"):
+	case p.dialect == engine.Postgres && p.tok().role&special != 0 && strings.HasPrefix(p.peek(0), "current_"):
 		s.Call = p.primary()
 	default:
 		name := p.tableName()
@@ -176,7 +180,7 @@ func (p *grammar) tablePrimary() *Source {
 		} else {
 			s.Table, s.Options = name, p.hintedOptions()
 		}
-		if p.dialect == postgres {
+		if p.dialect == engine.Postgres {
 			p.take("*")
 		}
 	}
@@ -186,13 +190,13 @@ func (p *grammar) tablePrimary() *Source {
 
 // isTableOption tells t ('k' = 'v') and t (NOLOCK) from a call.
 func (p *grammar) isTableOption() bool {
-	return p.isString(1) && p.peek(2) == "=" && p.dialect.regexColumns || p.dialect.brackets && isAny(p.peek(1), "nolock", "readuncommitted") ||
-		p.startsQuery(0) && p.dialect.brackets
+	return p.isString(1) && p.peek(2) == "=" && p.dialect.RegexColumns || p.dialect.Brackets && isAny(p.peek(1), "nolock", "readuncommitted") ||
+		p.startsQuery(0) && p.dialect.Brackets
 }
 
 func (p *grammar) isPathTable() bool {
-	return p.peek(1) == "." && p.ahead(2).kind == quotedToken && p.dialect.regexColumns &&
-		(strings.Contains(p.raw(p.ahead(2)), "/") || p.dialect == spark && hasVariable(p.raw(p.ahead(2))) &&
+	return p.peek(1) == "." && p.ahead(2).kind == quotedToken && p.dialect.RegexColumns &&
+		(strings.Contains(p.raw(p.ahead(2)), "/") || p.dialect == engine.Spark && hasVariable(p.raw(p.ahead(2))) &&
 			isAny(p.peek(0), "parquet", "orc", "json", "csv", "text", "avro", "delta"))
 }
 
@@ -231,7 +235,7 @@ func (p *grammar) tableOperator(s *Source) {
 func (p *grammar) tableCall(s *Source, name Name, first int) {
 	open := p.at
 	s.Call = p.call(name, first)
-	if s.Call.Kind == Call && len(s.Call.Args) == 1 && s.Call.Args[0].Kind == Subquery && p.dialect == odps {
+	if s.Call.Kind == Call && len(s.Call.Args) == 1 && s.Call.Args[0].Kind == Subquery && p.dialect == engine.ODPS {
 		s.Call.Args[0].Kind = TableArg
 	}
 	if !isAny(name[len(name)-1], "json_table", "xmltable") {
@@ -288,7 +292,7 @@ func (p *grammar) trimmings(s *Source) {
 			} else {
 				p.skip()
 			}
-		case t.text == "partition" && p.dialect.hashComments && p.isName(1) && p.peek(1) != "by":
+		case t.text == "partition" && p.dialect.HashComments && p.isName(1) && p.peek(1) != "by":
 			p.at += 2
 		case p.is("tablesample") && !p.nextEndsItem():
 			p.at++

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // A sample is one line of testdata/grammar/DIALECT.sql. It states its own answer: every table whose rows it touches
 // is called t1, t2, ..., and every column that it uses c1, c2, ...
 type sample struct {
-	dialect *Dialect
+	dialect *engine.Engine
 	text    string
 }
 

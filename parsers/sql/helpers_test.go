@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func TestMain(m *testing.M) {
@@ -16,9 +18,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func dialectOf(tb testing.TB, name string) *Dialect {
+func dialectOf(tb testing.TB, name string) *engine.Engine {
 	tb.Helper()
-	d, ok := DialectNamed(name)
+	d, ok := engine.Named(name)
 	if !ok {
 		tb.Fatalf("no dialect %q", name)
 	}
@@ -156,7 +158,7 @@ func outline(parsed *Parsed) string {
 	return strings.Join(append([]string{line}, parsed.Loose...), " loose:")
 }
 
-func outlines(p *Parser, script string, d *Dialect) (lines []string) {
+func outlines(p *Parser, script string, d *engine.Engine) (lines []string) {
 	p.Reset(script, d)
 	for parsed := p.Next(); parsed != nil; parsed = p.Next() {
 		lines = append(lines, outline(parsed))

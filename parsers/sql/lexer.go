@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 type tokenKind uint8
 
@@ -29,7 +33,7 @@ const lookahead = 6
 
 // A lexer cuts a text into chunks of tokens, each up to a semicolon.
 type lexer struct {
-	dialect   *Dialect
+	dialect   *engine.Engine
 	words     *dictionary
 	tokens    []token
 	unclosed  []int32 // the brackets still open
@@ -52,11 +56,11 @@ func (l *lexer) blank(text string, i int) int {
 			i++
 		case c == '*' && l.versioned && byteAt(text, i+1) == '/':
 			l.versioned, i = false, i+2
-		case c == '/' && l.dialect.versionedComments && strings.HasPrefix(text[i:], "/*!"):
+		case c == '/' && l.dialect.VersionedComments && strings.HasPrefix(text[i:], "/*!"):
 			for l.versioned, i = true, i+3; isDigit(byteAt(text, i)); i++ { //nolint:revive // the loop passes the version
 			}
 		case c == '-' || c == '/' || c == '#' && byteAt(text, i+1) != '{' || c == '{':
-			end := l.dialect.commentEnd(text, i)
+			end := commentEnd(l.dialect, text, i)
 			if end <= i {
 				return i
 			}
@@ -76,7 +80,7 @@ func (l *lexer) blank(text string, i int) int {
 func (l *lexer) chunk(text string, i int) int {
 	l.tokens, l.unclosed = l.tokens[:0], l.unclosed[:0]
 	next, rows := len(text), false
-	plain := l.delimiter == "" && !l.dialect.brackets // no word can end the statement
+	plain := l.delimiter == "" && !l.dialect.Brackets // no word can end the statement
 	for {
 		if plain && !rows {
 			i = l.plainTokens(text, i)
@@ -96,7 +100,7 @@ func (l *lexer) chunk(text string, i int) int {
 		}
 		if rows && text[i] == ',' && len(l.unclosed) == 0 {
 			if row := l.blank(text, i+1); byteAt(text, row) == '(' {
-				if end := l.dialect.dataRowEnd(text, row); end > row {
+				if end := dataRowEnd(l.dialect, text, row); end > row {
 					i, l.tokens[len(l.tokens)-1].end = end, int32(end)
 					continue
 				}
@@ -111,7 +115,7 @@ func (l *lexer) chunk(text string, i int) int {
 				rows = t.text == "values"
 			}
 			if l.headOnly && t.text == "select" && l.tokens[0].text == "create" {
-				if end := l.dialect.skimEnd(text, i); end >= 0 {
+				if end := skimEnd(l.dialect, text, i); end >= 0 {
 					next = end
 					break
 				}
@@ -135,7 +139,7 @@ func (l *lexer) longList(text string, i int) int {
 	if len(text)-open < long || text[open] != '(' {
 		return i
 	}
-	end := l.dialect.dataRowEnd(text, open)
+	end := dataRowEnd(l.dialect, text, open)
 	if end-open < long {
 		return i
 	}
@@ -152,13 +156,13 @@ func (l *lexer) terminatorEnd(text string, i int) int {
 		return i + len(l.delimiter)
 	case c == ';':
 		return i + 1
-	case l.dialect == odps && strings.HasPrefix(text[i:], wideSemicolon):
+	case l.dialect == engine.ODPS && strings.HasPrefix(text[i:], wideSemicolon):
 		return i + len(wideSemicolon)
 	case c == '\\' && byteAt(text, i+1)|0x20 == 'g':
 		return lineEnd(text, i)
-	case c == '/' && l.dialect == oracle && isWholeLine(text, i, 1):
+	case c == '/' && l.dialect == engine.Oracle && isWholeLine(text, i, 1):
 		return i + 1
-	case l.dialect.brackets && c|0x20 == 'g' && byteAt(text, i+1)|0x20 == 'o' && isWholeLine(text, i, 2):
+	case l.dialect.Brackets && c|0x20 == 'g' && byteAt(text, i+1)|0x20 == 'o' && isWholeLine(text, i, 2):
 		return i + 2
 	}
 	return i
@@ -283,7 +287,7 @@ func (l *lexer) wordContinues(text string, i int) int {
 		return variableEnd(text, i)
 	case c == '$' && (l.delimiter == "" || !strings.HasPrefix(text[i:], l.delimiter)):
 		return i + 1
-	case c == '#' && (l.dialect.brackets || l.dialect == oracle):
+	case c == '#' && (l.dialect.Brackets || l.dialect == engine.Oracle):
 		return i + 1
 	}
 	return i
@@ -292,14 +296,14 @@ func (l *lexer) wordContinues(text string, i int) int {
 // unusual reads a token that is no plain word, number or common mark. It gives i for a word.
 func (l *lexer) unusual(t *token, text string, i int) int {
 	c, next := text[i], byteAt(text, i+1)
-	switch end := l.dialect.quotedEnd(text, i); {
-	case end < 0 || end == i && l.dialect.commentEnd(text, i) < 0:
+	switch end := quotedEnd(l.dialect, text, i); {
+	case end < 0 || end == i && commentEnd(l.dialect, text, i) < 0:
 		t.kind = brokenToken
 		if l.broken++; l.broken > maxBroken {
 			return len(text)
 		}
 		return i + 1 // the opener alone; what follows is read again
-	case end > i && (c == '\'' || c == '$' || c == '"' && l.dialect.doubleQuotedStrings):
+	case end > i && (c == '\'' || c == '$' || c == '"' && l.dialect.DoubleQuotedStrings):
 		t.kind = stringToken
 		return end
 	case end > i:
@@ -312,14 +316,14 @@ func (l *lexer) unusual(t *token, text string, i int) int {
 	case l.wideMark(text, i) != "":
 		l.mark(t, l.wideMark(text, i), 0)
 		return i + len("，")
-	case c == '@' && l.dialect != postgres && (isWordByte(next) || next == '@' || next == '`' || next == '\''):
+	case c == '@' && l.dialect != engine.Postgres && (isWordByte(next) || next == '@' || next == '`' || next == '\''):
 		t.kind = variableToken
 		end := i + 1
 		for wordBytes[byteAt(text, end)] || byteAt(text, end) == '@' || end < len(text) && l.wordContinues(text, end) == end+1 {
 			end++
 		}
 		if end == i+1 && end < len(text) {
-			end = max(end, l.dialect.quotedEnd(text, end))
+			end = max(end, quotedEnd(l.dialect, text, end))
 		}
 		return end
 	case strings.IndexByte(singles, c) >= 0:
@@ -330,7 +334,7 @@ func (l *lexer) unusual(t *token, text string, i int) int {
 
 // wideMark gives the plain form of a full-width comma or parenthesis at i, where the engine accepts those.
 func (l *lexer) wideMark(text string, i int) string {
-	if l.dialect == odps {
+	if l.dialect == engine.ODPS {
 		for _, forms := range [...][2]string{{"，", ","}, {"（", "("}, {"）", ")"}} {
 			if strings.HasPrefix(text[i:], forms[0]) {
 				return forms[1]

@@ -57,7 +57,7 @@ run:
 			}
 			t.text, t.end, t.kind = "", int32(i+n), numberToken
 		case c == '\'':
-			end := l.dialect.quotedEnd(text, i)
+			end := quotedEnd(l.dialect, text, i)
 			if end < 0 || end == len(text) {
 				break run
 			}

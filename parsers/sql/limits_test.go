@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func TestNestingPastTheLimitIsAGap(t *testing.T) {
@@ -20,7 +21,7 @@ func TestNestingPastTheLimitIsAGap(t *testing.T) {
 		{"select * from t", "", "", " pivot (sum(a) for b in (1))"},
 	} {
 		script := c[0] + strings.Repeat(c[1], 5*maxDepth) + c[2] + strings.Repeat(c[3], 5*maxDepth) + "; use d"
-		if n, err := readAll(&Parser{}, script, spark); n != 2 || err == nil || err.Code != graph.GapLimit {
+		if n, err := readAll(&Parser{}, script, engine.Spark); n != 2 || err == nil || err.Code != graph.GapLimit {
 			t.Errorf("%q: %d results, error %v", c, n, err)
 		}
 	}
@@ -37,7 +38,7 @@ func TestLongChainsAreNotDeep(t *testing.T) {
 		{"with a as (select 1)", ", b as (select 1)", " select 1"},
 		{"insert into t values (1)", ", (f(2))", ""},
 	} {
-		if n, err := readAll(&Parser{}, c[0]+strings.Repeat(c[1], 10*maxDepth)+c[2], hive); n != 1 || err != nil {
+		if n, err := readAll(&Parser{}, c[0]+strings.Repeat(c[1], 10*maxDepth)+c[2], engine.Hive); n != 1 || err != nil {
 			t.Errorf("%q: %d results, error %v", c, n, err)
 		}
 	}
@@ -46,7 +47,7 @@ func TestLongChainsAreNotDeep(t *testing.T) {
 func TestAWarmParserAllocatesLittle(t *testing.T) {
 	var p Parser
 	const most = 4
-	if n := testing.AllocsPerRun(10, func() { _, _ = readAll(&p, report, spark) }); n > most {
+	if n := testing.AllocsPerRun(10, func() { _, _ = readAll(&p, report, engine.Spark) }); n > most {
 		t.Errorf("%v allocations for a statement, want at most %d", n, most)
 	}
 }

@@ -3,6 +3,8 @@ package sql
 import (
 	"strings"
 	"sync"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // identifier: a word or a quoted name.
@@ -61,9 +63,9 @@ func (p *grammar) stringValue() string {
 	if p.tok().kind == wordToken {
 		return p.next().text
 	}
-	value := unquote(p.raw(p.next()), p.dialect.backslashEscapes)
+	value := unquote(p.raw(p.next()), p.dialect.BackslashEscapes)
 	for n := 0; p.isString(0) && n < 100; n++ {
-		value += unquote(p.raw(p.next()), p.dialect.backslashEscapes)
+		value += unquote(p.raw(p.next()), p.dialect.BackslashEscapes)
 	}
 	return value
 }
@@ -72,7 +74,7 @@ func (p *grammar) stringValue() string {
 func (p *grammar) name() Name {
 	name := p.strings.Append(nil, p.identifier())
 	for p.is(".") && p.peek(1) != "*" {
-		if p.at++; p.is(".") && p.dialect.brackets {
+		if p.at++; p.is(".") && p.dialect.Brackets {
 			name = p.strings.Append(name, "") // db..t
 			continue
 		}
@@ -86,22 +88,22 @@ func (p *grammar) tableName() Name {
 	switch t := p.tok(); {
 	case t.kind == variableToken:
 		return Name{p.label()}
-	case t.text == "identifier" && p.peek(1) == "(" && (p.isString(2) || p.dialect == spark):
+	case t.text == "identifier" && p.peek(1) == "(" && (p.isString(2) || p.dialect == engine.Spark):
 		return p.identifierClause()
-	case t.kind == stringToken && p.dialect.regexColumns:
+	case t.kind == stringToken && p.dialect.RegexColumns:
 		return p.parsedName(p.stringValue())
 	case t.role&reserved != 0 && p.peek(1) != ".":
 		p.fail("a table")
 	}
 	quoted := p.tok().kind == quotedToken
 	name := p.name()
-	if quoted && len(name) == 1 && p.dialect.dottedQuotes && strings.Contains(name[0], ".") {
+	if quoted && len(name) == 1 && p.dialect.DottedQuotes && strings.Contains(name[0], ".") {
 		return p.parsedName(name[0])
 	}
-	if p.tok().kind == variableToken && p.touches(0) && (p.dialect == spark || p.dialect == trino) { // a version or branch
+	if p.tok().kind == variableToken && p.touches(0) && (p.dialect == engine.Spark || p.dialect == engine.Trino) { // a version or branch
 		p.at++
 	}
-	if p.dialect == oracle && p.tok().kind == variableToken && p.touches(0) { // a database link
+	if p.dialect == engine.Oracle && p.tok().kind == variableToken && p.touches(0) { // a database link
 		link := p.label()
 		for p.take(".") {
 			p.identifier()
@@ -148,7 +150,7 @@ func (p *grammar) identifiers() (names []string) {
 		}
 		name := p.label()
 		for p.take(".") {
-			if field := p.identifier(); p.dialect != postgres {
+			if field := p.identifier(); p.dialect != engine.Postgres {
 				name = field // t.c, where PostgreSQL would mean c.field
 			}
 		}
@@ -183,7 +185,7 @@ func (p *grammar) alias() string {
 	case t.role&clause != 0 && p.isLoneWord():
 	case t.role&clause != 0 && (!p.nextEndsItem() || t.text == "end" && p.blocks > 0):
 		return ""
-	case p.dialect.regexColumns && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
+	case p.dialect.RegexColumns && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
 		return ""
 	case t.text == "log" && p.peek(1) == "errors", t.text == "bulk" && p.peek(1) == "collect",
 		t.text == "lifecycle" && p.ahead(1).kind == numberToken:
@@ -240,7 +242,7 @@ func ParseName(text string) (name Name) {
 
 // Canonical gives a text's tokens apart by one blank: without comments and outer parentheses, with names unquoted and
 // in lower case, and with one spelling for each comparison.
-func Canonical(text string, d *Dialect) string {
+func Canonical(text string, d *engine.Engine) string {
 	words := dictionaries.Get().(*dictionary) //nolint:forcetypeassert // the pool holds nothing else
 	defer dictionaries.Put(words)
 	l := lexer{dialect: d, words: words}

@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 // options: "(" key ["="] value {"," ...} ")".
 func (p *grammar) options() (list []Option) {
@@ -40,7 +44,7 @@ func optionValue(options []Option, key string) (value string) {
 
 // hintedOptions reads the /*+ OPTIONS(...) */ after the name just passed, with which Flink may lead it to another dataset.
 func (p *grammar) hintedOptions() (options []Option) {
-	if p.dialect != flink {
+	if p.dialect != engine.Flink {
 		return nil
 	}
 	hint, found := strings.CutPrefix(strings.TrimSpace(p.text[p.ahead(-1).end:p.tok().start]), "/*+")
@@ -48,7 +52,7 @@ func (p *grammar) hintedOptions() (options []Option) {
 		return nil
 	}
 	var last [2]Token
-	for t := range Tokens(hint, flink) {
+	for t := range Tokens(hint, engine.Flink) {
 		if t.Kind == StringToken && last[1].Text == "=" && last[0].Kind == StringToken {
 			options = append(options, Option{strings.ToLower(unquote(last[0].Text, false)), unquote(t.Text, false)})
 		}

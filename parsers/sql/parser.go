@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/slab"
+	"github.com/riverhead-lineage/riverhead/internal/slab"
 )
 
 // maxDepth bounds how deep expressions and queries may nest.

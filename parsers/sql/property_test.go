@@ -8,10 +8,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // checkSound reads a script to its end, and checks what must hold for any input.
-func checkSound(fail func(format string, args ...any), p *Parser, script string, d *Dialect) {
+func checkSound(fail func(format string, args ...any), p *Parser, script string, d *engine.Engine) {
 	p.Reset(script, d)
 	results := 0
 	for parsed := p.Next(); parsed != nil; parsed = p.Next() {
@@ -53,9 +55,9 @@ func TestLayoutAndCaseDoNotChangeTheTree(t *testing.T) {
 	})
 	gaps := []string{" ", "\t ", "\n", "\r\n", "\u00a0", "\u3000", " /* it's; (x */ ", " -- \"a; b\n"}
 	var p Parser
-	trees := func(text string, d *Dialect) string {
+	trees := func(text string, d *engine.Engine) string {
 		return Canonical(strings.NewReplacer("{", "(", "}", ")", "[", "(", "]", ")").Replace(
-			strings.ToLower(strings.Join(outlines(&p, text, d), "\n"))), mysql)
+			strings.ToLower(strings.Join(outlines(&p, text, d), "\n"))), engine.MySQL)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
@@ -114,9 +116,9 @@ func TestSkimDeclaresWhatParsingDoes(t *testing.T) {
 
 func FuzzParser(f *testing.F) {
 	for _, s := range samples(f) {
-		f.Add(s.text, uint8(slices.Index(dialects, s.dialect)), uint8(0))
+		f.Add(s.text, uint8(slices.Index(engine.All, s.dialect)), uint8(0))
 	}
-	f.Add("create macro m(", uint8(slices.Index(dialects, mysql)), uint8(0))
+	f.Add("create macro m(", uint8(slices.Index(engine.All, engine.MySQL)), uint8(0))
 	f.Add("insert into t partition ('') select 1", uint8(0), uint8(0))
 	eachFile(f, "testdata/scripts/*.txt", func(_, text string) {
 		for i, block := range strings.Split(text, "\n== ") {
@@ -129,12 +131,12 @@ func FuzzParser(f *testing.F) {
 		if p.Skim, p.Vars = mode&1 != 0, nil; mode&2 != 0 {
 			p.Vars = func(name string) (string, bool) { return "a; '", len(name) == 1 }
 		}
-		checkSound(t.Fatalf, &p, script, dialects[int(dialect)%len(dialects)])
+		checkSound(t.Fatalf, &p, script, engine.All[int(dialect)%len(engine.All)])
 	})
 }
 
 // checkShortCut holds the lexer's short cut to the tokens that it makes without it.
-func checkShortCut(t *testing.T, text string, d *Dialect) {
+func checkShortCut(t *testing.T, text string, d *engine.Engine) {
 	t.Helper()
 	text += strings.Repeat(" ", keyBytes+1)
 	quick := lexer{dialect: d, words: shortCutWords}
@@ -148,10 +150,10 @@ var shortCutWords = new(dictionary)
 
 func FuzzLexer(f *testing.F) {
 	for _, s := range samples(f) {
-		f.Add(s.text, uint8(slices.Index(dialects, s.dialect)))
+		f.Add(s.text, uint8(slices.Index(engine.All, s.dialect)))
 	}
 	f.Fuzz(func(t *testing.T, text string, dialect uint8) {
-		d, end := dialects[int(dialect)%len(dialects)], 0
+		d, end := engine.All[int(dialect)%len(engine.All)], 0
 		for token := range Tokens(text, d) {
 			if token.Text == "" || token.Offset < end || !strings.HasPrefix(text[token.Offset:], token.Text) {
 				t.Fatalf("%s: %q gives %+v after offset %d", d.Name, text, token, end)

@@ -1,6 +1,10 @@
 package sql
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 // startsQuery reports whether a query starts n tokens ahead. In ((SELECT 1) + 1), none does.
 func (p *grammar) startsQuery(n int) bool {
@@ -24,13 +28,13 @@ func (p *grammar) startsQuery(n int) bool {
 	case "select":
 		return true
 	case "from":
-		return p.dialect.regexColumns
+		return p.dialect.RegexColumns
 	case "with":
 		as := max(i+1, int(p.tokens[i+2].partner)) + 1
 		return next.text == "recursive" || (next.kind == wordToken || next.kind == quotedToken) && (p.tokens[as].text == "as" &&
-			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.dialect == spark && p.tokens[i+3].text == "select")
+			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.dialect == engine.Spark && p.tokens[i+3].text == "select")
 	case "values", "value":
-		if inside && p.dialect == mysql {
+		if inside && p.dialect == engine.MySQL {
 			return next.text == "row"
 		}
 		return !inside && next.text == "(" || p.tokens[i].text == "values" && next.text != "," && next.text != ")" && (next.role&clause == 0 || next.text == "row" || next.text == "not") &&
@@ -38,7 +42,7 @@ func (p *grammar) startsQuery(n int) bool {
 	case "table":
 		return next.kind == quotedToken || next.kind == wordToken && next.role&clause == 0 && (!inside || p.isTableQuery(i))
 	case "map", "reduce":
-		return p.dialect.regexColumns && (next.kind != operatorToken || next.text == "*" && p.tokens[i+2].text == "using") && next.kind != markToken && next.kind != endToken &&
+		return p.dialect.RegexColumns && (next.kind != operatorToken || next.text == "*" && p.tokens[i+2].text == "using") && next.kind != markToken && next.kind != endToken &&
 			next.role&(clause|infix) == 0
 	}
 	return false
@@ -178,7 +182,7 @@ func (p *grammar) term() *Query {
 	case "select", "map", "reduce":
 		q = p.queries.New()
 		script := !p.is("select")
-		if q.Select = p.selectBlock(nil); script && q.Select.From == nil && p.dialect == odps { // it may sort before FROM
+		if q.Select = p.selectBlock(nil); script && q.Select.From == nil && p.dialect == engine.ODPS { // it may sort before FROM
 			if p.tail(q); p.take("from") {
 				q.Select.From = p.fromList()
 			}
@@ -188,7 +192,7 @@ func (p *grammar) term() *Query {
 		q = p.afterFrom(p.fromList())
 	case "values", "value":
 		q = p.values()
-		if p.dialect.regexColumns && p.aliasAfterValues() {
+		if p.dialect.RegexColumns && p.aliasAfterValues() {
 			first := p.at
 			source := p.sources.New()
 			source.Query, source.Alias = q, p.alias()
@@ -210,13 +214,13 @@ func (p *grammar) term() *Query {
 }
 
 func (p *grammar) aliasAfterValues() bool {
-	return p.is("as") && p.dialect != mysql || p.isName(0) && p.tok().role&(clause|opener) == 0
+	return p.is("as") && p.dialect != engine.MySQL || p.isName(0) && p.tok().role&(clause|opener) == 0
 }
 
 // afterFrom: the SELECT of Hive's FROM ... SELECT.
 func (p *grammar) afterFrom(from []*Source) *Query {
 	q := p.queries.New()
-	if p.dialect == odps && isAny(p.peek(0), "where", "group") { // its clauses may come in the order in which they run
+	if p.dialect == engine.ODPS && isAny(p.peek(0), "where", "group") { // its clauses may come in the order in which they run
 		q.Select = p.selects.New()
 		q.Select.From = from
 		p.rowClauses(q.Select)
@@ -225,7 +229,7 @@ func (p *grammar) afterFrom(from []*Source) *Query {
 		return q
 	}
 	if !isAny(p.peek(0), "select", "map", "reduce") {
-		if p.dialect != spark {
+		if p.dialect != engine.Spark {
 			p.fail("SELECT or INSERT")
 		}
 		q = p.starOver(from[0], p.at-1)
@@ -259,7 +263,7 @@ func (p *grammar) values() *Query {
 // wholeTable reads a table's name as SELECT * FROM it.
 func (p *grammar) wholeTable() *Query {
 	first := p.at
-	if p.dialect == postgres {
+	if p.dialect == engine.Postgres {
 		p.take("only")
 	}
 	source := p.sources.New()
@@ -313,7 +317,7 @@ func (p *grammar) tail(q *Query) {
 		case p.is("option") && p.peek(1) == "(":
 			p.at++
 			p.skip()
-		case p.is("emit") && p.dialect == flink:
+		case p.is("emit") && p.dialect == engine.Flink:
 			p.rest()
 		case p.takeAll("procedure", "analyse"):
 			p.skipBrackets()

@@ -3,6 +3,8 @@ package sql
 import (
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // The statements in the body of a procedure are read one by one, as those of a script are. The words that only
@@ -14,7 +16,7 @@ func (p *grammar) createRoutine(first int) Statement {
 	p.takeAll("if", "not", "exists")
 	p.take("body")
 	routine := &Routine{Name: slices.Clone(p.name()), Function: kind == "function"}
-	if p.dialect != mysql {
+	if p.dialect != engine.MySQL {
 		return p.foreignRoutine(first, kind, routine.Name)
 	}
 	if p.is("(") {
@@ -56,7 +58,7 @@ func (p *grammar) startsBody() bool {
 
 // foreignRoutine passes a routine in a procedural language that is not read. It is opaque if it may write.
 func (p *grammar) foreignRoutine(first int, kind string, name Name) Statement {
-	if p.dialect == oracle || p.dialect.brackets || p.holds("atomic") {
+	if p.dialect == engine.Oracle || p.dialect.Brackets || p.holds("atomic") {
 		p.wholeBatch = true
 	}
 	p.at = len(p.tokens) - lookahead
@@ -75,12 +77,12 @@ func (p *grammar) foreignRoutine(first int, kind string, name Name) Statement {
 // procedural reads a statement that steers others, or gives nil.
 func (p *grammar) procedural() Statement {
 	word := p.peek(0)
-	if p.isName(0) && p.peek(1) == ":" && p.dialect.routineBodies && isAny(p.peek(2), "begin", "loop", "while", "repeat", "for") { // a label
+	if p.isName(0) && p.peek(1) == ":" && p.dialect.RoutineBodies && isAny(p.peek(2), "begin", "loop", "while", "repeat", "for") { // a label
 		p.at += 2
 		return p.statement()
 	}
-	if p.dialect == oracle && (word == "begin" || word == "declare") || word == "do" && p.dialect == postgres {
-		p.wholeBatch = p.dialect == oracle
+	if p.dialect == engine.Oracle && (word == "begin" || word == "declare") || word == "do" && p.dialect == engine.Postgres {
+		p.wholeBatch = p.dialect == engine.Oracle
 		return p.opaque("anonymous block")
 	}
 	switch {
@@ -88,7 +90,7 @@ func (p *grammar) procedural() Statement {
 		p.end()
 	case word == "declare":
 		return p.declare()
-	case !p.dialect.routineBodies:
+	case !p.dialect.RoutineBodies:
 		return nil
 	case word == "begin" && (p.ahead(1).kind == endToken || isAny(p.peek(1), "work", "tran", "transaction", "distributed")):
 		return nil
@@ -176,13 +178,13 @@ func (p *grammar) scriptedView(c *CreateTable) Statement {
 
 func (p *grammar) end() {
 	p.at++
-	if !p.dialect.brackets || p.is("try") || p.is("catch") {
-		for n := 0; n < 2 && p.isName(0) && !isAny(p.peek(0), "create", "drop") && (p.dialect != odps || p.tok().role&opener == 0); n++ {
+	if !p.dialect.Brackets || p.is("try") || p.is("catch") {
+		for n := 0; n < 2 && p.isName(0) && !isAny(p.peek(0), "create", "drop") && (p.dialect != engine.ODPS || p.tok().role&opener == 0); n++ {
 			p.at++ // END IF, END LOOP label
 		}
 	}
-	p.blocks, p.explainsSet, p.continues = max(0, p.blocks-1), false, p.dialect.brackets || p.dialect == odps
-	if p.dialect == postgres {
+	p.blocks, p.explainsSet, p.continues = max(0, p.blocks-1), false, p.dialect.Brackets || p.dialect == engine.ODPS
+	if p.dialect == engine.Postgres {
 		p.rest()
 	}
 }
@@ -203,7 +205,7 @@ func (p *grammar) steeringCondition() Statement {
 // declare: a cursor, a handler, or variables.
 func (p *grammar) declare() Statement {
 	first := p.at
-	if p.at++; p.dialect == spark {
+	if p.at++; p.dialect == engine.Spark {
 		p.takeAll("or", "replace")
 		_ = p.isName(1) && p.takeAny("var", "variable")
 	}

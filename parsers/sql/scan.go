@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
+)
 
 // This file finds the ends of things whose content is not SQL. Each function gives the offset after the thing.
 
@@ -41,15 +45,15 @@ func endOf(text string, i int, closer string) int {
 }
 
 // commentEnd gives i where no comment starts, and -1 for one that is never closed.
-func (d *Dialect) commentEnd(text string, i int) int {
+func commentEnd(d *engine.Engine, text string, i int) int {
 	switch c, next := text[i], byteAt(text, i+1); {
 	case c == '-' && next == '-':
 		return lineEnd(text, i)
-	case c == '#' && d == odps && strings.HasPrefix(text[i:], "#CODE"): // a function's source, in Java or Python
+	case c == '#' && d == engine.ODPS && strings.HasPrefix(text[i:], "#CODE"): // a function's source, in Java or Python
 		return endOf(text, i, "#END CODE")
-	case c == '#' && (d.hashComments || !d.brackets && d != postgres && (i == 0 || text[i-1] <= ' ' || text[i-1] == ',')):
+	case c == '#' && (d.HashComments || !d.Brackets && d != engine.Postgres && (i == 0 || text[i-1] <= ' ' || text[i-1] == ',')):
 		return lineEnd(text, i)
-	case c == '/' && next == '/' && (d == flink && i > 0 && text[i-1] <= ' ' || (d == flink || d == odps) && startsLine(text, i)):
+	case c == '/' && next == '/' && (d == engine.Flink && i > 0 && text[i-1] <= ' ' || (d == engine.Flink || d == engine.ODPS) && startsLine(text, i)):
 		return lineEnd(text, i)
 	case c == '{' && next == '#':
 		return endOf(text, i+2, "#}")
@@ -57,7 +61,7 @@ func (d *Dialect) commentEnd(text string, i int) int {
 		return endOf(text, i+2, "%}")
 	case c != '/' || next != '*':
 		return i
-	case d.nestedComments:
+	case d.NestedComments:
 		if end := nestedCommentEnd(text, i); end >= 0 {
 			return end
 		}
@@ -102,28 +106,28 @@ func quoteEnd(text string, i int, closer byte, escapes bool) int {
 }
 
 // quotedEnd gives the end of the string or quoted name at i: i where there is none, -1 where it is never closed.
-func (d *Dialect) quotedEnd(text string, i int) int {
+func quotedEnd(d *engine.Engine, text string, i int) int {
 	switch c := text[i]; {
-	case c == '\'' || c == '"' && d.doubleQuotedStrings:
-		escapes := d.backslashEscapes
+	case c == '\'' || c == '"' && d.DoubleQuotedStrings:
+		escapes := d.BackslashEscapes
 		if i > 0 && (i == 1 || !wordBytes[text[i-2]]) {
 			switch prefix := text[i-1] | 0x20; {
-			case prefix == 'e' && d == postgres:
+			case prefix == 'e' && d == engine.Postgres:
 				escapes = true
-			case prefix == 'r' && d == odps && byteAt(text, i+1) == '(':
+			case prefix == 'r' && d == engine.ODPS && byteAt(text, i+1) == '(':
 				return endOf(text, i+2, ")"+text[i:i+1])
-			case prefix == 'r' && d == spark:
+			case prefix == 'r' && d == engine.Spark:
 				escapes = false
-			case prefix == 'q' && d == oracle && i+1 < len(text):
+			case prefix == 'q' && d == engine.Oracle && i+1 < len(text):
 				return endOf(text, i+2, strings.NewReplacer("[", "]", "(", ")", "{", "}", "<", ">").Replace(text[i+1:i+2])+"'")
 			}
 		}
 		return quoteEnd(text, i, c, escapes)
 	case c == '"' || c == '`':
 		return quoteEnd(text, i, c, false)
-	case c == '[' && d.brackets:
+	case c == '[' && d.Brackets:
 		return quoteEnd(text, i, ']', false)
-	case c == '$' && d.dollarQuotes && (i == 0 || !wordBytes[text[i-1]] && text[i-1] != '$') && !isDigit(byteAt(text, i+1)):
+	case c == '$' && d.DollarQuotes && (i == 0 || !wordBytes[text[i-1]] && text[i-1] != '$') && !isDigit(byteAt(text, i+1)):
 		tag := i + 1
 		for tag < len(text) && text[tag] != '$' && isWordByte(text[tag]) {
 			tag++
@@ -191,12 +195,12 @@ var stoppers = func() (set [256]uint8) {
 }()
 
 // statementEnd finds the next semicolon without making tokens. It gives -1 if a quote or comment is never closed.
-func (d *Dialect) statementEnd(text string, i int) int { return d.scanStatement(text, i, false) }
+func statementEnd(d *engine.Engine, text string, i int) int { return scanStatement(d, text, i, false) }
 
 // skimEnd is statementEnd, but also gives -1 where a missing semicolon may hide a statement that Skim must read.
-func (d *Dialect) skimEnd(text string, i int) int { return d.scanStatement(text, i, true) }
+func skimEnd(d *engine.Engine, text string, i int) int { return scanStatement(d, text, i, true) }
 
-func (d *Dialect) scanStatement(text string, i int, skims bool) int {
+func scanStatement(d *engine.Engine, text string, i int, skims bool) int {
 	for i < len(text) {
 		if w := text[i:]; len(w) >= 4 && stoppers[w[0]]|stoppers[w[1]]|stoppers[w[2]]|stoppers[w[3]] == 0 {
 			i += 4
@@ -209,7 +213,7 @@ func (d *Dialect) scanStatement(text string, i int, skims bool) int {
 		case ';':
 			return i + 1
 		case wideSemicolon[0]:
-			if d == odps && strings.HasPrefix(text[i:], wideSemicolon) {
+			if d == engine.ODPS && strings.HasPrefix(text[i:], wideSemicolon) {
 				return i + len(wideSemicolon)
 			}
 		case '\n':
@@ -223,9 +227,9 @@ func (d *Dialect) scanStatement(text string, i int, skims bool) int {
 			}
 			continue
 		}
-		end := d.quotedEnd(text, i)
+		end := quotedEnd(d, text, i)
 		if end == i {
-			end = d.commentEnd(text, i)
+			end = commentEnd(d, text, i)
 		}
 		if end < 0 {
 			return -1
@@ -256,13 +260,13 @@ func startsWithWord(text, word string) bool {
 }
 
 // dataRowEnd passes over a row of plain constants, as a dump has millions of. It gives i for any other row.
-func (d *Dialect) dataRowEnd(text string, i int) int {
+func dataRowEnd(d *engine.Engine, text string, i int) int {
 	for j := i + 1; j < len(text); j++ {
 		switch c := text[j]; {
 		case c == ')':
 			return j + 1
 		case c == '\'':
-			if j = d.quotedEnd(text, j) - 1; j < 0 {
+			if j = quotedEnd(d, text, j) - 1; j < 0 {
 				return i
 			}
 		case isDigit(c) || c == ',' || c == '.' || c <= ' ' || c == '-' && isDigit(byteAt(text, j+1)):

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // maxStatement bounds one statement's text, after its variables are filled in.
@@ -66,7 +67,7 @@ func (c *cursor) advance(text string, offset int) {
 }
 
 // Reset starts on a script.
-func (p *Parser) Reset(text string, d *Dialect) {
+func (p *Parser) Reset(text string, d *engine.Engine) {
 	if p.words == nil {
 		p.words = new(dictionary)
 	}
@@ -123,16 +124,16 @@ func (p *Parser) loadChunk() (finished bool) {
 		return true
 	}
 	// Sizing a statement up is far cheaper than making its tokens.
-	scannable := p.Skim && p.delimiter == "" && !p.dialect.brackets && p.dialect != oracle
+	scannable := p.Skim && p.delimiter == "" && !p.dialect.Brackets && p.dialect != engine.Oracle
 	if scannable && !p.declares(&first) && p.routine == nil {
-		if end := p.dialect.skimEnd(rest, 0); end >= 0 {
+		if end := skimEnd(p.dialect, rest, 0); end >= 0 {
 			p.resume += end
 			p.whole(start, p.resume)
 			return true
 		}
 	}
-	if len(rest) > maxStatement && !p.dialect.brackets {
-		if end := p.dialect.statementEnd(rest, 0); end > maxStatement {
+	if len(rest) > maxStatement && !p.dialect.Brackets {
+		if end := statementEnd(p.dialect, rest, 0); end > maxStatement {
 			p.resume += end
 			p.refuse(graph.GapLimit, fmt.Sprintf("the statement is longer than %d MB", maxStatement>>20))
 			return true
@@ -174,7 +175,7 @@ func (p *Parser) declares(first *token) bool {
 	case "select", "insert", "with", "from", "update", "delete", "merge", "explain", "(":
 		return false
 	case "replace": // REPLACE TABLE, where there is no REPLACE INTO
-		return !p.dialect.hashComments
+		return !p.dialect.HashComments
 	}
 	return true
 }
@@ -219,7 +220,7 @@ func (p *grammar) startsAnother() bool {
 	if p.tok().role&opener == 0 {
 		return false
 	}
-	if p.dialect.brackets || p.blocks > 0 && isAny(p.peek(0), "end", "else", "until") || p.is("end") && p.dialect == flink {
+	if p.dialect.Brackets || p.blocks > 0 && isAny(p.peek(0), "end", "else", "until") || p.is("end") && p.dialect == engine.Flink {
 		return true
 	}
 	return p.startsLine() && !isAny(p.peek(0), "from", "values", "table", "map", "reduce", "end", "else", "when", "case", "if", "for",
@@ -228,7 +229,7 @@ func (p *grammar) startsAnother() bool {
 
 // lacksUnion reports whether the SELECT at hand may be meant for the write before it, which would then lose a source.
 func (p *grammar) lacksUnion(s Statement) bool {
-	if !p.is("select") || p.dialect.brackets || strings.Count(p.text[p.ahead(-1).end:p.tok().start], "\n") > 1 {
+	if !p.is("select") || p.dialect.Brackets || strings.Count(p.text[p.ahead(-1).end:p.tok().start], "\n") > 1 {
 		return false
 	}
 	switch s := s.(type) {
@@ -315,7 +316,7 @@ func (p *Parser) batchEnd(i int) int {
 		end := lineEnd(p.script, i)
 		line := strings.ToLower(strings.TrimSpace(p.script[i:end]))
 		switch {
-		case line == "/" || line == "go" || (p.dialect == postgres || p.dialect == odps) && (line == "end;" || line == "end"):
+		case line == "/" || line == "go" || (p.dialect == engine.Postgres || p.dialect == engine.ODPS) && (line == "end;" || line == "end"):
 			return end
 		case strings.HasPrefix(line, "create or ") || strings.HasPrefix(line, "create proc"):
 			return i

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // TestScripts runs the cases of testdata/scripts/*.txt:
@@ -27,7 +29,7 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-func checkScript(t *testing.T, d *Dialect, body string) {
+func checkScript(t *testing.T, d *engine.Engine, body string) {
 	var script string
 	var want []string
 	var p Parser
@@ -68,7 +70,7 @@ func TestPlacesAndText(t *testing.T) {
 	}
 	var got []place
 	var p Parser
-	p.Reset("\ufeff-- 表; one\r\nselect '一' ; /* two */ select\r\n 2 -- three\r\n;;\r\n\u3000use\u00a0a", hive)
+	p.Reset("\ufeff-- 表; one\r\nselect '一' ; /* two */ select\r\n 2 -- three\r\n;;\r\n\u3000use\u00a0a", engine.Hive)
 	for parsed := p.Next(); parsed != nil; parsed = p.Next() {
 		got = append(got, place{parsed.Text, parsed.Offset, parsed.Line, parsed.Column})
 	}

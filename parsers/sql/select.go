@@ -1,5 +1,7 @@
 package sql
 
+import "github.com/riverhead-lineage/riverhead/parsers/engine"
+
 // selectBlock: SELECT items [INTO] [FROM] [WHERE] [GROUP BY] [HAVING] [WINDOW] [QUALIFY].
 func (p *grammar) selectBlock(from []*Source) *Select {
 	s := p.selects.New()
@@ -68,14 +70,14 @@ func (p *grammar) selectList(s *Select) {
 			p.want(")")
 		case p.is("distinct") || p.is("all") && next.text != "," && next.text != "from" && next.text != ".":
 			s.Distinct = p.next().text == "distinct"
-		case p.is("top") && (next.kind == numberToken || next.kind == variableToken || next.text == "(" && p.dialect.brackets):
+		case p.is("top") && (next.kind == numberToken || next.kind == variableToken || next.text == "(" && p.dialect.Brackets):
 			p.at++
 			s.Filters = p.operand(s.Filters, p.primary())
 			p.take("percent")
 			p.takeAll("with", "ties")
-		case p.dialect.hashComments && p.takeAny("distinctrow", "high_priority", "straight_join", "sql_small_result",
+		case p.dialect.HashComments && p.takeAny("distinctrow", "high_priority", "straight_join", "sql_small_result",
 			"sql_big_result", "sql_buffer_result", "sql_cache", "sql_no_cache", "sql_calc_found_rows"):
-		case p.dialect == oracle && p.take("unique"):
+		case p.dialect == engine.Oracle && p.take("unique"):
 		default:
 			more = false
 		}
@@ -89,14 +91,14 @@ func (p *grammar) selectList(s *Select) {
 		}
 		p.want(")")
 		p.transform(s, first)
-	case p.dialect == postgres && (p.done() || isAny(p.peek(0), "from", "where", ")", "union", "intersect", "except", "into")):
+	case p.dialect == engine.Postgres && (p.done() || isAny(p.peek(0), "from", "where", ")", "union", "intersect", "except", "into")):
 	default:
 		s.Items = p.itemList()
 	}
 }
 
 func (p *grammar) itemList() (items []Item) {
-	for ok := true; ok; ok = p.take(",") && (p.dialect != odps || !p.is("from")) {
+	for ok := true; ok; ok = p.take(",") && (p.dialect != engine.ODPS || !p.is("from")) {
 		items = p.items.Append(items, p.item())
 	}
 	return items
@@ -104,7 +106,7 @@ func (p *grammar) itemList() (items []Item) {
 
 // item: expr [[AS] alias | AS "(" aliases ")"].
 func (p *grammar) item() (item Item) {
-	if p.dialect.brackets && p.peek(1) == "=" && (p.isName(0) || p.isString(0) || p.tok().kind == variableToken) {
+	if p.dialect.Brackets && p.peek(1) == "=" && (p.isName(0) || p.isString(0) || p.tok().kind == variableToken) {
 		if p.tok().kind == variableToken {
 			p.intoVariable(p.label())
 		} else {
@@ -120,7 +122,7 @@ func (p *grammar) item() (item Item) {
 	case p.is("as") && p.peek(1) == "(":
 		p.at++
 		item.Aliases = p.identifiers()
-	case p.is("(") && item.Expr.Kind == Call && p.dialect == spark:
+	case p.is("(") && item.Expr.Kind == Call && p.dialect == engine.Spark:
 		item.Aliases = p.identifiers()
 	case p.isString(0):
 		item.Alias = p.label()
@@ -238,7 +240,7 @@ func (p *grammar) selectInto() {
 		for !p.done() && !isAny(p.peek(0), "from", "for", "lock", "union", ")") {
 			p.skip()
 		}
-	case p.dialect.hashComments || p.dialect == oracle || p.tok().kind == variableToken:
+	case p.dialect.HashComments || p.dialect == engine.Oracle || p.tok().kind == variableToken:
 		for ok := true; ok; ok = p.take(",") {
 			p.intoVariable(p.label())
 			for p.take(".") {

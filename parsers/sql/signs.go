@@ -3,6 +3,8 @@ package sql
 import (
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 const (
@@ -11,7 +13,7 @@ const (
 )
 
 // sign gives the dialect that the tokens at hand speak for.
-func (d *detector) sign() (*Dialect, int) {
+func (d *detector) sign() (*engine.Engine, int) {
 	t, next := d.tok(), d.peek(1)
 	switch t.kind {
 	case stringToken:
@@ -20,16 +22,16 @@ func (d *detector) sign() (*Dialect, int) {
 		}
 	case variableToken:
 		if next == ":=" && d.at == 0 {
-			return odps, proof
+			return engine.ODPS, proof
 		}
 	case markToken:
 		switch {
 		case t.text == "::" && isAny(next, "text", "numeric", "regclass", "character", "int4", "int8", "jsonb", "interval", "date", "integer", "varchar"):
-			return postgres, hint
+			return engine.Postgres, hint
 		case t.text == "[" && d.peek(2) == "]" && d.peek(3) == "." && d.peek(4) == "[":
-			return sqlserver, proof
+			return engine.SQLServer, proof
 		case t.text == "(" && next == "+" && d.peek(2) == ")":
-			return oracle, proof
+			return engine.Oracle, proof
 		}
 	case wordToken:
 		return d.wordSign(t.text, next)
@@ -38,20 +40,20 @@ func (d *detector) sign() (*Dialect, int) {
 	return nil, 0
 }
 
-func optionSign(key string) (*Dialect, int) {
+func optionSign(key string) (*engine.Engine, int) {
 	switch key = strings.Trim(key, `'"`); {
 	case key == "connector" || key == "connector.type" || strings.HasPrefix(key, "execution.") || strings.HasPrefix(key, "table.exec.") ||
 		strings.HasPrefix(key, "pipeline.") || strings.HasPrefix(key, "sql-client."):
-		return flink, 5 * proof
+		return engine.Flink, 5 * proof
 	case key == "replication_num" || key == "replication_allocation" || strings.HasPrefix(key, "dynamic_partition."):
-		return doris, 5 * proof
+		return engine.Doris, 5 * proof
 	}
 	return nil, 0
 }
 
-func (d *detector) wordSign(word, next string) (*Dialect, int) {
+func (d *detector) wordSign(word, next string) (*engine.Engine, int) {
 	third := d.peek(2)
-	only := func(when bool, dialect *Dialect, weight int) (*Dialect, int) {
+	only := func(when bool, dialect *engine.Engine, weight int) (*engine.Engine, int) {
 		if when {
 			return dialect, weight
 		}
@@ -59,82 +61,82 @@ func (d *detector) wordSign(word, next string) (*Dialect, int) {
 	}
 	switch word {
 	case "overwrite", "serde", "tblproperties", "inpath", "msck":
-		return hive, proof
+		return engine.Hive, proof
 	case "stored", "partitioned", "lateral":
-		return only(next == "as" || next == "by" || next == "view", hive, proof)
+		return only(next == "as" || next == "by" || next == "view", engine.Hive, proof)
 	case "string":
-		return only(d.at > 0 && d.isName(-1), hive, hint)
+		return only(d.at > 0 && d.isName(-1), engine.Hive, hint)
 	case "set":
 		switch {
 		case d.at > 0:
 		case third == "." && isAny(next, "hive", "mapred", "mapreduce", "tez"):
-			return hive, 5 * proof
+			return engine.Hive, 5 * proof
 		case third == "." && next == "odps":
-			return odps, proof
+			return engine.ODPS, proof
 		case third == "." && next == "spark" && d.peek(3) == "sql":
-			return spark, hint
+			return engine.Spark, hint
 		case isAny(next, "search_path", "client_encoding", "statement_timeout"):
-			return postgres, proof
+			return engine.Postgres, proof
 		case isAny(next, "names", "foreign_key_checks"):
-			return mysql, proof
+			return engine.MySQL, proof
 		case isAny(next, "nocount", "ansi_nulls", "quoted_identifier"):
-			return sqlserver, proof
+			return engine.SQLServer, proof
 		}
 	case "lifecycle":
-		return only(d.ahead(1).kind == numberToken, odps, proof)
+		return only(d.ahead(1).kind == numberToken, engine.ODPS, proof)
 	case "tunnel":
-		return only(d.at == 0 && (next == "upload" || next == "download"), odps, proof)
+		return only(d.at == 0 && (next == "upload" || next == "download"), engine.ODPS, proof)
 	case "max_pt", "trans_array":
-		return only(next == "(", odps, proof)
+		return only(next == "(", engine.ODPS, proof)
 	case "using":
-		return only(isAny(next, "parquet", "orc", "delta", "iceberg", "hudi", "csv", "json", "jdbc", "hive", "paimon") && d.tokens[0].text == "create", spark, proof)
+		return only(isAny(next, "parquet", "orc", "delta", "iceberg", "hudi", "csv", "json", "jdbc", "hive", "paimon") && d.tokens[0].text == "create", engine.Spark, proof)
 	case "cache", "uncache":
-		return only(d.at == 0 && (next == "table" || next == "lazy"), spark, proof)
+		return only(d.at == 0 && (next == "table" || next == "lazy"), engine.Spark, proof)
 	case "temporary", "temp":
-		return only(next == "view", spark, hint)
+		return only(next == "view", engine.Spark, hint)
 	case "watermark", "statement":
-		return only(next == "for" || next == "set" && d.at == 1, flink, proof)
+		return only(next == "for" || next == "set" && d.at == 1, engine.Flink, proof)
 	case "proctime", "descriptor", "tumble_start":
-		return only(next == "(", flink, proof)
+		return only(next == "(", engine.Flink, proof)
 	case "catalog":
-		return only(d.at == 1 && (d.peek(-1) == "use" || third == "with"), flink, proof)
+		return only(d.at == 1 && (d.peek(-1) == "use" || third == "with"), engine.Flink, proof)
 	case "engine":
 		if isAny(third, "innodb", "myisam", "memory") || isAny(next, "innodb", "myisam") {
-			return mysql, proof
+			return engine.MySQL, proof
 		}
-		return only(third == "olap", doris, 5*proof)
+		return only(third == "olap", engine.Doris, 5*proof)
 	case "auto_increment", "unsigned", "delimiter":
-		return only(word == "delimiter" && d.at == 0 || word != "delimiter" && d.isColumnAttribute(), mysql, proof)
+		return only(word == "delimiter" && d.at == 0 || word != "delimiter" && d.isColumnAttribute(), engine.MySQL, proof)
 	case "create":
-		return only(d.at == 0 && d.isMySQLProgram(), mysql, proof)
+		return only(d.at == 0 && d.isMySQLProgram(), engine.MySQL, proof)
 	case "replace", "insert":
-		return only(d.at == 0 && (word == "replace" && next == "into" || word == "insert" && next == "ignore"), mysql, proof-hint)
+		return only(d.at == 0 && (word == "replace" && next == "into" || word == "insert" && next == "ignore"), engine.MySQL, proof-hint)
 	case "duplicate", "aggregate":
 		if next == "key" && third == "update" {
-			return mysql, proof
+			return engine.MySQL, proof
 		}
-		return only(next == "key" && third == "(", doris, 5*proof)
+		return only(next == "key" && third == "(", engine.Doris, 5*proof)
 	case "distributed":
-		return only(next == "by" && third == "hash" && d.after(3).text == "buckets", doris, 5*proof)
+		return only(next == "by" && third == "hash" && d.after(3).text == "buckets", engine.Doris, 5*proof)
 	case "unnest":
-		return only(next == "(" && d.at > 0 && d.peek(-1) == "join", trino, hint)
+		return only(next == "(" && d.at > 0 && d.peek(-1) == "join", engine.Trino, hint)
 	case "partitioned_by", "external_location", "approx_distinct", "date_parse":
-		return only(next == "=" || next == "(", trino, proof)
+		return only(next == "=" || next == "(", engine.Trino, proof)
 	case "conflict", "owner", "language":
 		return only(word == "conflict" && d.at > 0 && d.peek(-1) == "on" && (next == "(" || next == "do") || next == "plpgsql" ||
-			word == "owner" && next == "to", postgres, proof)
+			word == "owner" && next == "to", engine.Postgres, proof)
 	case "serial", "bigserial", "jsonb", "timestamptz", "bytea":
-		return only(d.at > 1 && d.isName(-1) && isAny(d.peek(-2), "(", ",") && d.tokens[0].text == "create" && d.peek(-1) != "select", postgres, proof-hint)
+		return only(d.at > 1 && d.isName(-1) && isAny(d.peek(-2), "(", ",") && d.tokens[0].text == "create" && d.peek(-1) != "select", engine.Postgres, proof-hint)
 	case "varchar2", "nvarchar2":
-		return only(next == "(", oracle, proof)
+		return only(next == "(", engine.Oracle, proof)
 	case "uniqueidentifier", "datetime2":
-		return only(d.isColumnAttribute(), sqlserver, proof)
+		return only(d.isColumnAttribute(), engine.SQLServer, proof)
 	case "nolock":
-		return only(d.at > 1 && d.peek(-2) == "with" && d.peek(-1) == "(", sqlserver, proof)
+		return only(d.at > 1 && d.peek(-2) == "with" && d.peek(-1) == "(", engine.SQLServer, proof)
 	case "declare":
-		return only(d.at == 0 && d.ahead(1).kind == variableToken, sqlserver, proof)
+		return only(d.at == 0 && d.ahead(1).kind == variableToken, engine.SQLServer, proof)
 	case "dbo":
-		return only(d.at > 0 && (next == "." && d.peek(-1) == "." || next == "]" && third == "."), sqlserver, hint)
+		return only(d.at > 0 && (next == "." && d.peek(-1) == "." || next == "]" && third == "."), engine.SQLServer, hint)
 	}
 	return nil, 0
 }

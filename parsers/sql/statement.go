@@ -3,6 +3,8 @@ package sql
 import (
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // statement reads one statement of any kind.
@@ -23,7 +25,7 @@ func (p *grammar) statement() Statement {
 		}
 		fallthrough
 	case "select", "with", "insert", "upsert", "update", "delete", "merge", "from", "values", "table", "map", "reduce", "(":
-		if p.is("update") && p.peek(1) == "statistics" || p.is("delete") && p.dialect.regexColumns && isResource(p.peek(1)) {
+		if p.is("update") && p.peek(1) == "statistics" || p.is("delete") && p.dialect.RegexColumns && isResource(p.peek(1)) {
 			return p.other()
 		}
 		s := p.queryOrWrite()
@@ -111,7 +113,7 @@ func (p *grammar) endsStatement() bool {
 		return t.kind == endToken
 	}
 	next := p.peek(1)
-	if p.dialect.brackets && p.at > p.first && (p.peek(-1) != "on" || next == "into") && !isAny(p.peek(-1), "for", "after", "of", ",", "as", "grant", "revoke", "deny") &&
+	if p.dialect.Brackets && p.at > p.first && (p.peek(-1) != "on" || next == "into") && !isAny(p.peek(-1), "for", "after", "of", ",", "as", "grant", "revoke", "deny") &&
 		(isAny(t.text, "insert", "select", "update", "delete", "merge", "create", "declare", "exec", "begin", "end", "print", "while", "else") ||
 			t.text == "set" && p.ahead(1).kind == variableToken) {
 		return true
@@ -136,7 +138,7 @@ func (p *grammar) endsStatement() bool {
 	case "update":
 		return p.startsLine() && (p.peek(2) == "set" || p.peek(2) == "." && p.peek(4) == "set")
 	case "if":
-		return p.dialect.brackets && p.startsLine()
+		return p.dialect.Brackets && p.startsLine()
 	}
 	return false
 }
@@ -204,7 +206,7 @@ func (p *grammar) opaque(verb string) Statement {
 	if p.at++; p.isName(0) && (verb == "call" || verb == "exec" || verb == "execute") {
 		s.Subject = strings.Join(p.name(), ".")
 	}
-	for !p.done() && (!p.endsStatement() || !p.dialect.brackets) {
+	for !p.done() && (!p.endsStatement() || !p.dialect.Brackets) {
 		if kind := p.tok().kind; verb == "call" && (kind == wordToken || kind == quotedToken || kind == variableToken) {
 			s.Words = append(s.Words, p.label())
 		} else {
@@ -243,11 +245,11 @@ func (p *grammar) set() Statement {
 	case p.routine != nil && p.routine.Table != nil && p.is("new") && p.peek(1) == ".":
 		return p.setNewRow()
 	case p.tok().kind == variableToken || p.routine != nil && isAny(p.peek(1), "=", ":=", ".") ||
-		p.dialect == mysql && p.holds("select"):
+		p.dialect == engine.MySQL && p.holds("select"):
 		return p.setVariables()
-	case p.dialect == spark && (isAny(p.peek(-1), "var", "variable") || p.blocks > 0):
+	case p.dialect == engine.Spark && (isAny(p.peek(-1), "var", "variable") || p.blocks > 0):
 		return p.setSessionVariables()
-	case p.dialect == postgres && p.takeAny("search_path", "schema"):
+	case p.dialect == engine.Postgres && p.takeAny("search_path", "schema"):
 		p.takeAny("to", "=")
 		use := &Use{}
 		for ok := true; ok; ok = p.take(",") {
@@ -256,7 +258,7 @@ func (p *grammar) set() Statement {
 			}
 		}
 		return use
-	case p.dialect.brackets:
+	case p.dialect.Brackets:
 		p.at = first
 		return p.other()
 	case p.is("catalog") && p.isName(1):
@@ -359,7 +361,7 @@ func (p *grammar) variableStatement() Statement {
 	}
 	switch c.HasQuery = p.take(":="); {
 	case c.HasQuery:
-	case p.dialect != odps:
+	case p.dialect != engine.ODPS:
 		p.at = first
 		return p.opaque("run script")
 	case c.Columns != nil:
@@ -425,7 +427,7 @@ func (p *grammar) explain() Statement {
 
 // compile: Flink's COMPILE [AND EXECUTE] PLAN path FOR (insert | STATEMENT SET BEGIN).
 func (p *grammar) compile() Statement {
-	if p.dialect != flink {
+	if p.dialect != engine.Flink {
 		return p.other()
 	}
 	runs := p.peek(1) == "and"

@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // This file deals with what lies between statements and is not SQL: commands for the client, and prose.
@@ -43,9 +44,9 @@ func (p *Parser) clientCommand(i int) int {
 			p.parsed.Statement = &Other{Verb: "client"}
 		}
 		return lineEnd(text, i)
-	case c == 's' && p.dialect.regexColumns && startsWith("set"):
+	case c == 's' && p.dialect.RegexColumns && startsWith("set"):
 		return p.lineSetting(i)
-	case c == 't' && p.dialect == odps && startsWith("tunnel"):
+	case c == 't' && p.dialect == engine.ODPS && startsWith("tunnel"):
 		p.parsed.Statement = p.tunnel(text[i:commandEnd()])
 		return commandEnd()
 	case c == 'd' && startsWith("delimiter"):
@@ -55,7 +56,7 @@ func (p *Parser) clientCommand(i int) int {
 		}
 		p.parsed.Statement = &Other{Verb: "delimiter"}
 		return end
-	case c == 'd' && startsWith("dfs"), c == 'a' && startsWith("add") && p.dialect != mysql,
+	case c == 'd' && startsWith("dfs"), c == 'a' && startsWith("add") && p.dialect != engine.MySQL,
 		c == 'p' && startsWith("prompt"), c == 's' && startsWith("spool"), c == 'r' && startsWith("rem"):
 		// Their arguments are paths and prose, in which /* and ' open nothing.
 		p.parsed.Statement = &Other{Verb: strings.ToLower(strings.Fields(text[i:commandEnd()])[0])}
@@ -112,7 +113,7 @@ func (p *Parser) lineSetting(i int) int {
 	if value == "" || key == "" || strings.ContainsAny(key, " @'`") || end == i+maxLine {
 		return i
 	}
-	if stop := p.dialect.statementEnd(text[i:end]+"\n", 0); stop >= 0 && stop <= end-i {
+	if stop := statementEnd(p.dialect, text[i:end]+"\n", 0); stop >= 0 && stop <= end-i {
 		return i
 	}
 	if next := text[p.blank(text, end):]; !terminated && (strings.Contains(line, ";") || !opensDeclaration(next) && openerIn(next[:lineEnd(next, 0)]) != 0) {
@@ -134,13 +135,13 @@ func (p *Parser) canStart(t *token, text string) bool {
 	switch {
 	case t.kind == wordToken && after == ':' && byteAt(text, int(t.end)+1) != '/' && p.routine != nil:
 		return true
-	case p.dialect == odps && (t.text == "function" || t.text == "sql" || isConsoleCommand(t.text)):
+	case p.dialect == engine.ODPS && (t.text == "function" || t.text == "sql" || isConsoleCommand(t.text)):
 		return after != ':' && after != '=' && after != '.'
 	case t.role&opener != 0:
 		return after != ':' && after != '=' && after != '.' && after != '_'
 	}
 	return t.text == "(" || t.kind == variableToken || t.role == variables && isWholeVariable(t.text) ||
-		t.kind == wordToken && after == ':' && p.dialect.routineBodies && strings.HasPrefix(strings.ToLower(strings.TrimSpace(text[t.end+1:min(len(text), int(t.end)+12)])), "begin")
+		t.kind == wordToken && after == ':' && p.dialect.RoutineBodies && strings.HasPrefix(strings.ToLower(strings.TrimSpace(text[t.end+1:min(len(text), int(t.end)+12)])), "begin")
 }
 
 // isConsoleCommand reports whether a word starts a command that only MaxCompute has, and that moves no data.
@@ -184,14 +185,14 @@ func sentence(text string, i int) string {
 // skipText passes lines that are no statement, up to one that is, and reports them as one gap.
 func (p *Parser) skipText(start int) {
 	text := p.script
-	if p.dialect.commentEnd(text, start) < 0 {
+	if commentEnd(p.dialect, text, start) < 0 {
 		p.resume = len(text)
 		p.refuse(graph.GapSyntax, "a comment is never closed")
 		return
 	}
 	line := sentence(text, start)
 	if misspelt := misspeltKeyword(line); misspelt != "" {
-		if p.resume = p.dialect.statementEnd(text, start); p.resume < 0 {
+		if p.resume = statementEnd(p.dialect, text, start); p.resume < 0 {
 			p.resume = start + len(line)
 		}
 		p.refuse(graph.GapSyntax, fmt.Sprintf("expected a statement, found %q", misspelt))

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"sync"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // TokenKind says what a Token is.
@@ -34,7 +36,7 @@ var tokenKinds = [...]TokenKind{
 var lexers = sync.Pool{New: func() any { return &lexer{words: new(dictionary)} }}
 
 // Tokens yields the tokens of a text as the parser sees them, without comments and with variables as written.
-func Tokens(text string, d *Dialect) iter.Seq[Token] {
+func Tokens(text string, d *engine.Engine) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		l := lexers.Get().(*lexer) //nolint:forcetypeassert // the pool holds nothing else
 		defer lexers.Put(l)

@@ -8,7 +8,8 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
@@ -138,7 +139,7 @@ func feedRows(job *graph.Job) (rows []any) {
 	return rows
 }
 
-func (c plainCypher) walk(ctx context.Context, q graph.Query) (warehouse.Answer, error) {
+func (c plainCypher) walk(ctx context.Context, q query.Query) (warehouse.Answer, error) {
 	start, cypher := q.Table, tablesUpstream
 	if q.Column != "" {
 		start, cypher = q.Table+"."+q.Column, columnsUpstream

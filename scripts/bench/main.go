@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/graph/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
@@ -54,7 +55,7 @@ func (w walk) question() question {
 }
 
 func (w walk) check(answer []byte) error {
-	var lineage graph.Lineage
+	var lineage query.Lineage
 	if err := json.Unmarshal(answer, &lineage); err != nil {
 		return err
 	}
@@ -91,16 +92,16 @@ func searches(w *warehouse.Warehouse) []question {
 	table := w.Name(w.Len() / 2)
 	_, short, _ := strings.Cut(table, ".")
 	return []question{
-		search(short, func(hit graph.Hit) bool { return hit.Name == table }),
-		search("order", func(hit graph.Hit) bool { return strings.Contains(hit.Name, "order") }),
-		search("net_amt", func(hit graph.Hit) bool { return hit.Column == "net_amt" }),
-		search("退款", func(hit graph.Hit) bool { return strings.Contains(hit.Name, "refund") }),
+		search(short, func(hit query.Hit) bool { return hit.Name == table }),
+		search("order", func(hit query.Hit) bool { return strings.Contains(hit.Name, "order") }),
+		search("net_amt", func(hit query.Hit) bool { return hit.Column == "net_amt" }),
+		search("退款", func(hit query.Hit) bool { return strings.Contains(hit.Name, "refund") }),
 	}
 }
 
-func search(text string, isRight func(best graph.Hit) bool) question {
+func search(text string, isRight func(best query.Hit) bool) question {
 	check := func(answer []byte) error {
-		var found struct{ Results []graph.Hit }
+		var found struct{ Results []query.Hit }
 		if err := json.Unmarshal(answer, &found); err != nil {
 			return err
 		}

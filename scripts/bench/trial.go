@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
@@ -156,11 +156,11 @@ func (t trial) crowd(ctx context.Context, s *server) error {
 
 func checkCounts(ctx context.Context, s *server, jobs, edges int) error {
 	answer, err := s.get(ctx, "/api/v1/overview")
-	var overview struct{ Stats graph.Stats }
+	var overview struct{ Stats store.Stats }
 	if err := errors.Join(err, json.Unmarshal(answer, &overview)); err != nil {
 		return err
 	}
-	if want := (graph.Stats{Jobs: jobs, Tables: jobs, Edges: edges}); overview.Stats != want {
+	if want := (store.Stats{Jobs: jobs, Tables: jobs, Edges: edges}); overview.Stats != want {
 		return fmt.Errorf("the store holds %+v, but the generator made %+v", overview.Stats, want)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -30,7 +31,7 @@ func (s Shape) Name() string {
 
 // A Shaper finds the shapes of scripts. It reuses its memory.
 type Shaper struct {
-	Dialect *sql.Dialect
+	Dialect *engine.Engine
 	out     []byte
 	target  []byte
 	writes  bool

@@ -3,11 +3,11 @@ package history
 import (
 	"testing"
 
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func shapeOf(script string) Shape {
-	hive, _ := sql.DialectNamed("hive")
+	hive, _ := engine.Named("hive")
 	return (&Shaper{Dialect: hive}).Of(script)
 }
 

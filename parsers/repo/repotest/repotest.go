@@ -14,9 +14,9 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/transfer"
 )
 
 // Password stands for every password in the archives. It must not be found in any result.

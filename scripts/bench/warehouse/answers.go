@@ -1,6 +1,9 @@
 package warehouse
 
-import "github.com/riverhead-lineage/riverhead/graph"
+import (
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+)
 
 // An Answer is what a traversal must find. A column is named db.table.column.
 type Answer struct {
@@ -29,7 +32,7 @@ func (a Answer) Follow(direction graph.Direction, near, far string) bool {
 
 // A Probe is a question with its answer.
 type Probe struct {
-	Query graph.Query
+	Query query.Query
 	Answer
 }
 
@@ -48,8 +51,8 @@ func (w *Warehouse) Walk(i int, direction graph.Direction, depth int) Probe {
 	if direction == graph.Downstream {
 		next = func(i int) []int { return w.tables[i].readers }
 	}
-	query := graph.Query{Direction: direction, Table: w.Name(i), Depth: depth}
-	return Probe{query, explore(query, i, next, w.Name)}
+	question := query.Query{Direction: direction, Table: w.Name(i), Depth: depth}
+	return Probe{question, explore(question, i, next, w.Name)}
 }
 
 // Upstream asks for the upstream, within depth, of the table where that comes closest to the given size.
@@ -86,24 +89,24 @@ func (w *Warehouse) ColumnUpstream(depth int) Probe {
 	var best Probe
 	last := w.Len() - 1
 	for c := range columnsPerTable {
-		query := graph.Query{Table: w.Name(last), Column: w.tables[last].columns[c].name(), Depth: depth}
-		if answer := explore(query, place{last, c}, next, name); len(answer.Distances) > len(best.Distances) {
-			best = Probe{query, answer}
+		question := query.Query{Table: w.Name(last), Column: w.tables[last].columns[c].name(), Depth: depth}
+		if answer := explore(question, place{last, c}, next, name); len(answer.Distances) > len(best.Distances) {
+			best = Probe{question, answer}
 		}
 	}
 	return best
 }
 
 // explore is a plain breadth-first search. It shares nothing with the traversal that it checks.
-func explore[N any](query graph.Query, start N, next func(N) []N, name func(N) string) Answer {
+func explore[N any](question query.Query, start N, next func(N) []N, name func(N) string) Answer {
 	answer := NewAnswer(name(start))
 	for queue := []N{start}; len(queue) > 0; queue = queue[1:] {
 		near := name(queue[0])
-		if query.Depth > 0 && answer.Distances[near] == query.Depth {
+		if question.Depth > 0 && answer.Distances[near] == question.Depth {
 			break
 		}
 		for _, far := range next(queue[0]) {
-			if answer.Follow(query.Direction, near, name(far)) {
+			if answer.Follow(question.Direction, near, name(far)) {
 				queue = append(queue, far)
 			}
 		}

@@ -1,0 +1,44 @@
+// Package query answers questions about a stored graph: traversals, paths, search and impact.
+package query
+
+import "github.com/riverhead-lineage/riverhead/graph"
+
+// A Query asks for the lineage of a table, or of one of its columns.
+type Query struct {
+	Direction graph.Direction
+	Table     string
+	Column    string
+	Depth     int  // 0 for all
+	Limit     int  // tables, the first included; 0 for all
+	Indirect  bool // follow window and row edges too
+	Columns   bool // give the column edges of a table traversal
+	Jobs      bool // give the jobs behind each edge
+	Degrees   bool // give each table's number of neighbours
+	DeadEnds  bool // give the dead ends of a downstream
+}
+
+// A Lineage answers a Query.
+type Lineage struct {
+	Tables    []Node       `json:"tables"`    // nearest first
+	Edges     []graph.Link `json:"edges"`     // in the order of the tables that they were followed from, then of those that they reach
+	Truncated bool         `json:"truncated"` // the limit cut it short
+
+	// These two only where they are asked for.
+	DeadEnds []graph.DeadEnd `json:"deadEnds,omitempty"`
+	Gaps     *Doubts         `json:"gaps,omitempty"`
+}
+
+// A Node is a table that a traversal reached.
+type Node struct {
+	Name     string          `json:"name"`
+	Kind     graph.TableKind `json:"kind"`
+	Distance int             `json:"distance"`
+	graph.Degree
+	Columns []ReachedColumn `json:"columns,omitempty"` // in a column traversal
+}
+
+// A ReachedColumn is a column that a traversal reached.
+type ReachedColumn struct {
+	Name     string `json:"name"`
+	Distance int    `json:"distance"`
+}

@@ -1,0 +1,172 @@
+package query
+
+import (
+	"context"
+	"slices"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+)
+
+// Walk gives the upstream or downstream of a table or column, level by level. Tables at one distance come by name,
+// and the limit keeps the first of them. An unknown table or column gives a *NotFoundError.
+func Walk(ctx context.Context, r store.Reader, q Query) (*Lineage, error) {
+	return store.Ask(ctx, r, func(ix *store.Index) (*Lineage, error) {
+		start, err := ix.LookUp(ctx, q.Table)
+		if err != nil {
+			return nil, err
+		}
+		w := newWalk(ix, q, start)
+		if q.Column == "" {
+			err = w.followTables(ctx)
+		} else {
+			err = w.followColumns(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return w.finish(ctx)
+	})
+}
+
+type walk struct {
+	Query
+	Lineage
+	ix        *store.Index
+	nodes     []*store.Vertex // those admitted, nearest first
+	distances []int
+	places    places // in nodes; refused for a table that was met but not admitted
+}
+
+// places maps nodes, by number, to their places in a list.
+type places map[int32]int32
+
+const refused = -1
+
+func newWalk(ix *store.Index, q Query, start *store.Vertex) *walk {
+	return &walk{
+		Query: q, Lineage: Lineage{Edges: []graph.Link{}}, ix: ix,
+		nodes: []*store.Vertex{start}, distances: []int{0}, places: places{start.Number: 0},
+	}
+}
+
+func (w *walk) reaches(distance int) bool { return w.Depth <= 0 || distance <= w.Depth }
+
+// meet adds a table to those met at this level, unless it was met before.
+func (w *walk) meet(met []*store.Vertex, number int32) []*store.Vertex {
+	if _, known := w.places[number]; known {
+		return met
+	}
+	w.places[number] = refused
+	return append(met, w.ix.Vertex(number))
+}
+
+// admit takes in as many of a level's new tables as the limit allows, and gives them.
+func (w *walk) admit(met []*store.Vertex, distance int) []*store.Vertex {
+	slices.SortFunc(met, store.CompareVertices)
+	if room := w.Limit - len(w.nodes); w.Limit > 0 && len(met) > room {
+		met, w.Truncated = met[:room], true
+	}
+	for _, n := range met {
+		w.places[n.Number] = int32(len(w.nodes))
+		w.nodes, w.distances = append(w.nodes, n), append(w.distances, distance)
+	}
+	return met
+}
+
+func (w *walk) followTables(ctx context.Context) error {
+	linker := linker{direction: w.Direction, columns: w.Columns, jobs: w.Jobs}
+	expanded, arcs := 0, 0
+	for level, distance := w.nodes, 1; len(level) > 0 && w.reaches(distance); distance++ {
+		if err := w.ix.Complete(ctx, level, store.ArcKeys[w.Direction]); err != nil {
+			return err
+		}
+		var met []*store.Vertex
+		for _, n := range level {
+			for _, a := range n.Arcs[w.Direction] {
+				met = w.meet(met, a.Peer)
+			}
+			arcs += int(n.Neighbours[w.Direction])
+		}
+		expanded += len(level)
+		level = w.admit(met, distance)
+	}
+	w.Edges = slices.Grow(w.Edges, min(arcs, len(w.nodes)*len(w.nodes)))
+	for _, n := range w.nodes[:expanded] {
+		w.Edges = linker.appendLinks(w.Edges, n, w.places)
+	}
+	return ctx.Err()
+}
+
+// finish describes the admitted tables.
+func (w *walk) finish(ctx context.Context) (*Lineage, error) {
+	keys := []store.Key{store.ByDeclared}
+	if w.Degrees {
+		keys = store.TableKeys
+	}
+	if err := w.ix.Complete(ctx, w.nodes, keys...); err != nil {
+		return nil, err
+	}
+	lineage := w.Lineage
+	if lineage.Tables == nil {
+		lineage.Tables = make([]Node, len(w.nodes))
+	}
+	for i, n := range w.nodes {
+		t := &lineage.Tables[i]
+		t.Name, t.Kind, t.Distance = n.Name, n.Kind, w.distances[i]
+		if w.Degrees {
+			t.Degree = n.Degrees()
+		}
+	}
+	var err error
+	if w.Query.DeadEnds && w.Direction == graph.Downstream {
+		lineage.DeadEnds, err = w.findDeadEnds(ctx, lineage.Tables)
+	}
+	return &lineage, err
+}
+
+// A linker sums arcs into links.
+type linker struct {
+	direction     graph.Direction
+	columns, jobs bool
+	order         []uint64 // scratch: a peer's place, then the arc's
+}
+
+// appendLinks adds a link for each of a table's peers that has a place, in the order of those places.
+func (l *linker) appendLinks(links []graph.Link, n *store.Vertex, places places) []graph.Link {
+	arcs := n.Arcs[l.direction]
+	l.order = l.order[:0]
+	for i, a := range arcs {
+		if place, known := places[a.Peer]; known && place != refused && (l.columns || !n.OnlyPicksRows(a)) {
+			l.order = append(l.order, uint64(place)<<32|uint64(i))
+		}
+	}
+	slices.Sort(l.order)
+	for i := 0; i < len(l.order); {
+		var link graph.Link
+		peer := arcs[uint32(l.order[i])].Peer
+		link.From, link.To = l.direction.Ends(n.Name, n.Peer(arcs[uint32(l.order[i])]).Name)
+		for ; i < len(l.order) && arcs[uint32(l.order[i])].Peer == peer; i++ {
+			a := arcs[uint32(l.order[i])]
+			if l.columns {
+				link.Columns = append(link.Columns, n.ColumnEdges(a).All()...)
+			}
+			if l.jobs {
+				link.Jobs = append(link.Jobs, n.Job(a.Mention).ID)
+			}
+		}
+		if l.columns || l.jobs {
+			link.Tidy()
+		}
+		links = append(links, link)
+	}
+	return links
+}
+
+func placesOf(nodes []*store.Vertex) places {
+	places := make(places, len(nodes))
+	for i, n := range nodes {
+		places[n.Number] = int32(i)
+	}
+	return places
+}

@@ -1,0 +1,164 @@
+package store
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+)
+
+// An Index joins outlines into a graph of tables. It is either whole, and shared by all readers of a store, or
+// partial: made for one question, and filled from a snapshot as that question reaches further.
+type Index struct {
+	jobs  numbered[Outline]
+	nodes numbered[Vertex]
+
+	snapshot Snapshot // nil in a whole index
+	fetched  map[fetchedTerm]bool
+
+	follower follower
+	touched  []*Vertex // since the last settle
+	marks    []uint32  // by node: the last count of neighbours that met it
+	clock    uint32
+}
+
+func newIndex(snapshot Snapshot) *Index {
+	return &Index{snapshot: snapshot, fetched: map[fetchedTerm]bool{}}
+}
+
+func (ix *Index) touch(name string) *Vertex {
+	n := ix.nodes.get(name)
+	if n == nil {
+		n = &Vertex{ix: ix, Name: strings.Clone(name)} // or it would keep the outline alive
+		n.Number = ix.nodes.add(n.Name, n)
+	}
+	if !n.touched {
+		n.touched = true
+		ix.touched = append(ix.touched, n)
+	}
+	return n
+}
+
+// add takes in a job that the index may already have. A settle must follow.
+func (ix *Index) add(job *Outline) {
+	if ix.jobs.get(job.ID) != nil {
+		return
+	}
+	number := ix.jobs.add(job.ID, job)
+	ix.follower.jobChanged(job.ID)
+	for c := job.part(tablesPart); c.more(); {
+		at := Mention{number, int32(c.at)}
+		n := ix.touch(c.declaration().Name)
+		n.declarations = append(n.declarations, at)
+	}
+	for step, edges := range job.steps() {
+		target := ix.touch(step.Target)
+		target.writes = append(target.writes, Mention{JobNumber: number})
+		for edges.more() {
+			at := Mention{number, int32(edges.at)}
+			from, _ := edges.edge()
+			source := ix.touch(from)
+			target.Arcs[graph.Upstream] = append(target.Arcs[graph.Upstream], Arc{source.Number, at})
+			source.Arcs[graph.Downstream] = append(source.Arcs[graph.Downstream], Arc{target.Number, at})
+		}
+	}
+	for c := job.part(deadEndsPart); c.more(); {
+		at := Mention{number, int32(c.at)}
+		n := ix.touch(c.deadEnd().Table)
+		n.DeadEnds = append(n.DeadEnds, at)
+	}
+	for c := job.part(gapsPart); c.more(); {
+		at := Mention{number, int32(c.at)}
+		for _, name := range sets.Sorted(c.gap().Tables) {
+			n := ix.touch(name)
+			n.Gaps = append(n.Gaps, at)
+		}
+	}
+}
+
+// remove drops jobs, sweeping each of their tables once however many of them touch it. A settle must follow.
+func (ix *Index) remove(ids []string) {
+	for _, id := range ids {
+		job := ix.jobs.get(id)
+		if job == nil {
+			continue
+		}
+		ix.jobs.remove(id)
+		ix.follower.jobChanged(id)
+		var names []string
+		for _, key := range TableKeys {
+			names = append(names, job.Names(key)...)
+		}
+		for _, gap := range job.gaps() {
+			names = append(names, gap.Tables...)
+		}
+		for _, name := range names {
+			ix.touch(name)
+		}
+	}
+	gone := func(m Mention) bool { return ix.jobs.items[m.JobNumber] == nil }
+	for _, n := range ix.touched {
+		for direction, arcs := range n.Arcs {
+			n.Arcs[direction] = slices.DeleteFunc(arcs, func(a Arc) bool { return gone(a.Mention) })
+		}
+		n.writes = slices.DeleteFunc(n.writes, gone)
+		n.declarations = slices.DeleteFunc(n.declarations, gone)
+		n.DeadEnds = slices.DeleteFunc(n.DeadEnds, gone)
+		n.Gaps = slices.DeleteFunc(n.Gaps, gone)
+	}
+}
+
+// settle brings what is derived from mentions up to date.
+func (ix *Index) settle() {
+	byJob := func(a, b Mention) int { return compareOutlines(ix.jobs.items[a.JobNumber], ix.jobs.items[b.JobNumber]) }
+	ix.marks = append(ix.marks, make([]uint32, len(ix.nodes.items)-len(ix.marks))...)
+	for _, n := range ix.touched {
+		n.touched = false
+		ix.follower.tableChanged(n.Name)
+		if !n.Exists() && len(n.Gaps)+len(n.DeadEnds) == 0 {
+			ix.nodes.remove(n.Name)
+			continue
+		}
+		slices.SortStableFunc(n.declarations, byJob)
+		slices.SortStableFunc(n.DeadEnds, byJob)
+		slices.SortStableFunc(n.Gaps, byJob)
+		declared, _ := n.declared(nil)
+		n.Kind = ownKind(declared.Kind)
+		for direction, arcs := range n.Arcs {
+			ix.clock++
+			ix.marks[n.Number], n.Neighbours[direction] = ix.clock, 0
+			for _, a := range arcs {
+				if ix.marks[a.Peer] != ix.clock {
+					ix.marks[a.Peer] = ix.clock
+					n.Neighbours[direction]++
+				}
+			}
+		}
+	}
+	ix.touched = nil
+}
+
+// ownKind gives a kind that does not point into an outline.
+func ownKind(kind graph.TableKind) graph.TableKind {
+	if kind == graph.PlainTable {
+		return graph.PlainTable
+	}
+	return graph.TableKind(strings.Clone(string(kind)))
+}
+
+// Vertex gives the vertex of a number.
+func (ix *Index) Vertex(number int32) *Vertex { return ix.nodes.items[number] }
+
+// VertexNamed gives nil for a name that no job of the index mentions.
+func (ix *Index) VertexNamed(name string) *Vertex { return ix.nodes.get(name) }
+
+// Job gives nil for a job that the index does not have.
+func (ix *Index) Job(id string) *Outline { return ix.jobs.get(id) }
+
+// Jobs yields the jobs that the index has, in no order.
+func (ix *Index) Jobs() iter.Seq[*Outline] { return ix.jobs.all() }
+
+// Vertices yields the vertices that the index has, in no order.
+func (ix *Index) Vertices() iter.Seq[*Vertex] { return ix.nodes.all() }

@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+)
+
+type fetchedTerm struct {
+	key  Key
+	term string
+}
+
+// errNeedsWhole asks view to start again with a whole index.
+var errNeedsWhole = errors.New("the whole graph is needed")
+
+// jobsWorthFetching is where a question has grown so large that reading every job in one scan is likely the quicker.
+const jobsWorthFetching = 15_000
+
+// The keys that find the jobs behind a node's arcs, by Direction, and all the jobs that touch a table.
+var (
+	ArcKeys   = [2]Key{graph.Upstream: ByWrite, graph.Downstream: ByRead}
+	TableKeys = []Key{ByWrite, ByDeclared, ByRead, ByDeadEnd}
+)
+
+// fetch makes sure that the index has every job with one of the terms under one of the keys.
+func (ix *Index) fetch(ctx context.Context, terms []string, keys ...Key) error {
+	if ix.snapshot == nil {
+		return ctx.Err()
+	}
+	if ix.jobs.size() > jobsWorthFetching {
+		return errNeedsWhole
+	}
+	defer ix.settle()
+	for _, key := range keys {
+		var missing []string
+		for _, term := range terms {
+			if !ix.fetched[fetchedTerm{key, term}] {
+				ix.fetched[fetchedTerm{key, term}] = true
+				missing = append(missing, term)
+			}
+		}
+		if len(missing) > 0 {
+			if err := ix.snapshot.Outlines(ctx, key, missing, ix.add); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// Complete fetches the jobs that read, write or declare the tables.
+func (ix *Index) Complete(ctx context.Context, nodes []*Vertex, keys ...Key) error {
+	var terms []string
+	if ix.snapshot != nil {
+		for _, n := range nodes {
+			terms = append(terms, graph.ShortName(n.Name))
+		}
+	}
+	return ix.fetch(ctx, terms, keys...)
+}
+
+// Named gives those of the tables that exist, by name, complete under the keys.
+func (ix *Index) Named(ctx context.Context, names []string, keys ...Key) ([]*Vertex, error) {
+	if err := ix.fetch(ctx, shortNames(names), keys...); err != nil {
+		return nil, err
+	}
+	var nodes []*Vertex
+	for _, name := range sets.Sorted(slices.Clone(names)) {
+		if n := ix.nodes.get(name); n.Exists() {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes, nil
+}
+
+// Tables lists every table of a whole index, in no order.
+func (ix *Index) Tables() ([]*Vertex, error) {
+	if ix.snapshot != nil {
+		return nil, errNeedsWhole
+	}
+	nodes := make([]*Vertex, 0, ix.nodes.size())
+	for n := range ix.nodes.all() {
+		if n.Exists() {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes, nil
+}
+
+func shortNames(names []string) []string {
+	short := make([]string, len(names))
+	for i, name := range names {
+		short[i] = graph.ShortName(name)
+	}
+	return short
+}

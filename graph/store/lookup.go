@@ -1,0 +1,156 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+)
+
+// A NotFoundError is an unknown or ambiguous name, with the names that may have been meant. It Is ErrNotFound.
+type NotFoundError struct {
+	Name        string
+	Table       string // set when Name is a column
+	Ambiguous   bool   // each suggestion is a table that the name fits
+	Suggestions []string
+}
+
+func (e *NotFoundError) Error() string {
+	message := "no table is named " + strconv.Quote(e.Name)
+	if e.Table != "" {
+		message = e.Table + " has no column named " + strconv.Quote(e.Name)
+	} else if e.Ambiguous {
+		message = "several tables are named " + strconv.Quote(e.Name)
+	}
+	if len(e.Suggestions) > 0 {
+		message += "; did you mean " + strings.Join(e.Suggestions, ", ") + "?"
+	}
+	return message
+}
+
+// Is makes the error match ErrNotFound.
+func (e *NotFoundError) Is(target error) bool { return target == ErrNotFound }
+
+const maxSuggestions = 5
+
+// LookUp finds a table by its name; else in another letter case; else by the last parts of its name, if only one fits.
+func (ix *Index) LookUp(ctx context.Context, name string) (*Vertex, error) {
+	for _, key := range TableKeys {
+		if err := ix.fetch(ctx, []string{graph.ShortName(name)}, key); err != nil || ix.nodes.get(name).Exists() {
+			return ix.nodes.get(name), err
+		}
+	}
+	typed := Unquoted(name)
+	if err := ix.fetch(ctx, []string{graph.ShortName(typed)}, TableKeys...); err != nil {
+		return nil, err
+	}
+	var same, ending []string
+	for n := range ix.nodes.all() {
+		if !n.Exists() {
+			continue
+		}
+		if strings.EqualFold(n.Name, typed) {
+			same = append(same, n.Name)
+		} else if EndsInParts(n.Name, typed) && graph.KindOf(n.Name) != graph.Folder {
+			ending = append(ending, n.Name)
+		}
+	}
+	if len(same) == 0 {
+		same = ending
+	}
+	if len(same) == 1 && (same[0] == typed || graph.KindOf(same[0]) != graph.Folder) { // in a path, letter case counts
+		return ix.nodes.get(same[0]), nil
+	}
+	if len(same) > 1 && graph.KindOf(typed) != graph.Folder {
+		return nil, &NotFoundError{Name: name, Ambiguous: true, Suggestions: sets.Sorted(same)[:min(len(same), maxSuggestions)]}
+	}
+	nodes, err := ix.Tables()
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		names[i] = n.Name
+	}
+	return nil, &NotFoundError{Name: name, Suggestions: suggest(typed, names)}
+}
+
+// LookUpBoth is LookUp for the two ends of an edge or path.
+func (ix *Index) LookUpBoth(ctx context.Context, from, to string) (source, target *Vertex, err error) {
+	if source, err = ix.LookUp(ctx, from); err == nil {
+		target, err = ix.LookUp(ctx, to)
+	}
+	return source, target, err
+}
+
+// EndsInParts reports whether a name ends in the given dot-separated parts, in any letter case.
+func EndsInParts(name, parts string) bool {
+	cut := len(name) - len(parts)
+	return cut > 0 && (name[cut-1] == '.' || name[cut-1] == ':') && strings.EqualFold(name[cut:], parts)
+}
+
+// Unquoted cleans a name that was copied from SQL.
+func Unquoted(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '`' || r == '"' {
+			return -1
+		}
+		return r
+	}, strings.TrimSpace(name))
+}
+
+// LookUpColumn finds a column in any letter case. A table whose shape is open has every column.
+func (ix *Index) LookUpColumn(ctx context.Context, n *Vertex, name string) (string, error) {
+	if err := ix.Complete(ctx, []*Vertex{n}, TableKeys...); err != nil {
+		return "", err
+	}
+	table, open := n.Table()
+	names := make([]string, len(table.Columns))
+	for i, c := range table.Columns {
+		names[i] = c.Name
+	}
+	if slices.Contains(names, name) {
+		return name, nil
+	}
+	typed := strings.ToLower(Unquoted(name))
+	if open || typed == graph.AllColumns || slices.Contains(names, typed) {
+		return typed, nil
+	}
+	return "", &NotFoundError{Name: name, Table: n.Name, Suggestions: suggest(typed, names)}
+}
+
+// suggest picks the names whose last part is a few slips from what was typed, or holds it.
+func suggest(typed string, names []string) []string {
+	type suggestion struct {
+		name         string
+		slips, whole int
+	}
+	typed = strings.ToLower(typed)
+	short := graph.ShortName(typed)
+	allowed := min(1+len(short)/4, 3)
+	var found []suggestion
+	for _, name := range names {
+		candidate, slips := strings.ToLower(graph.ShortName(name)), allowed+1
+		if difference := len(candidate) - len(short); max(difference, -difference) <= allowed {
+			slips = min(slips, levenshtein.ComputeDistance(short, candidate))
+		}
+		// A few letters turn up in any long name.
+		if slips <= allowed || 5*len(short) >= len(candidate) && strings.Contains(candidate, short) {
+			found = append(found, suggestion{name, slips, levenshtein.ComputeDistance(typed, name)})
+		}
+	}
+	slices.SortFunc(found, func(a, b suggestion) int {
+		return cmp.Or(a.slips-b.slips, a.whole-b.whole, strings.Compare(a.name, b.name))
+	})
+	var best []string
+	for _, s := range found[:min(len(found), maxSuggestions)] {
+		best = append(best, s.name)
+	}
+	return best
+}

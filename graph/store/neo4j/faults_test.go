@@ -1,0 +1,167 @@
+package neo4j_test
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/graph/store/storetest"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openAt(t *testing.T, url string) (store.Store, error) {
+	db, err := neo4j.Open(t.Context(), url, neo4jtest.User, neo4jtest.Password)
+	if err == nil {
+		t.Cleanup(func() { check(t, db.Close()) })
+	}
+	return db, err
+}
+
+func TestWrongAddressOrPassword(t *testing.T) {
+	host := strings.TrimPrefix(neo4jtest.Empty(t), "bolt://")
+	web := httptest.NewServer(http.NotFoundHandler())
+	defer web.Close()
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer silent.Close()
+	closed := httptest.NewServer(http.NotFoundHandler())
+	closed.Close()
+
+	var tries sync.WaitGroup
+	for url, want := range map[string]string{
+		"bolt://nobody:hunter2@" + host:                              "the password of user nobody was refused",
+		"neo4j://other:hunter2@" + host:                              "the password of user other was refused",
+		"bolt://" + host + "/missing":                                "missing",
+		"bolt+s://u:hunter2@" + host:                                 "cannot be reached",
+		"bolt://u:hunter2@" + closed.Listener.Addr().String():        "cannot be reached: connect: connection refused",
+		"neo4j://u:hunter2@" + closed.Listener.Addr().String():       "connection refused",
+		"bolt://u:hunter2@" + web.Listener.Addr().String():           "cannot be reached",
+		"bolt://u:hunter2@" + silent.Addr().String():                 "cannot be reached: it does not answer",
+		"bolt://u:hunter2%zz@" + host:                                "a Neo4j address looks like",
+		"bolt://u:1234/hunter2@" + host:                              "a Neo4j address looks like",
+		"neo4j://" + closed.Listener.Addr().String() + "?pw=hunter2": "cannot be reached",
+	} {
+		tries.Go(func() {
+			_, err := openAt(t, url)
+			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "hunter2") {
+				t.Errorf("%s gives %v, want one line with %q and no password", url, err, want)
+			}
+		})
+	}
+	tries.Wait()
+}
+
+func TestOtherDataIsLeftAlone(t *testing.T) {
+	url := neo4jtest.Empty(t)
+	if _, err := neo4j.OpenExisting(t.Context(), url, neo4jtest.User, neo4jtest.Password); !errors.Is(err, store.ErrNoStore) {
+		t.Errorf("an empty database gives %v", err)
+	}
+	for _, c := range []struct {
+		create string
+		want   error
+	}{{`CREATE (:Table {seats: 4})`, store.ErrForeign}, {`CREATE (:Riverhead {name: 'store', format: 2})`, store.ErrNewerFormat}} {
+		check(t, neo4jtest.Wipe(url))
+		cypher(t, url, c.create, nil)
+		if _, err := openAt(t, url); !errors.Is(err, c.want) {
+			t.Errorf("%s gives %v", c.create, err)
+		}
+		if nodes := cypher(t, url, `MATCH (n) RETURN 1`, nil); len(nodes) != 1 {
+			t.Errorf("%s left %d nodes", c.create, len(nodes))
+		}
+	}
+}
+
+func TestEmptiedUnderAReader(t *testing.T) {
+	url := neo4jtest.Empty(t)
+	db, err := openAt(t, url)
+	check(t, err)
+	for range 2 {
+		check(t, db.Put(t.Context(), []*graph.Job{storetest.Job("1", "a -> b")}))
+		wantJobs(t, db, 1)
+		check(t, neo4jtest.Wipe(url))
+		wantJobs(t, db, 0)
+	}
+}
+
+func wantJobs(t *testing.T, db store.Store, want int) {
+	t.Helper()
+	if stats, err := db.Stats(t.Context()); err != nil || stats.Jobs != want {
+		t.Fatalf("got %+v, %v, want %d jobs", stats, err, want)
+	}
+}
+
+// On its own server, which is also the only one without our constraints, and small enough to run out of memory.
+func TestFirstUseAndRestart(t *testing.T) {
+	server, err := neo4jtest.NewServer("NEO4J_SETTINGS=db.memory.transaction.max=4m")
+	check(t, err)
+	defer server.Close()
+	var group errgroup.Group
+	stores := make([]store.Store, 3)
+	for i, scheme := range []string{"bolt", "bolt", "neo4j"} {
+		group.Go(func() (err error) {
+			stores[i], err = openAt(t, strings.Replace(server.URL, "bolt", scheme, 1))
+			return err
+		})
+	}
+	check(t, group.Wait())
+	var jobs []*graph.Job
+	for i := range 1000 {
+		jobs = append(jobs, storetest.Job(fmt.Sprint(i), fmt.Sprintf("a%d(x>x,y>y) -> b%[1]d", i)))
+	}
+	check(t, stores[0].Put(t.Context(), jobs))
+	if writes := cypher(t, server.URL, `MATCH (c:RiverheadChange) RETURN 1`, nil); len(writes) < 2 {
+		t.Error("the jobs fitted in one transaction")
+	}
+	wantJobs(t, stores[1], len(jobs))
+
+	check(t, server.Stop())
+	for _, db := range stores {
+		_, walking := query.Walk(t.Context(), db, query.Query{Table: "b1"})
+		for _, err := range []error{walking, db.Ping(t.Context()), db.Delete(t.Context(), []string{"s/1"})} {
+			if !errors.Is(err, store.ErrUnavailable) {
+				t.Errorf("a stopped server gives %v", err)
+			}
+		}
+	}
+	check(t, server.Start())
+	for _, db := range stores {
+		wantJobs(t, db, len(jobs))
+	}
+}
+
+// The script makes a store of a released format. It is never rewritten; a new format gets its own.
+func TestFormat1Opens(t *testing.T) {
+	url := neo4jtest.Empty(t)
+	script, err := os.ReadFile("testdata/format1.cypher")
+	check(t, err)
+	blobs := map[string]any{} // Cypher has no literal for bytes
+	for _, blob := range regexp.MustCompile(`(?m)^// \$(\w+) = (\w+)$`).FindAllStringSubmatch(string(script), -1) {
+		blobs[blob[1]], err = hex.DecodeString(blob[2])
+		check(t, err)
+	}
+	for statement := range strings.SplitSeq(strings.TrimSuffix(string(script), ";\n"), ";\n") {
+		cypher(t, url, statement, blobs)
+	}
+	storetest.HoldsFullJob(t, databaseAt(t, url))
+}

@@ -1,0 +1,106 @@
+package neo4j
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+)
+
+// A snapshot is a transaction.
+type snapshot struct {
+	runner
+	version int64
+}
+
+func (s *snapshot) Version() int64 { return s.version }
+
+// The hints keep a plan that was made for an empty database from scanning a full one.
+const (
+	eachTerm    = `UNWIND $terms AS term `
+	tablesByEnd = eachTerm + `MATCH (t:Table {shortName: term}) USING INDEX t:Table(shortName) `
+	jobsByID    = eachTerm + `MATCH (j:Job {id: term}) USING INDEX j:Job(id) `
+	outlines    = ` WITH DISTINCT j RETURN j.outline`
+)
+
+var outlineQueries = [...]string{
+	store.AllJobs:  `MATCH (j:Job) RETURN j.outline`,
+	store.ByID:     jobsByID + `RETURN j.outline`,
+	store.BySource: eachTerm + `MATCH (j:Job) USING INDEX j:Job(id) WHERE j.id STARTS WITH term + '/' RETURN j.outline`,
+	store.ByFile: eachTerm + `MATCH (j:Job) USING INDEX j:Job(file) WHERE j.file STARTS WITH term RETURN j.outline UNION ALL
+		MATCH (j:Job) USING INDEX j:Job(callCount) WHERE j.callCount > 0
+		AND any(file IN j.calls WHERE any(term IN $terms WHERE file STARTS WITH term)) RETURN j.outline`,
+	store.ByFunction: eachTerm + `MATCH (f:Function) WHERE toLower(f.name) ENDS WITH term MATCH (f)<-[:CALLS]-()<-[:HAS_STEP]-(j)` + outlines,
+	store.ByRead:     tablesByEnd + `MATCH (t)<-[:READS]-()<-[:HAS_STEP]-(j)` + outlines,
+	store.ByWrite:    tablesByEnd + `MATCH (t)<-[:WRITES]-()<-[:HAS_STEP]-(j)` + outlines,
+	store.ByDeclared: tablesByEnd + `MATCH (t)<-[:DECLARES]-(j)` + outlines,
+	store.WithGaps:   `MATCH (j:Job) USING INDEX j:Job(gapCount) WHERE j.gapCount > 0 RETURN j.outline`,
+	store.ByDeadEnd:  eachTerm + `MATCH (d:DeadEnd {shortName: term})<-[:HAS_DEAD_END]-(j)` + outlines,
+}
+
+func (s *snapshot) Outlines(ctx context.Context, key store.Key, terms []string, visit func(*store.Outline)) error {
+	return s.each(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed)}, func(row []any) error {
+		outline, err := store.ParseOutline(string(as[[]byte](row[0])))
+		if err == nil {
+			visit(outline)
+		}
+		return err
+	})
+}
+
+func (s *snapshot) Details(ctx context.Context, ids []string) (map[string][]byte, error) {
+	details := make(map[string][]byte, len(ids))
+	query := `UNWIND range(0, size($ids) - 1) AS i MATCH (j:Job {id: $ids[i]}) USING INDEX j:Job(id) RETURN i, j.detail`
+	return details, s.each(ctx, query, params{"ids": mapped(ids, indexed)}, func(row []any) (err error) {
+		id := ids[as[int64](row[0])]
+		if details[id], err = s2.Decode(nil, as[[]byte](row[1])); err != nil {
+			return fmt.Errorf("%w: the SQL of job %s cannot be read", store.ErrDamaged, id)
+		}
+		return nil
+	})
+}
+
+func (s *snapshot) Changed(ctx context.Context, since int64) (ids []string, logged bool, err error) {
+	query := `MATCH (known:RiverheadChange {version: $since})
+		OPTIONAL MATCH (later:RiverheadChange) WHERE later.sequence > known.sequence RETURN later.jobs`
+	err = s.each(ctx, query, params{"since": since}, func(row []any) error {
+		logged = true
+		for _, id := range as[[]any](row[0]) {
+			ids = append(ids, original(id))
+		}
+		return nil
+	})
+	return ids, logged, err
+}
+
+func (s *snapshot) Sources(ctx context.Context) (sources []graph.Source, err error) {
+	err = s.each(ctx, `MATCH (s:Source) RETURN s.name, s.place, s.ingested, s.digest`, nil, func(row []any) error {
+		sources = append(sources, graph.Source{
+			Name: original(row[0]), Place: original(row[1]), Ingested: as[time.Time](row[2]).UTC(), Digest: original(row[3]),
+		})
+		return nil
+	})
+	return sources, err
+}
+
+func (s *snapshot) Folders(ctx context.Context) (folders []string, err error) {
+	err = s.each(ctx, `MATCH (t:Table:Folder) USING SCAN t:Folder RETURN t.name`, nil, func(row []any) error {
+		folders = append(folders, original(row[0]))
+		return nil
+	})
+	return folders, err
+}
+
+func (s *snapshot) Locations(ctx context.Context) (map[string][]string, error) {
+	locations := map[string][]string{}
+	query := `MATCH ()-[d:DECLARES]->(t) USING INDEX d:DECLARES(location) WHERE d.location IS NOT NULL RETURN d.location, t.name`
+	return locations, s.each(ctx, query, nil, func(row []any) error {
+		folder := original(row[0])
+		locations[folder] = append(locations[folder], original(row[1]))
+		return nil
+	})
+}

@@ -1,0 +1,166 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+)
+
+// idSeparator joins the IDs in the change log. It is a byte that UTF-8 never uses, then one that no path holds.
+const idSeparator = "\xff\x00"
+
+func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Update, error)) error {
+	return b.withSnapshot(ctx, b.writer, func(s *snapshot) error {
+		update, err := plan(s)
+		if err != nil || update.Empty() {
+			return err
+		}
+		// The driver starts a goroutine for each statement that can be cancelled. The transaction still can be.
+		w := writer{ctx: context.WithoutCancel(ctx), tx: s.tx, prepared: map[string]*sql.Stmt{}}
+		if source := update.PutSource; source != nil {
+			w.exec(`REPLACE INTO sources VALUES (?, ?, ?, ?)`,
+				source.Name, source.Place, source.Ingested.UTC().Format(time.RFC3339Nano), source.Digest)
+		}
+		if update.DropSource != "" {
+			w.exec(`DELETE FROM sources WHERE name = ?`, update.DropSource)
+		}
+		ids := make([]string, len(update.Jobs))
+		for i, change := range update.Jobs {
+			ids[i] = change.ID
+			w.change(change)
+		}
+		w.addTerms()
+		if w.err != nil {
+			return w.err
+		}
+		return logChanges(ctx, s.tx, ids)
+	})
+}
+
+func logChanges(ctx context.Context, tx *sql.Tx, ids []string) error {
+	jobs := append([]byte{}, strings.Join(ids, idSeparator)...)
+	if _, err := tx.ExecContext(ctx, `INSERT INTO changes (version, jobs) VALUES (?, ?)`, rand.Int64(), jobs); err != nil {
+		return err
+	}
+	_, err := tx.ExecContext(ctx, `DELETE FROM changes WHERE sequence <= last_insert_rowid() - ?`, store.LoggedWrites)
+	return err
+}
+
+// A writer runs statements until one fails.
+type writer struct {
+	ctx      context.Context
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+	newTerms []term
+	err      error
+}
+
+type term struct {
+	key  store.Key
+	text string
+	job  int64
+}
+
+func (w *writer) prepare(query string) *sql.Stmt {
+	if w.err == nil && w.prepared[query] == nil {
+		w.prepared[query], w.err = w.tx.PrepareContext(w.ctx, query)
+	}
+	return w.prepared[query]
+}
+
+// exec gives the number of the row that it inserted, if any.
+func (w *writer) exec(query string, args ...any) (row int64) {
+	if statement := w.prepare(query); w.err == nil {
+		var result sql.Result
+		if result, w.err = statement.ExecContext(w.ctx, args...); w.err == nil {
+			row, w.err = result.LastInsertId()
+		}
+	}
+	return row
+}
+
+func (w *writer) change(change store.Change) {
+	var job int64
+	var oldTerms, newTerms []term
+	if change.Old == nil {
+		job = w.exec(`INSERT INTO jobs (id, outline) VALUES (?, ?)`, change.ID, change.New.Outline.Data())
+	} else {
+		if statement := w.prepare(`SELECT number FROM jobs WHERE id = ?`); w.err == nil {
+			w.err = statement.QueryRowContext(w.ctx, change.ID).Scan(&job)
+		}
+		var folders [][2]string
+		oldTerms, folders = mentions(change.Old, job)
+		for _, f := range folders {
+			w.exec(`DELETE FROM folders WHERE folder = ? AND holds = ? AND job = ?`, f[0], f[1], job)
+		}
+	}
+	if change.New == nil {
+		w.exec(`DELETE FROM jobs WHERE number = ?`, job)
+		w.exec(`DELETE FROM details WHERE job = ?`, job)
+	} else {
+		if change.Old != nil {
+			w.exec(`UPDATE jobs SET outline = ? WHERE number = ?`, change.New.Outline.Data(), job)
+		}
+		w.exec(`REPLACE INTO details VALUES (?, ?)`, job, change.New.Detail)
+		var folders [][2]string
+		newTerms, folders = mentions(change.New.Outline, job)
+		for _, f := range folders {
+			w.exec(`INSERT OR IGNORE INTO folders VALUES (?, ?, ?)`, f[0], f[1], job)
+		}
+	}
+	if !slices.Equal(oldTerms, newTerms) {
+		for _, t := range oldTerms {
+			w.exec(`DELETE FROM terms WHERE key = ? AND term = ? AND job = ?`, int64(t.key), t.text, job)
+		}
+		w.newTerms = append(w.newTerms, newTerms...)
+	}
+}
+
+// addTerms inserts in the order of the index and many rows at a time, which is several times faster.
+func (w *writer) addTerms() {
+	slices.SortFunc(w.newTerms, func(a, b term) int {
+		return cmp.Or(cmp.Compare(a.key, b.key), strings.Compare(a.text, b.text), cmp.Compare(a.job, b.job))
+	})
+	var args []any
+	for some := range slices.Chunk(slices.Compact(w.newTerms), 32) {
+		args = args[:0]
+		for _, t := range some {
+			args = append(args, int64(t.key), t.text, t.job)
+		}
+		w.exec(`INSERT OR IGNORE INTO terms VALUES (?,?,?)`+strings.Repeat(",(?,?,?)", len(some)-1), args...)
+	}
+}
+
+// mentions gives a job's rows in the tables terms and folders. A folder holds the table whose location it is,
+// or "" where it is a dataset itself.
+func mentions(outline *store.Outline, job int64) (terms []term, folders [][2]string) {
+	for _, key := range []store.Key{store.ByFile, store.WithGaps} {
+		for _, name := range outline.Names(key) {
+			terms = append(terms, term{key, name, job})
+		}
+	}
+	for _, key := range []store.Key{store.ByFunction, store.ByDeadEnd} {
+		for _, name := range outline.Names(key) {
+			terms = append(terms, term{key, graph.ShortName(name), job})
+		}
+	}
+	for _, key := range []store.Key{store.ByRead, store.ByWrite, store.ByDeclared} {
+		for _, name := range outline.Names(key) {
+			terms = append(terms, term{key, graph.ShortName(name), job})
+			if graph.KindOf(name) == graph.Folder {
+				folders = append(folders, [2]string{name, ""})
+			}
+		}
+	}
+	for table, folder := range outline.Locations() {
+		folders = append(folders, [2]string{folder, table})
+	}
+	return terms, folders
+}

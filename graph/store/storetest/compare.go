@@ -1,0 +1,123 @@
+package storetest
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+)
+
+// compare checks every answer of a newly opened store: first those that it fetches, then those from memory.
+func (database Database) compare(t testing.TB, m model) {
+	t.Helper()
+	db := must(database.Open())(t)
+	defer db.Close()
+	m.compareParts(t, db, m.tables())
+	m.compareWhole(t, db)
+	if database.Inspect != nil {
+		database.Inspect(t, m.sorted())
+	}
+}
+
+// compareParts asks about the given tables, in ways that do not load the whole graph.
+func (m model) compareParts(t testing.TB, db store.Store, names []string) {
+	t.Helper()
+	ctx, all := t.Context(), m.tables()
+	known := slices.DeleteFunc(set(names), func(name string) bool { return !slices.Contains(all, name) })
+	declared, drawing := map[string]graph.Table{}, query.Drawing{Edges: links(m.edges(), graph.Upstream, known, known)}
+	for _, name := range known {
+		detail := m.detail(name)
+		equal(t, name, must(db.Table(ctx, name))(t), detail)
+		if table, found := m.declared(name); found {
+			declared[name] = table
+		}
+		drawing.Tables = append(drawing.Tables, query.Card{Table: detail.Table, Degree: m.node(name).Degree, Gaps: len(detail.Gaps)})
+		m.compareWalk(t, db, query.Query{Table: name})
+	}
+	equal(t, "declarations", must(db.Declared(ctx, names, nil))(t), declared)
+	equal(t, "the drawing", *must(query.Subgraph(ctx, db, names, true))(t), drawing)
+	into := links(m.edges(), graph.Upstream, known, all)
+	equal(t, "links into tables", must(query.LinksInto(ctx, db, names))(t), into)
+	for _, link := range into[:min(len(into), 2)] {
+		m.compareEvidence(t, db, link.From, link.To)
+	}
+	m.compareLists(t, db)
+}
+
+func (m model) compareWalk(t testing.TB, db store.Store, q query.Query) {
+	t.Helper()
+	q.Columns, q.Jobs, q.Degrees, q.DeadEnds = true, true, true, true
+	equal(t, q, must(query.Walk(t.Context(), db, q))(t), m.walk(q))
+}
+
+func (m model) compareEvidence(t testing.TB, db store.Store, from, to string) {
+	t.Helper()
+	var want []query.EdgeStep
+	for _, edge := range m.edges() {
+		if edge.From == from && edge.To == to {
+			want = append(want, query.EdgeStep{StepRef: edge.ref, Dialect: edge.step.Dialect, SQL: edge.step.SQL, Columns: edge.Columns})
+		}
+	}
+	steps, total, err := query.Evidence(t.Context(), db, from, to, 2)
+	check(t, err)
+	equal(t, "evidence of "+from+" -> "+to, []any{steps, total}, []any{want[:min(len(want), 2)], len(want)})
+}
+
+func (m model) compareLists(t testing.TB, db store.Store) {
+	t.Helper()
+	ctx := t.Context()
+	var jobs []*graph.Job
+	for job, err := range db.Jobs(ctx) {
+		jobs = append(jobs, must(job, err)(t))
+	}
+	equal(t, "jobs", jobs, m.sorted())
+	var gaps []graph.Gap
+	locations := map[string][]string{}
+	for _, job := range jobs {
+		for _, gap := range job.Gaps {
+			gap.Source = job.Source
+			gaps = append(gaps, gap)
+		}
+		for _, table := range job.Tables {
+			if table.Location != "" {
+				locations[table.Location] = set(append(locations[table.Location], table.Name))
+			}
+		}
+	}
+	equal(t, "gaps", must(db.Gaps(ctx))(t), gaps)
+	equal(t, "locations", must(db.Locations(ctx))(t), locations)
+	folders := slices.DeleteFunc(m.tables(), func(name string) bool { return graph.KindOf(name) != graph.Folder })
+	equal(t, "folders", must(db.Folders(ctx))(t), folders)
+}
+
+// compareWhole asks what only the whole graph answers.
+func (m model) compareWhole(t testing.TB, db store.Store) {
+	t.Helper()
+	ctx, names := t.Context(), m.tables()
+	var nodes []query.Node
+	var edges []graph.Edge
+	for _, name := range names {
+		nodes = append(nodes, m.node(name))
+	}
+	for _, link := range links(slices.DeleteFunc(m.edges(), ownedEdge.OnlyPicksRows), graph.Downstream, names, names) {
+		edges = append(edges, graph.Edge{From: link.From, To: link.To})
+	}
+	stats := store.Stats{Jobs: len(m), Tables: len(nodes), Edges: len(edges)}
+	for _, job := range m {
+		stats.Gaps += len(job.Gaps)
+	}
+	equal(t, "stats", must(db.Stats(ctx))(t), stats)
+	equal(t, "nodes", must(query.Nodes(ctx, db))(t), nodes)
+	equal(t, "links", must(db.Links(ctx))(t), edges)
+	for _, word := range []string{"s", "x", "rder", "订单"} {
+		hits := must(query.Search(ctx, db, word, 1000))(t)
+		var found []string
+		for _, hit := range hits {
+			found = append(found, hit.Name)
+		}
+		equal(t, "search for "+word, slices.Sorted(slices.Values(found)), m.search(word))
+		equal(t, "the best for "+word, must(query.Search(ctx, db, word, 2))(t), hits[:min(len(hits), 2)])
+	}
+}

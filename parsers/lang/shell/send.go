@@ -1,0 +1,209 @@
+package shell
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
+)
+
+var (
+	sqlStart     = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|load\s+data|with\s+\w+\s+as|(?:drop|truncate|alter)\s+table)\b`)
+	includeLine  = lazyRegexp(`(?im)(?:^|;)[ \t]*(source[ \t]+|\\\.[ \t]+|\\ir?[ \t]+|!run[ \t]+|@@?)([^\s;]+\.\w+)[ \t]*;?`)
+	onlyQuery    = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:select|with)\b`)
+	writeLine    = lazyRegexp(`(?i)^(?:[\w ]+=)?[\s"']*insert\s+(?:overwrite\s|into\s+(?:table\s+)?[^\s(]+\s*(?:$|partition|select))`)
+	psqlVariable = lazyRegexp(`(^|[^:\w]):([A-Za-z_]\w*)`)
+)
+
+func looksLikeSQL(text string) bool { return len(text) > 16 && sqlStart().MatchString(text) }
+
+func originOf(file string, line int) resolve.Origin { return resolve.Origin{File: file, Line: line} }
+
+// send gives the job the scripts that one client runs, unless it already has them.
+func (e *evaluator) send(s session, scripts ...value) {
+	var expanded []value
+	for _, script := range scripts {
+		expanded = e.withIncludes(expanded, script, 0)
+	}
+	key := fmt.Sprint(s, e.target, texts(expanded))
+	e.reserve(min(len(key), maxValueBytes))
+	repeated := e.sent[key]
+	e.sent[key] = true
+	for i, text := range expanded {
+		script, ok := e.scriptOf(s, text)
+		if !ok {
+			continue
+		}
+		if s.dialect == "postgres" {
+			script.Text = asQuery(script.Text)
+		}
+		script.Text = e.withFullPaths(script.Text)
+		e.noteOutput(script)
+		switch script.Text = e.loadInput(script); {
+		case repeated:
+		case e.target != "" && i == len(expanded)-1 && isQuery(script.Text):
+			e.rowFiles[e.localPath(e.target)] = true
+			e.job.Add(transfer.Copy{
+				Origin: script.Origin, Kind: "export", Text: script.Text,
+				From: transfer.Source{Query: script}, To: resolve.Dataset{Path: e.localPath(e.target)},
+			})
+		default:
+			e.job.Add(script)
+			s.continues = true
+		}
+	}
+}
+
+// ReadWithIncludes reads a SQL file that has its client read others, as by SOURCE, and reports whether it is one.
+func ReadWithIncludes(job parsers.Builder, file parsers.File, call parsers.Call, dialect string) (includes bool) {
+	if len(file.Text) > maxScriptBytes || len(includesIn(file.Text)) == 0 {
+		return false
+	}
+	e := newEvaluator(job, file, call)
+	defer e.recoverLimit()
+	includes = true
+	e.send(session{dialect: dialect, vars: call.Vars}, fileValue(file))
+	return includes
+}
+
+// includesIn gives, for each command that reads a file, where it starts and ends, and where the file's name does.
+func includesIn(sql string) (found [][4]int) {
+	// The regular expression is slow, so it sees only the lines that name a SQL file.
+	for rest := sql; ; {
+		if _, rest, _ = strings.Cut(rest, "."); len(rest) < len("sql") {
+			return found
+		}
+		if rest[2]|0x20 != 'l' || !isSQLName("."+rest[:3]) {
+			continue
+		}
+		start := strings.LastIndexByte(sql[:len(sql)-len(rest)], '\n') + 1
+		_, rest, _ = strings.Cut(rest, "\n")
+		line := sql[start : len(sql)-len(rest)]
+		for _, at := range includeLine().FindAllStringSubmatchIndex(line, -1) {
+			if isSQLName(line[at[4]:at[5]]) {
+				found = append(found, [4]int{start + at[2], start + at[1], start + at[4], start + at[5]})
+			}
+		}
+	}
+}
+
+// withIncludes appends a script in pieces, with the files that it has its client read between them.
+func (e *evaluator) withIncludes(pieces []value, script value, depth int) []value {
+	start := 0
+	e.spend(len(script.text) / 16384)
+	for _, at := range includesIn(script.text) {
+		if depth == 8 {
+			e.stop("SQL files include each other more than 8 deep")
+		}
+		e.spend(10 + at[0]/4096)
+		if origin, ok := script.originAt(at[0]); ok && origin.File == e.file {
+			e.line = origin.Line
+		}
+		pieces = e.withIncludes(append(pieces, script.slice(start, at[0])), e.scriptFile(script.text[at[2]:at[3]]), depth+1)
+		start = at[1]
+	}
+	return append(pieces, script.slice(start, len(script.text)))
+}
+
+func (e *evaluator) scriptOf(s session, text value) (resolve.Script, bool) {
+	text = oneStatementALine(text)
+	script := resolve.Script{
+		Origin: e.origin(), Connection: s.Connection, Text: oneDate(text.text), Dialect: s.dialect, Catalog: s.catalog,
+		Vars: s.vars, Continues: s.continues,
+	}
+	trimmed := strings.Trim(text.text, " \t\r\n;")
+	if name := strings.Trim(trimmed, "${}"); received(trimmed).whole && s.vars[name] == "" {
+		e.gap(graph.GapUnknownVariable, name, "the SQL that is run is in %s, whose value is not known", trimmed)
+		return script, false
+	}
+	if s.dialect == "postgres" && len(s.vars) > 0 {
+		script.Text = fillPsql(psqlVariable(), script.Text, s.vars)
+	}
+	e.markRead(text)
+	e.locate(&script, text)
+	return script, trimmed != ""
+}
+
+// oneStatementALine breaks a line where statements that were written in different places meet, so that each keeps its
+// own line number.
+func oneStatementALine(v value) value {
+	var j joiner
+	start := 0
+	for _, m := range v.marks {
+		rest := strings.TrimLeft(v.text[m.offset:], "; ")
+		at := len(v.text) - len(rest)
+		if strings.HasSuffix(strings.TrimRight(v.text[start:max(start, at)], " "), ";") && looksLikeSQL(rest[:min(len(rest), 100)]) {
+			j.add(v.slice(start, at))
+			j.add(literal("\n"))
+			start = at
+		}
+	}
+	j.add(v.slice(start, len(v.text)))
+	return j.result
+}
+
+func fillPsql(variable *regexp.Regexp, text string, vars map[string]string) string {
+	return variable.ReplaceAllStringFunc(text, func(match string) string {
+		before, name, _ := strings.Cut(match, ":")
+		if _, ok := vars[name]; ok {
+			return before + "${" + name + "}"
+		}
+		return match
+	})
+}
+
+// locate says where a script's lines were written: in the file that has most of them.
+func (e *evaluator) locate(script *resolve.Script, text value) {
+	if len(text.marks) == 1 && text.marks[0].offset == 0 && text.marks[0].File != e.main {
+		script.Origin = text.marks[0].Origin
+		return
+	}
+	origins := text.lines()
+	counts := map[string]int{}
+	for _, origin := range origins {
+		e.sentLines[origin] = true
+		if counts[origin.File]++; origin.File != "" && counts[origin.File] > counts[script.File] {
+			script.File = origin.File
+		}
+	}
+	if first := slices.IndexFunc(origins, func(o resolve.Origin) bool { return o.File == script.File }); first >= 0 {
+		script.Line = origins[first].Line
+	}
+	lines, regular := make([]int, len(origins)), true
+	for i, origin := range origins {
+		if lines[i] = origin.Line; origin.File != script.File {
+			lines[i] = max(script.Line, lines[max(i-1, 0)])
+		}
+		regular = regular && lines[i] == script.Line+i
+	}
+	if !regular {
+		script.Lines = lines
+	}
+}
+
+// reportUnsent raises a gap for an INSERT that stands in the script and was not seen to reach any client. Text that
+// nothing uses is dead code, unless the script was not seen to do anything.
+func (e *evaluator) reportUnsent(file parsers.File) {
+	for _, text := range e.unused {
+		if len(e.sent) > 0 {
+			for _, origin := range text.lines() {
+				e.sentLines[origin] = true
+			}
+		}
+	}
+	e.file, e.line = file.Path, max(file.Line, 1)-1
+	for text := range strings.Lines(file.Text) {
+		if e.line++; mentionsInsert(text) && !e.sentLines[e.origin()] && writeLine().MatchString(strings.TrimSpace(text)) {
+			e.gap(graph.GapUnsupported, "", "this INSERT was not seen to reach a SQL client, so it adds no lineage")
+		}
+	}
+}
+
+func mentionsInsert(text string) bool {
+	return strings.Contains(text, "nsert") || strings.Contains(text, "NSERT")
+}
