@@ -49,7 +49,10 @@ const (
 	ByWrite        // the ShortName of a table that it writes
 	ByDeclared     // the ShortName of a table that it declares
 	WithGaps
-	ByDeadEnd // the ShortName of a table that it reads in a dead end
+	ByDeadEnd  // the ShortName of a table that it reads in a dead end
+	ByOtherUse // the ShortName of a table that it uses, and that no other key finds it by
+	ByRoutine  // the ShortName of the routine that it is
+	ByInvoked  // the ShortName of a routine that it calls
 )
 
 // An Update is what one write does.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
@@ -12,11 +13,13 @@ import (
 // An Index joins outlines into a graph of tables. It is either whole, and shared by all readers of a store, or
 // partial: made for one question, and filled from a snapshot as that question reaches further.
 type Index struct {
-	jobs  numbered[Outline]
-	nodes numbered[Vertex]
+	jobs   numbered[Outline]
+	nodes  numbered[Vertex]
+	listed map[keyedTerm]map[*Outline]bool // under the listedKeys
+	gaps   atomic.Pointer[[]graph.Gap]     // decoded, until a job with gaps changes
 
 	snapshot Snapshot // nil in a whole index
-	fetched  map[fetchedTerm]bool
+	fetched  map[keyedTerm]bool
 
 	follower follower
 	touched  []*Vertex // since the last settle
@@ -25,7 +28,31 @@ type Index struct {
 }
 
 func newIndex(snapshot Snapshot) *Index {
-	return &Index{snapshot: snapshot, fetched: map[fetchedTerm]bool{}}
+	return &Index{snapshot: snapshot, fetched: map[keyedTerm]bool{}, listed: map[keyedTerm]map[*Outline]bool{}}
+}
+
+// listedKeys find jobs by something other than a table.
+var listedKeys = []Key{WithGaps, ByRoutine, ByInvoked}
+
+func (ix *Index) setListed(job *Outline, listed bool) {
+	for _, key := range listedKeys {
+		for _, name := range job.Names(key) {
+			term := keyedTerm{key, strings.Clone(graph.ShortName(name))}
+			if key == WithGaps {
+				ix.gaps.Store(nil)
+			}
+			switch jobs := ix.listed[term]; {
+			case listed && jobs == nil:
+				ix.listed[term] = map[*Outline]bool{job: true}
+			case listed:
+				jobs[job] = true
+			default:
+				if delete(jobs, job); len(jobs) == 0 {
+					delete(ix.listed, term)
+				}
+			}
+		}
+	}
 }
 
 func (ix *Index) touch(name string) *Vertex {
@@ -48,9 +75,10 @@ func (ix *Index) add(job *Outline) {
 	}
 	number := ix.jobs.add(job.ID, job)
 	ix.follower.jobChanged(job.ID)
+	ix.setListed(job, true)
 	for c := job.part(tablesPart); c.more(); {
 		at := Mention{number, int32(c.at)}
-		n := ix.touch(c.declaration().Name)
+		n := ix.touch(c.section().name())
 		n.declarations = append(n.declarations, at)
 	}
 	for step, edges := range job.steps() {
@@ -58,20 +86,22 @@ func (ix *Index) add(job *Outline) {
 		target.writes = append(target.writes, Mention{JobNumber: number})
 		for edges.more() {
 			at := Mention{number, int32(edges.at)}
-			from, _ := edges.edge()
-			source := ix.touch(from)
+			source := ix.touch(edges.section().name())
 			target.Arcs[graph.Upstream] = append(target.Arcs[graph.Upstream], Arc{source.Number, at})
 			source.Arcs[graph.Downstream] = append(source.Arcs[graph.Downstream], Arc{target.Number, at})
 		}
 	}
-	for c := job.part(deadEndsPart); c.more(); {
+	for c := job.part(usesPart); c.more(); {
 		at := Mention{number, int32(c.at)}
-		n := ix.touch(c.deadEnd().Table)
-		n.DeadEnds = append(n.DeadEnds, at)
+		table, _, deadEnd := c.section().useHead()
+		n := ix.touch(table)
+		if n.Uses = append(n.Uses, at); deadEnd {
+			n.DeadEnds = append(n.DeadEnds, at)
+		}
 	}
 	for c := job.part(gapsPart); c.more(); {
 		at := Mention{number, int32(c.at)}
-		for _, name := range sets.Sorted(c.gap().Tables) {
+		for _, name := range sets.Sorted(c.section().gapTables()) {
 			n := ix.touch(name)
 			n.Gaps = append(n.Gaps, at)
 		}
@@ -87,13 +117,12 @@ func (ix *Index) remove(ids []string) {
 		}
 		ix.jobs.remove(id)
 		ix.follower.jobChanged(id)
+		ix.setListed(job, false)
 		var names []string
 		for _, key := range TableKeys {
 			names = append(names, job.Names(key)...)
 		}
-		for _, gap := range job.gaps() {
-			names = append(names, gap.Tables...)
-		}
+		names = append(names, slices.Concat(all(job.part(gapsPart), cursor.gapTables)...)...)
 		for _, name := range names {
 			ix.touch(name)
 		}
@@ -105,6 +134,7 @@ func (ix *Index) remove(ids []string) {
 		}
 		n.writes = slices.DeleteFunc(n.writes, gone)
 		n.declarations = slices.DeleteFunc(n.declarations, gone)
+		n.Uses = slices.DeleteFunc(n.Uses, gone)
 		n.DeadEnds = slices.DeleteFunc(n.DeadEnds, gone)
 		n.Gaps = slices.DeleteFunc(n.Gaps, gone)
 	}
@@ -117,11 +147,13 @@ func (ix *Index) settle() {
 	for _, n := range ix.touched {
 		n.touched = false
 		ix.follower.tableChanged(n.Name)
-		if !n.Exists() && len(n.Gaps)+len(n.DeadEnds) == 0 {
+		n.named = slices.ContainsFunc(n.Uses, func(m Mention) bool { return n.UseHow(m) != graph.DDL })
+		if !n.Exists() && len(n.Gaps)+len(n.Uses) == 0 {
 			ix.nodes.remove(n.Name)
 			continue
 		}
 		slices.SortStableFunc(n.declarations, byJob)
+		slices.SortStableFunc(n.Uses, byJob)
 		slices.SortStableFunc(n.DeadEnds, byJob)
 		slices.SortStableFunc(n.Gaps, byJob)
 		declared, _ := n.declared(nil)

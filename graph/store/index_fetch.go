@@ -3,13 +3,14 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
-type fetchedTerm struct {
+type keyedTerm struct {
 	key  Key
 	term string
 }
@@ -23,11 +24,11 @@ const jobsWorthFetching = 15_000
 // The keys that find the jobs behind a node's arcs, by Direction, and all the jobs that touch a table.
 var (
 	ArcKeys   = [2]Key{graph.Upstream: ByWrite, graph.Downstream: ByRead}
-	TableKeys = []Key{ByWrite, ByDeclared, ByRead, ByDeadEnd}
+	TableKeys = []Key{ByWrite, ByDeclared, ByRead, ByDeadEnd, ByOtherUse}
 )
 
-// fetch makes sure that the index has every job with one of the terms under one of the keys.
-func (ix *Index) fetch(ctx context.Context, terms []string, keys ...Key) error {
+// Fetch makes sure that the index has every job with one of the terms under one of the keys.
+func (ix *Index) Fetch(ctx context.Context, terms []string, keys ...Key) error {
 	if ix.snapshot == nil {
 		return ctx.Err()
 	}
@@ -38,8 +39,8 @@ func (ix *Index) fetch(ctx context.Context, terms []string, keys ...Key) error {
 	for _, key := range keys {
 		var missing []string
 		for _, term := range terms {
-			if !ix.fetched[fetchedTerm{key, term}] {
-				ix.fetched[fetchedTerm{key, term}] = true
+			if !ix.fetched[keyedTerm{key, term}] {
+				ix.fetched[keyedTerm{key, term}] = true
 				missing = append(missing, term)
 			}
 		}
@@ -60,12 +61,12 @@ func (ix *Index) Complete(ctx context.Context, nodes []*Vertex, keys ...Key) err
 			terms = append(terms, graph.ShortName(n.Name))
 		}
 	}
-	return ix.fetch(ctx, terms, keys...)
+	return ix.Fetch(ctx, terms, keys...)
 }
 
 // Named gives those of the tables that exist, by name, complete under the keys.
 func (ix *Index) Named(ctx context.Context, names []string, keys ...Key) ([]*Vertex, error) {
-	if err := ix.fetch(ctx, shortNames(names), keys...); err != nil {
+	if err := ix.Fetch(ctx, shortNames(names), keys...); err != nil {
 		return nil, err
 	}
 	var nodes []*Vertex
@@ -89,6 +90,33 @@ func (ix *Index) Tables() ([]*Vertex, error) {
 		}
 	}
 	return nodes, nil
+}
+
+// JobsWith gives, by ID, the jobs that are a routine (ByRoutine) or call it (ByInvoked), found by its ShortName alone,
+// or with WithGaps and no name, those that have gaps.
+func (ix *Index) JobsWith(ctx context.Context, key Key, name string) ([]*Outline, error) {
+	term := keyedTerm{key, graph.ShortName(name)}
+	if err := ix.Fetch(ctx, []string{term.term}, key); err != nil {
+		return nil, err
+	}
+	return byID(slices.Collect(maps.Keys(ix.listed[term]))), nil
+}
+
+// Gaps gives every gap, by job. Callers share the list, and must not change it.
+func (ix *Index) Gaps(ctx context.Context) ([]graph.Gap, error) {
+	if gaps := ix.gaps.Load(); gaps != nil {
+		return *gaps, nil
+	}
+	jobs, err := ix.JobsWith(ctx, WithGaps, "")
+	if err != nil {
+		return nil, err
+	}
+	var gaps []graph.Gap
+	for _, job := range jobs {
+		gaps = append(gaps, job.Gaps()...)
+	}
+	ix.gaps.Store(&gaps)
+	return gaps, nil
 }
 
 func shortNames(names []string) []string {

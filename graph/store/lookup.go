@@ -42,12 +42,12 @@ const maxSuggestions = 5
 // LookUp finds a table by its name; else in another letter case; else by the last parts of its name, if only one fits.
 func (ix *Index) LookUp(ctx context.Context, name string) (*Vertex, error) {
 	for _, key := range TableKeys {
-		if err := ix.fetch(ctx, []string{graph.ShortName(name)}, key); err != nil || ix.nodes.get(name).Exists() {
+		if err := ix.Fetch(ctx, []string{graph.ShortName(name)}, key); err != nil || ix.nodes.get(name).Exists() {
 			return ix.nodes.get(name), err
 		}
 	}
 	typed := Unquoted(name)
-	if err := ix.fetch(ctx, []string{graph.ShortName(typed)}, TableKeys...); err != nil {
+	if err := ix.Fetch(ctx, []string{graph.ShortName(typed)}, TableKeys...); err != nil {
 		return nil, err
 	}
 	var same, ending []string
@@ -119,8 +119,19 @@ func (ix *Index) LookUpColumn(ctx context.Context, n *Vertex, name string) (stri
 		return name, nil
 	}
 	typed := strings.ToLower(Unquoted(name))
+	isTyped := func(name string) bool { return strings.EqualFold(name, typed) }
+	if i := slices.IndexFunc(names, isTyped); i >= 0 && !slices.Contains(names, typed) {
+		return names[i], nil
+	}
 	if open || typed == graph.AllColumns || slices.Contains(names, typed) {
 		return typed, nil
+	}
+	for _, m := range n.Uses {
+		for _, c := range n.Use(m).Columns {
+			if isTyped(c.Name) {
+				return c.Name, nil
+			}
+		}
 	}
 	return "", &NotFoundError{Name: name, Table: n.Name, Suggestions: suggest(typed, names)}
 }

@@ -84,7 +84,7 @@ type JobFilter struct {
 	Source   string
 	Under    string   // a file or folder that holds the job's File or one of its Calls
 	Function string   // a function that one of its steps calls, with or without its database
-	Touches  []string // a step reads or writes one of these tables; "hdfs:/in/" stands for every folder under that one
+	Touches  []string // it reads, writes or uses one of these tables; "hdfs:/in/" stands for every folder under that one
 }
 
 // A JobHead identifies a stored job.
@@ -93,6 +93,7 @@ type JobHead struct {
 	Kind     string    `json:"kind"`
 	File     string    `json:"file,omitempty"`
 	Calls    []string  `json:"calls,omitempty"`
+	Routine  string    `json:"routine,omitempty"`
 	LastSeen time.Time `json:"lastSeen,omitzero"` // for a logged job
 	Digest   uint64    `json:"-"`                 // Job.Digest, to skip writing a job that has not changed
 }

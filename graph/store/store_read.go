@@ -47,17 +47,16 @@ func (s *store) JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, erro
 	under := strings.TrimSuffix(filter.Under, "/")
 	isUnder := func(file string) bool { return file == under || strings.HasPrefix(file, under+"/") }
 	isTouched := func(table string) bool { _, found := slices.BinarySearch(touched, table); return found }
-	useKeys := []Key{ByWrite, ByRead, ByDeadEnd}
 	match := func(job *Outline) bool {
 		return (filter.Source == "" || strings.HasPrefix(job.ID, filter.Source+"/")) &&
 			(under == "" || slices.ContainsFunc(job.Names(ByFile), isUnder)) &&
 			(filter.Function == "" || job.mayCall(filter.Function)) &&
-			(len(filter.Touches) == 0 || slices.ContainsFunc(useKeys, func(key Key) bool { return slices.ContainsFunc(job.Names(key), isTouched) }))
+			(len(filter.Touches) == 0 || slices.ContainsFunc(slices.Concat(job.Names(ByWrite), job.Names(ByRead), job.usedTables()), isTouched))
 	}
 	terms, keys := []string(nil), []Key{AllJobs}
 	switch {
 	case len(filter.Touches) > 0:
-		terms, keys = sets.Sorted(shortNames(touched)), useKeys
+		terms, keys = sets.Sorted(shortNames(touched)), TableKeys
 	case filter.Function != "":
 		terms, keys = []string{graph.ShortName(filter.Function)}, []Key{ByFunction}
 	case under != "":
@@ -68,14 +67,14 @@ func (s *store) JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, erro
 	jobs, err := s.selectJobs(ctx, match, terms, keys...)
 	heads := make([]JobHead, len(jobs))
 	for i, job := range jobs {
-		heads[i] = job.head().clone()
+		heads[i] = job.jobHead().clone()
 	}
 	return heads, err
 }
 
 // clone lets go of the outline that the head's texts point into.
 func (h JobHead) clone() JobHead {
-	h.ID, h.Kind, h.File = strings.Clone(h.ID), strings.Clone(h.Kind), strings.Clone(h.File)
+	h.ID, h.Kind, h.File, h.Routine = strings.Clone(h.ID), strings.Clone(h.Kind), strings.Clone(h.File), strings.Clone(h.Routine)
 	for i, call := range h.Calls {
 		h.Calls[i] = strings.Clone(call)
 	}
@@ -102,15 +101,10 @@ func (s *store) withSubfolders(ctx context.Context, names []string) ([]string, e
 }
 
 func (s *store) Gaps(ctx context.Context) ([]graph.Gap, error) {
-	jobs, err := s.selectJobs(ctx, func(job *Outline) bool { return len(job.Names(WithGaps)) > 0 }, []string{""}, WithGaps)
-	gaps := []graph.Gap{}
-	for _, job := range jobs {
-		for _, gap := range job.gaps() {
-			gap.Source = job.source()
-			gaps = append(gaps, gap)
-		}
-	}
-	return gaps, err
+	return Ask(ctx, s, func(ix *Index) ([]graph.Gap, error) {
+		gaps, err := ix.Gaps(ctx)
+		return append([]graph.Gap{}, gaps...), err
+	})
 }
 
 func (s *store) Sources(ctx context.Context) ([]graph.Source, error) {

@@ -13,8 +13,7 @@ func (n *Vertex) declared(skip func(jobID string) bool) (d declaration, found bo
 	declarations := make([]declaration, 0, 2)
 	for _, m := range n.declarations {
 		if skip == nil || !skip(n.Job(m).ID) {
-			c := n.cursor(m)
-			declarations = append(declarations, c.declaration())
+			declarations = append(declarations, n.item(m).declaration())
 		}
 	}
 	if len(declarations) == 0 {
@@ -23,7 +22,7 @@ func (n *Vertex) declared(skip func(jobID string) bool) (d declaration, found bo
 	return graph.ReconcileAs(declarations, (*declaration).withWidth), true
 }
 
-// Table gives the declared columns, then by name those that only edges and dead ends know.
+// Table gives the declared columns, then by name those that only edges and uses know.
 // It is open if its declaration or edges say that there may be more.
 func (n *Vertex) Table() (t graph.Table, open bool) {
 	d, _ := n.declared(nil)
@@ -48,8 +47,14 @@ func (n *Vertex) Table() (t graph.Table, open bool) {
 			}
 		}
 	}
-	for _, m := range n.DeadEnds {
-		others = append(others, slices.DeleteFunc(n.DeadEnd(m).Columns, func(name string) bool { return known[name] || name == graph.AllColumns })...)
+	for _, m := range n.Uses {
+		for _, columns := n.item(m).useAndColumns(); columns.more(); {
+			// DDL may name a column in order to drop it.
+			if c := columns.section().columnUse(); c.How != graph.DDL && c.Name != graph.AllColumns && !known[c.Name] {
+				known[c.Name] = true
+				others = append(others, c.Name)
+			}
+		}
 	}
 	for _, name := range sets.Sorted(others) {
 		t.Columns = append(t.Columns, graph.Column{Name: name})
@@ -70,10 +75,7 @@ func (s *store) Table(ctx context.Context, name string) (*TableDetail, error) {
 		detail.Table, _ = n.Table()
 		detail.Readers = n.stepRefs(mentionsOf(n.Arcs[graph.Downstream], nil), func(_ graph.Step, edges cursor) bool { return reads(edges, n.Name) })
 		for _, m := range n.Gaps {
-			c := n.cursor(m)
-			gap := c.gap()
-			gap.Source = n.Job(m).source()
-			detail.Gaps = append(detail.Gaps, gap)
+			detail.Gaps = append(detail.Gaps, n.Gap(m))
 		}
 		return detail, nil
 	})
@@ -81,7 +83,7 @@ func (s *store) Table(ctx context.Context, name string) (*TableDetail, error) {
 
 // CompleteWithGaps fetches every job that bears on the tables.
 func (ix *Index) CompleteWithGaps(ctx context.Context, nodes []*Vertex) error {
-	if err := ix.fetch(ctx, []string{""}, WithGaps); err != nil {
+	if err := ix.Fetch(ctx, []string{""}, WithGaps); err != nil {
 		return err
 	}
 	return ix.Complete(ctx, nodes, TableKeys...)
@@ -100,7 +102,7 @@ func mentionsOf(arcs []Arc, peer *Vertex) []Mention {
 
 func reads(edges cursor, table string) bool {
 	for edges.more() {
-		if from, _ := edges.edge(); from == table {
+		if edges.section().name() == table {
 			return true
 		}
 	}

@@ -14,12 +14,14 @@ type Vertex struct {
 	Number     int32
 	Arcs       [2][]Arc  // by Direction
 	Neighbours [2]int32  // by Direction
-	DeadEnds   []Mention // by job ID
+	Uses       []Mention // by job ID
+	DeadEnds   []Mention // those of Uses that lead nowhere
 	Gaps       []Mention
 
 	ix           *Index
 	writes       []Mention // one for each step, since a step may have no edges
 	declarations []Mention // by job ID
+	named        bool      // by a use other than DDL, which may be its DROP
 	touched      bool
 }
 
@@ -38,22 +40,21 @@ func (n *Vertex) Peer(a Arc) *Vertex { return n.ix.Vertex(a.Peer) }
 // Job gives the job that a mention lies in.
 func (n *Vertex) Job(m Mention) *Outline { return n.ix.jobs.items[m.JobNumber] }
 
-func (n *Vertex) cursor(m Mention) cursor {
+func (n *Vertex) item(m Mention) cursor {
 	c := n.Job(m).parts
 	c.at = int(m.offset)
-	return c
+	return c.section()
 }
 
 // ColumnEdges starts on the column edges of an arc.
 func (n *Vertex) ColumnEdges(a Arc) ColumnCursor {
-	c := n.cursor(a.Mention)
-	_, columns := c.edge()
+	_, columns := n.item(a.Mention).edge()
 	return ColumnCursor{columns}
 }
 
-// Exists is false for a name that only gaps and dead ends mention.
+// Exists is false for a name that only gaps, or DDL that declares nothing, mention.
 func (n *Vertex) Exists() bool {
-	return n != nil && len(n.writes)+len(n.declarations)+len(n.Arcs[graph.Downstream]) > 0
+	return n != nil && (n.named || len(n.writes)+len(n.declarations)+len(n.Arcs[graph.Downstream]) > 0)
 }
 
 // Degrees counts the neighbours.
@@ -85,10 +86,22 @@ func CompareVertices(a, b *Vertex) int { return strings.Compare(a.Name, b.Name) 
 
 // DeadEnd decodes one of DeadEnds.
 func (n *Vertex) DeadEnd(m Mention) graph.DeadEnd {
-	c := n.cursor(m)
-	end := c.deadEnd()
+	use := n.item(m).use()
+	end := use.DeadEnd()
 	end.Job = n.Job(m).ID
 	return end
+}
+
+// Gap decodes one of Gaps.
+func (n *Vertex) Gap(m Mention) graph.Gap { return n.Job(m).gap(n.item(m)) }
+
+// Use decodes one of Uses.
+func (n *Vertex) Use(m Mention) graph.Use { return n.item(m).use() }
+
+// UseHow gives the How of one of Uses, without decoding the rest.
+func (n *Vertex) UseHow(m Mention) graph.Kind {
+	_, how, _ := n.item(m).useHead()
+	return how
 }
 
 // Declared gives what the declarations say of the table, short of its columns.
@@ -104,7 +117,7 @@ type ColumnCursor struct{ cursor }
 func (c *ColumnCursor) More() bool { return c.more() }
 
 // Next decodes one.
-func (c *ColumnCursor) Next() graph.ColumnEdge { return c.columnEdge() }
+func (c *ColumnCursor) Next() graph.ColumnEdge { return c.section().columnEdge() }
 
 // All decodes the rest.
-func (c ColumnCursor) All() []graph.ColumnEdge { return all(c.cursor, (*cursor).columnEdge) }
+func (c ColumnCursor) All() []graph.ColumnEdge { return all(c.cursor, cursor.columnEdge) }

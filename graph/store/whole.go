@@ -38,8 +38,8 @@ func (s *store) Stats(ctx context.Context) (Stats, error) {
 	return Ask(ctx, s, func(ix *Index) (Stats, error) {
 		tables, err := ix.Tables()
 		stats := Stats{Jobs: ix.jobs.size(), Tables: len(tables), Edges: countEdges(tables)}
-		for job := range ix.jobs.all() {
-			stats.Gaps += len(job.gaps())
+		for job := range ix.listed[keyedTerm{key: WithGaps}] {
+			stats.Gaps += len(all(job.part(gapsPart), cursor.gapTables))
 		}
 		return stats, err
 	})

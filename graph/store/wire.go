@@ -10,6 +10,7 @@ import (
 type encoder struct {
 	pool, body []byte
 	offsets    map[string]int
+	solid      int // where the last list that holds anything ends
 }
 
 func (e *encoder) reset() {
@@ -17,6 +18,7 @@ func (e *encoder) reset() {
 		e.offsets = make(map[string]int)
 	}
 	clear(e.offsets)
+	e.solid = 0
 	e.pool, e.body = append(e.pool[:0], 0), e.body[:0] // the empty text is at offset 0
 }
 
@@ -41,10 +43,11 @@ func (e *encoder) time(t time.Time) {
 	e.int(t.Nanosecond())
 }
 
-func (e *encoder) text(s string) {
+func (e *encoder) text(s string) { e.int(e.offsetOf(s)) }
+
+func (e *encoder) offsetOf(s string) int {
 	if s == "" {
-		e.int(0)
-		return
+		return 0
 	}
 	offset, known := e.offsets[s]
 	if !known {
@@ -52,7 +55,7 @@ func (e *encoder) text(s string) {
 		e.offsets[s] = offset
 		e.pool = append(binary.AppendUvarint(e.pool, uint64(len(s))), s...)
 	}
-	e.int(offset)
+	return offset
 }
 
 func (e *encoder) texts(list []string) {
@@ -66,12 +69,43 @@ func (e *encoder) texts(list []string) {
 func (e *encoder) section(write func()) {
 	start := len(e.body)
 	write()
+	e.prefixSize(start)
+}
+
+// item writes fields as a section, without the zeros at its end. A cursor reads zeros past the end and passes over
+// fields that it does not know, so an item can gain a field at its end without a new format.
+func (e *encoder) item(write func()) {
+	start := len(e.body)
+	write()
+	e.trim(start)
+	e.prefixSize(start)
+}
+
+func (e *encoder) trim(start int) {
+	for len(e.body) > max(start, e.solid) && e.body[len(e.body)-1] == 0 {
+		e.body = e.body[:len(e.body)-1]
+	}
+}
+
+// list writes a section of items.
+func list[T any](e *encoder, items []T, write func(*encoder, *T)) {
+	e.section(func() {
+		for i := range items {
+			e.item(func() { write(e, &items[i]) })
+		}
+	})
+}
+
+func (e *encoder) prefixSize(start int) {
 	size := len(e.body) - start
 	var buffer [binary.MaxVarintLen64]byte
 	prefix := binary.AppendUvarint(buffer[:0], uint64(size))
 	e.body = append(e.body, prefix...)
 	copy(e.body[start+len(prefix):], e.body[start:start+size])
 	copy(e.body[start:], prefix)
+	if size > 0 {
+		e.solid = len(e.body)
+	}
 }
 
 // A cursor reads what an encoder wrote. It trusts its input, whose checksum has been checked.
@@ -81,7 +115,7 @@ type cursor struct {
 }
 
 func newCursor(data string) cursor {
-	c := cursor{data: data}
+	c := cursor{data: data, end: len(data)}
 	size := c.int()
 	return cursor{data[c.at:], size, len(data) - c.at}
 }
@@ -89,6 +123,9 @@ func newCursor(data string) cursor {
 func (c *cursor) more() bool { return c.at < c.end }
 
 func (c *cursor) uint() uint64 {
+	if c.at >= c.end {
+		return 0
+	}
 	var n uint64
 	for shift := 0; ; shift += 7 {
 		b := c.data[c.at]
@@ -108,7 +145,7 @@ func (c *cursor) time() time.Time { return time.Unix(int64(c.uint()), int64(c.ui
 func (c *cursor) text() string { return c.textAt(c.uint()) }
 
 func (c *cursor) textAt(offset uint64) string {
-	entry := cursor{data: c.data, at: int(offset)}
+	entry := cursor{c.data, int(offset), len(c.data)}
 	size := entry.int()
 	return c.data[entry.at : entry.at+size]
 }
@@ -127,11 +164,18 @@ func (c *cursor) section() cursor {
 	return cursor{c.data, c.at - size, c.at}
 }
 
-// all reads items until a section ends.
-func all[T any](c cursor, read func(*cursor) T) []T {
-	var list []T
-	for c.more() {
-		list = append(list, read(&c))
+// skip passes over fields that are one number or text each.
+func (c *cursor) skip(fields int) {
+	for range fields {
+		c.uint()
 	}
-	return list
+}
+
+// all reads the items of a list.
+func all[T any](c cursor, read func(cursor) T) []T {
+	var items []T
+	for c.more() {
+		items = append(items, read(c.section()))
+	}
+	return items
 }

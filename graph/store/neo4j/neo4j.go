@@ -17,7 +17,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-const formatVersion = 1
+const formatVersion = 2
 
 var schema = []string{
 	`CREATE CONSTRAINT riverhead_store IF NOT EXISTS FOR (s:Riverhead) REQUIRE s.name IS UNIQUE`,
@@ -26,6 +26,7 @@ var schema = []string{
 	`CREATE CONSTRAINT riverhead_function IF NOT EXISTS FOR (f:Function) REQUIRE f.name IS UNIQUE`,
 	`CREATE INDEX riverhead_table_short_name IF NOT EXISTS FOR (t:Table) ON (t.shortName)`,
 	`CREATE INDEX riverhead_dead_end IF NOT EXISTS FOR (d:DeadEnd) ON (d.shortName)`,
+	`CREATE INDEX riverhead_term IF NOT EXISTS FOR (t:RiverheadTerm) ON (t.term)`,
 	`CREATE INDEX riverhead_job_file IF NOT EXISTS FOR (j:Job) ON (j.file)`,
 	`CREATE INDEX riverhead_job_calls IF NOT EXISTS FOR (j:Job) ON (j.callCount)`,
 	`CREATE INDEX riverhead_job_gaps IF NOT EXISTS FOR (j:Job) ON (j.gapCount)`,

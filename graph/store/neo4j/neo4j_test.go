@@ -78,7 +78,7 @@ func nativeModel(jobs []*graph.Job) (lines []string) {
 			mention(table.Name, table)
 			fact(job.ID(), "DECLARES", table.Name)
 		}
-		for _, end := range job.DeadEnds {
+		for _, end := range graph.DeadEndsOf(job.Uses) {
 			fact(job.ID(), end.Line, end.Table, end.Columns)
 		}
 		for i, step := range job.Steps {

@@ -25,6 +25,7 @@ const (
 	tablesByEnd = eachTerm + `MATCH (t:Table {shortName: term}) USING INDEX t:Table(shortName) `
 	jobsByID    = eachTerm + `MATCH (j:Job {id: term}) USING INDEX j:Job(id) `
 	outlines    = ` WITH DISTINCT j RETURN j.outline`
+	jobsByTerm  = eachTerm + `MATCH (t:RiverheadTerm {term: $prefix + term}) USING INDEX t:RiverheadTerm(term) MATCH (t)<-[:HAS_TERM]-(j)` + outlines
 )
 
 var outlineQueries = [...]string{
@@ -40,10 +41,18 @@ var outlineQueries = [...]string{
 	store.ByDeclared: tablesByEnd + `MATCH (t)<-[:DECLARES]-(j)` + outlines,
 	store.WithGaps:   `MATCH (j:Job) USING INDEX j:Job(gapCount) WHERE j.gapCount > 0 RETURN j.outline`,
 	store.ByDeadEnd:  eachTerm + `MATCH (d:DeadEnd {shortName: term})<-[:HAS_DEAD_END]-(j)` + outlines,
+	store.ByOtherUse: jobsByTerm,
+	store.ByRoutine:  jobsByTerm,
+	store.ByInvoked:  jobsByTerm,
 }
 
+// termKeys are those that the documented model has no node for. A job has a RiverheadTerm for each of its terms.
+var termKeys = []store.Key{store.ByOtherUse, store.ByRoutine, store.ByInvoked}
+
+func termPrefix(key store.Key) string { return fmt.Sprint(key, ":") }
+
 func (s *snapshot) Outlines(ctx context.Context, key store.Key, terms []string, visit func(*store.Outline)) error {
-	return s.each(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed)}, func(row []any) error {
+	return s.each(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed), "prefix": termPrefix(key)}, func(row []any) error {
 		outline, err := store.ParseOutline(string(as[[]byte](row[0])))
 		if err == nil {
 			visit(outline)

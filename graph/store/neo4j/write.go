@@ -22,10 +22,11 @@ const (
 		WITH s MATCH (old:RiverheadChange) WHERE old.sequence <= s.sequence - $kept DELETE old`
 
 	removeJobs = `UNWIND $rows AS id MATCH (j:Job {id: id}) USING INDEX j:Job(id)
-		FOREACH (s IN [(j)-[:HAS_STEP|HAS_DEAD_END]->(s) | s] | DETACH DELETE s) DETACH DELETE j`
+		FOREACH (s IN [(j)-[:HAS_STEP|HAS_DEAD_END|HAS_TERM]->(s) | s] | DETACH DELETE s) DETACH DELETE j`
 
 	createJobs = `UNWIND $rows AS row CREATE (j:Job) SET j = row[0]
-		FOREACH (deadEnd IN row[3] | CREATE (j)-[:HAS_DEAD_END]->(d:DeadEnd) SET d = deadEnd) WITH j, row
+		FOREACH (deadEnd IN row[3] | CREATE (j)-[:HAS_DEAD_END]->(d:DeadEnd) SET d = deadEnd)
+		FOREACH (term IN row[4] | CREATE (j)-[:HAS_TERM]->(:RiverheadTerm {term: term})) WITH j, row
 		CALL { WITH j, row UNWIND row[1] AS declared MATCH (t) WHERE id(t) = declared[0]
 			CREATE (j)-[:DECLARES {location: declared[1]}]->(t) }
 		UNWIND row[2] AS step MATCH (target) WHERE id(target) = step[1]
@@ -110,6 +111,7 @@ func jobRow(record *store.Record, tables tableSet) []any {
 		"id": indexed(id), "key": jobKey(id), "source": text(job.Source), "name": text(job.Name), "kind": text(job.Kind),
 		"file": optional(indexed(job.File)), "dialect": optional(text(job.Dialect)),
 		"calls": optionalList(job.Calls), "callCount": optional(len(job.Calls)), "gapCount": optional(len(job.Gaps)),
+		"routine": optional(text(job.Routine)), "invokes": optionalList(record.Outline.Names(store.ByInvoked)),
 		"outline": record.Outline.Data(), "detail": s2.EncodeSnappy(nil, record.Detail),
 	}
 	if runs := job.Runs; runs != nil {
@@ -137,12 +139,17 @@ func jobRow(record *store.Record, tables tableSet) []any {
 			tables[step.Target].id, slices.Compact(reads), slices.Compact(functions),
 		}
 	}
-	deadEnds := make([]any, len(job.DeadEnds))
-	for i, end := range job.DeadEnds {
-		deadEnds[i] = params{
-			"table": indexed(end.Table), "shortName": indexed(graph.ShortName(end.Table)), "columns": optionalList(end.Columns),
-			"file": optional(text(end.File)), "line": end.Line,
+	deadEnds, terms := []any{}, []string{}
+	for _, key := range termKeys {
+		for _, name := range record.Outline.Names(key) {
+			terms = append(terms, termPrefix(key)+indexed(graph.ShortName(name)))
 		}
 	}
-	return []any{properties, declared, steps, deadEnds}
+	for _, end := range graph.DeadEndsOf(job.Uses) {
+		deadEnds = append(deadEnds, params{
+			"table": indexed(end.Table), "shortName": indexed(graph.ShortName(end.Table)), "columns": optionalList(end.Columns),
+			"file": optional(text(end.File)), "line": end.Line,
+		})
+	}
+	return []any{properties, declared, steps, deadEnds, terms}
 }

@@ -21,7 +21,7 @@ import (
 
 const (
 	applicationID = 0x52497672 // "RIvr", in the file's header
-	formatVersion = 1
+	formatVersion = 2
 )
 
 const schema = `

@@ -146,7 +146,7 @@ func mentions(outline *store.Outline, job int64) (terms []term, folders [][2]str
 			terms = append(terms, term{key, name, job})
 		}
 	}
-	for _, key := range []store.Key{store.ByFunction, store.ByDeadEnd} {
+	for _, key := range []store.Key{store.ByFunction, store.ByDeadEnd, store.ByOtherUse, store.ByRoutine, store.ByInvoked} {
 		for _, name := range outline.Names(key) {
 			terms = append(terms, term{key, graph.ShortName(name), job})
 		}

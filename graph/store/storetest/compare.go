@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -44,6 +45,51 @@ func (m model) compareParts(t testing.TB, db store.Store, names []string) {
 		m.compareEvidence(t, db, link.From, link.To)
 	}
 	m.compareLists(t, db)
+	m.compareUses(t, db, names)
+	m.compareRoutines(t, db)
+}
+
+func (m model) compareUses(t testing.TB, db store.Store, names []string) {
+	t.Helper()
+	for _, name := range names {
+		got := must(store.Ask(t.Context(), db, func(ix *store.Index) ([]any, error) {
+			var uses []graph.Use
+			var jobs []string
+			err := ix.Fetch(t.Context(), []string{graph.ShortName(name)}, store.TableKeys...)
+			if n := ix.VertexNamed(name); n != nil {
+				for _, mention := range n.Uses {
+					uses, jobs = append(uses, n.Use(mention)), append(jobs, n.Job(mention).ID)
+				}
+			}
+			return []any{uses, jobs}, err
+		}))(t)
+		uses, jobs := m.uses(name)
+		equal(t, "uses of "+name, got, []any{uses, jobs})
+	}
+}
+
+func (m model) compareRoutines(t testing.TB, db store.Store) {
+	t.Helper()
+	const routine = "oracle:hr.load"
+	isNamesake := func(name string) bool { return strings.HasSuffix(name, ".load") }
+	want := map[store.Key][]string{}
+	for _, job := range m.sorted() {
+		if isNamesake(job.Routine) {
+			want[store.ByRoutine] = append(want[store.ByRoutine], job.ID())
+		}
+		if slices.ContainsFunc(job.Invokes, func(i graph.Invocation) bool { return isNamesake(i.Routine) }) {
+			want[store.ByInvoked] = append(want[store.ByInvoked], job.ID())
+		}
+	}
+	for _, key := range []store.Key{store.ByRoutine, store.ByInvoked} {
+		var ids []string
+		for _, job := range must(store.Ask(t.Context(), db, func(ix *store.Index) ([]*store.Outline, error) {
+			return ix.JobsWith(t.Context(), key, routine)
+		}))(t) {
+			ids = append(ids, job.ID)
+		}
+		equal(t, key, ids, want[key])
+	}
 }
 
 func (m model) compareWalk(t testing.TB, db store.Store, q query.Query) {
@@ -88,7 +134,7 @@ func (m model) compareLists(t testing.TB, db store.Store) {
 	}
 	equal(t, "gaps", must(db.Gaps(ctx))(t), gaps)
 	equal(t, "locations", must(db.Locations(ctx))(t), locations)
-	folders := slices.DeleteFunc(m.tables(), func(name string) bool { return graph.KindOf(name) != graph.Folder })
+	folders := slices.DeleteFunc(m.datasets(), func(name string) bool { return graph.KindOf(name) != graph.Folder })
 	equal(t, "folders", must(db.Folders(ctx))(t), folders)
 }
 

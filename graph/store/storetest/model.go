@@ -41,7 +41,32 @@ func (m model) edges() (edges []ownedEdge) {
 	return edges
 }
 
-func (m model) tables() (names []string) {
+func (m model) tables() []string {
+	names := m.datasets()
+	for _, job := range m {
+		for _, use := range job.Uses {
+			if use.How != graph.DDL {
+				names = append(names, use.Table)
+			}
+		}
+	}
+	return set(names)
+}
+
+// uses gives those of a table, and the ID of each one's job.
+func (m model) uses(table string) (uses []graph.Use, jobs []string) {
+	for _, job := range m.sorted() {
+		for _, use := range job.Uses {
+			if use.Table == table {
+				uses, jobs = append(uses, use), append(jobs, job.ID())
+			}
+		}
+	}
+	return uses, jobs
+}
+
+// datasets are the tables that are declared, or that data flows through.
+func (m model) datasets() (names []string) {
 	for _, job := range m {
 		for _, t := range job.Tables {
 			names = append(names, t.Name)
@@ -88,8 +113,13 @@ func (m model) detail(name string) *store.TableDetail {
 			detail.Readers = append(detail.Readers, edge.ref)
 		}
 	}
-	for _, end := range m.deadEnds(name) {
-		named = append(named, end.Columns...)
+	uses, _ := m.uses(name)
+	for _, use := range uses {
+		for _, c := range use.Columns {
+			if c.How != graph.DDL {
+				named = append(named, c.Name)
+			}
+		}
 	}
 	detail.Columns = slices.Clone(detail.Columns)
 	for _, column := range set(named) {
@@ -234,7 +264,7 @@ func (m model) walk(q query.Query) *query.Lineage {
 
 func (m model) deadEnds(table string) (ends []graph.DeadEnd) {
 	for _, job := range m.sorted() {
-		for _, end := range job.DeadEnds {
+		for _, end := range graph.DeadEndsOf(job.Uses) {
 			if end.Job = job.ID(); end.Table == table {
 				ends = append(ends, end)
 			}
@@ -275,16 +305,16 @@ func (m model) heads(filter store.JobFilter) (heads []store.JobHead) {
 				used = append(used, edge.From)
 			}
 		}
-		for _, end := range job.DeadEnds {
-			used = append(used, end.Table)
+		for _, use := range job.Uses {
+			used = append(used, use.Table)
 		}
 		for _, table := range used {
 			for _, name := range filter.Touches {
-				touches = touches || table == name || strings.HasSuffix(name, "/") && strings.HasPrefix(table, name) && slices.Contains(m.tables(), table)
+				touches = touches || table == name || strings.HasSuffix(name, "/") && strings.HasPrefix(table, name) && slices.Contains(m.datasets(), table)
 			}
 		}
 		if under && calls && touches && (filter.Source == "" || filter.Source == job.Source) {
-			head := store.JobHead{ID: job.ID(), Kind: job.Kind, File: job.File, Calls: job.Calls, Digest: store.Digest(job)}
+			head := store.JobHead{ID: job.ID(), Kind: job.Kind, File: job.File, Calls: job.Calls, Routine: job.Routine, Digest: store.Digest(job)}
 			if job.Runs != nil {
 				head.LastSeen = job.Runs.Last
 			}

@@ -19,6 +19,7 @@ var (
 	someColumns   = []string{"id", "x", "y", "金额", graph.AllColumns}
 	someFiles     = []string{"a.sql", "a/b.sql", "a/b/c.sql", "ab/c.sql", "d.sh"}
 	someFunctions = []string{"mask", "lib.mask", "unmask", "to_cents"}
+	someRoutines  = []string{"oracle:hr.load", "oracle:etl.load", "oracle:hr.purge"}
 	someComments  = []string{"", "", "订单表", "Orders"}
 	someKinds     = []graph.Kind{graph.Identity, graph.Identity, graph.Aggregation, graph.Conditional, graph.Window, graph.Filter, graph.Join}
 )
@@ -54,7 +55,16 @@ func (d dice) job() *graph.Job {
 		job.Tables = append(job.Tables, table)
 	}
 	for i := range d.IntN(4) {
-		job.DeadEnds = append(job.DeadEnds, graph.DeadEnd{File: file, Line: i, Table: pick(d, someTables), Columns: set(some(d, someColumns, 2))})
+		hows := []graph.Kind{graph.Select, graph.Filter, graph.Write, graph.DDL}
+		use := graph.Use{File: file, Line: i, Table: pick(d, someTables), How: pick(d, hows)}
+		for _, name := range set(some(d, someColumns, 2)) {
+			use.Columns = append(use.Columns, graph.ColumnUse{Name: name, How: pick(d, hows)})
+		}
+		job.Uses = append(job.Uses, use)
+	}
+	job.Routine = pick(d, append(someRoutines, "", ""))
+	for _, routine := range some(d, someRoutines, 1) {
+		job.Invokes = append(job.Invokes, graph.Invocation{Routine: routine, Line: 1})
 	}
 	for i := range d.IntN(5) / 2 {
 		job.Gaps = append(job.Gaps, graph.Gap{Job: file, Line: i, Code: graph.GapSyntax, Tables: some(d, someTables, 2)})
