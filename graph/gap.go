@@ -20,7 +20,7 @@ type Gap struct {
 // HidesStatements is true where not even the tables are known, so that the gap may concern any of them.
 func (g *Gap) HidesStatements() bool {
 	return g.Severity == Error || g.Code == GapOpaqueProgram || g.Code == GapMissingFile ||
-		g.Code == GapUnsupported || g.Code == GapSkippedText
+		g.Code == GapUnsupported || g.Code == GapSkippedText || g.Code == GapUnreadFile
 }
 
 // Severity is Error when a statement or file was not understood, else Warning.
