@@ -5,14 +5,24 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 )
 
 // An Engine says how one engine differs from the others.
 type Engine struct {
 	Name    string
 	Aliases []string
+	Spelling
 	Syntax
 	Meaning
+	Functions *builtin.Set
+}
+
+// All lists the engines. Of two that the evidence speaks for equally, the earlier is taken.
+var All = []*Engine{
+	Hive, Spark, ODPS, Flink, Trino, MySQL, Postgres, Doris, StarRocks, Oracle, SQLServer,
+	Snowflake, BigQuery, Redshift, Databricks, ClickHouse, DuckDB, Teradata, Impala,
 }
 
 // Named finds an engine by its name or another that it goes by.

@@ -1,16 +1,97 @@
 package engine
 
-// Syntax states how an engine's text differs. One grammar reads them all, so only what would be ambiguous is here.
+// Syntax states how an engine's grammar differs. One grammar reads them all, so only what would be ambiguous is here.
 type Syntax struct {
-	DoubleQuotedStrings bool // "x" is a string and not a name
-	BackslashEscapes    bool
-	HashComments        bool // # starts a comment anywhere, and not only a line
-	NestedComments      bool
-	VersionedComments   bool // /*!50001 ... */ holds SQL
-	DollarQuotes        bool // $tag$ ... $tag$
-	Brackets            bool // [x] is a name, #x a table, GO ends a batch, and ; is optional
-	RegexColumns        bool
-	DottedQuotes        bool // `db.t` is two names
-	TypedStrings        bool // any type name before a string makes a constant
-	RoutineBodies       bool // the statements inside procedures are read
+	// Names of tables.
+	DottedQuotes     bool // `db.t` is two names
+	DashedNames      bool // my-project.dataset.t, and t_* for all the tables that start so
+	EmptySchemas     bool // db..t
+	IdentifierClause bool // IDENTIFIER(variable)
+	StringTables     bool // FROM 'db.t'
+	FileTables       bool // FROM 'orders.csv'
+	PathTables       bool // FROM parquet.`/in/orders`
+	Stages           bool // @stage/path is a folder
+	AtVersions       bool // t@v3 is t
+	DatabaseLinks    bool // t@link
+	Inheritance      bool // ONLY t, t*
+
+	// Queries.
+	FromFirst          bool // FROM t SELECT a
+	FromAlone          bool // FROM t
+	MapReduce          bool // MAP a USING 'script'
+	Abbreviations      bool // SEL, INS, UPD, DEL, CT
+	Top                bool // TOP (n), in writes too
+	AliasFirst         bool // SELECT alias = expr
+	ColonAliases       bool // SELECT alias: expr
+	ScalarWith         bool // WITH expr AS name
+	TrailingCommas     bool // SELECT a, FROM t
+	EmptySelects       bool // SELECT FROM t
+	IntoVariables      bool // SELECT a INTO name sets a variable, and makes no table
+	RegexColumns       bool // `(dt)?+.+`, COLUMNS('regex')
+	AliasedRows        bool // VALUES (1 AS a), and VALUES (1) t (a)
+	ValuesFunction     bool // VALUES(c) is a call
+	BareHints          bool // t (NOLOCK)
+	TableProperties    bool // t ('key' = 'value')
+	NamedPartitions    bool // PARTITION (p1) names a partition and no column
+	PivotTakesAll      bool // PIVOT applies to the whole FROM, and not to its last table
+	StreamReads        bool // FROM STREAM t
+	ParameterisedViews bool // FROM v(t, 1)
+	JoinStrictness     bool // ANY, ALL, GLOBAL and ARRAY before JOIN, and FINAL after a table, are no aliases
+
+	// Expressions.
+	Arrow               Arrow
+	ValueWords          []string // that stand for a value, as SYSDATE does, and are never columns
+	DateParts           bool     // a word such as dd or day among the arguments of a date function is no column
+	TypedStrings        bool     // any type name before a string makes a constant
+	BareIntervals       bool     // 30 days
+	StringIntervals     bool     // '30' days
+	IntervalExpressions bool     // INTERVAL '1' + a DAY
+	ArrayIsAName        bool     // array[0] looks into a column
+	ColonPaths          bool     // v:a.b
+	Sequences           bool     // s.NEXTVAL
+	PostfixIsNull       bool     // a ISNULL
+	PostfixAttributes   bool     // a (DATE, FORMAT 'YYYY')
+	BinaryOperator      bool     // BINARY a
+	ConvertTypeFirst    bool     // CONVERT(type, a)
+	ConvertTypeLast     bool     // CONVERT(a, type)
+	XMLMethods          bool     // a.value('/x', 'int')
+	ChainedCalls        bool     // a.upper() is upper(a)
+	ModelArguments      bool     // f(MODEL m)
+	FunctionPrefixes    bool     // project:f(a), ::f(a)
+	JavaCode            bool     // new Integer(a).toString(), and #CODE blocks
+
+	// Statements.
+	OptionalInto     bool // INSERT t
+	ReplaceInserts   bool // REPLACE writes rows, and makes no table or view
+	BareTargetAlias  bool // INSERT INTO t x (x.a)
+	FieldTargets     bool // in INSERT INTO t (a.b), a is the column
+	SharedWith       bool // several INSERTs may follow one WITH
+	DeleteUsingAll   bool // DELETE FROM t USING t JOIN u lists the target again
+	QueryNeedsAs     bool // a SELECT on the line after CREATE TABLE is another statement
+	OneAlteration    bool // ALTER TABLE has one action, so its commas part columns
+	ChangeType       bool // CHANGE c TYPE int renames nothing
+	AlterRedefines   bool // ALTER FUNCTION and ALTER PROCEDURE give a whole definition
+	SearchPath       bool // SET search_path
+	SetAssigns       bool // SET name = (SELECT ...)
+	SetVar           bool // SET VAR name = expr
+	TableVariables   bool // @name := query
+	StatementSets    bool // EXECUTE STATEMENT SET, COMPILE PLAN
+	OptionHints      bool // /*+ OPTIONS(...) */ may lead a name to another dataset
+	RoutineBodies    bool // the statements inside procedures are read
+	FunctionBodies   bool // a function with parameters is a routine
+	MySQLGrammar     bool // vitess's parser reads it
+	LineSettings     bool // SET takes the rest of its line as it stands
+	ResourceCommands bool // ADD JAR, DELETE FILE
+	ConsoleCommands  bool // TUNNEL, WAIT, ALIAS
+	DotCommands      bool // a line that starts with a dot is for the client
 }
+
+// Arrow says what -> does.
+type Arrow uint8
+
+// What -> does.
+const (
+	ArrowMakesLambda Arrow = iota
+	ArrowReadsJSON
+	ArrowDoesEither // it reads JSON if a constant follows
+)

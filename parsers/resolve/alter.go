@@ -93,7 +93,7 @@ func (t *tracer) drop(drop *sql.Drop) {
 // any other feeds it.
 func (t *tracer) renameTable(from, to sql.Name) {
 	s, p := t.session, t.qualify(to)
-	if len(to) == 1 && len(from) > 1 && t.dialect.System != "mysql" && t.dialect.Name != "hive" {
+	if len(to) == 1 && len(from) > 1 && !t.dialect.RenameLeavesSchema {
 		to = append(slices.Clone(from[:len(from)-1]), to[0]) // it stays in its database
 		p = t.qualify(to)
 	}

@@ -38,7 +38,7 @@ func (t *tracer) createTable(create *sql.CreateTable) {
 	t.computeColumns(def, create)
 	t.connect(def, create, p)
 	if !def.external && (create.Temporary || create.View && p.local) {
-		def.Name, def.Location, def.temporary = p.written, "", t.newTemporary(p.written, t.dialect.Name == "odps")
+		def.Name, def.Location, def.temporary = p.written, "", t.newTemporary(p.written, t.dialect.TableVariables)
 	}
 	t.checkDataset(def.Name, create.Span)
 

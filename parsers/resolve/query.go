@@ -82,13 +82,5 @@ func (t *tracer) values(sc *scope, rows [][]*sql.Expr) {
 }
 
 func (t *tracer) valuesName(i int) string {
-	switch t.dialect.Name {
-	case "hive", "spark":
-		return "col" + strconv.Itoa(i+1)
-	case "postgres":
-		return "column" + strconv.Itoa(i+1)
-	case "mysql":
-		return "column_" + strconv.Itoa(i)
-	}
-	return t.dialect.UnnamedPrefix + strconv.Itoa(i)
+	return t.dialect.ValuesPrefix + strconv.Itoa(t.dialect.ValuesFirst+i)
 }

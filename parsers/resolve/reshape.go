@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -72,7 +73,7 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 		t.spend(len(aggregates))
 		for i, aggregate := range p.Aggregates {
 			name := t.pivotName(value)
-			if len(aggregates) > 1 || aggregate.Alias != "" && t.dialect.Name != "spark" {
+			if len(aggregates) > 1 || aggregate.Alias != "" && t.dialect.PivotNames != engine.ValueAlone {
 				name += "_" + t.pivotName(aggregate)
 			}
 			t.outputs = append(t.outputs, aggregates[i].as(name))
@@ -93,7 +94,7 @@ func (t *tracer) pivotName(item sql.Item) string {
 		return item.Alias
 	case e.Kind == sql.Column:
 		return e.Name[len(e.Name)-1]
-	case e.Kind == sql.String && t.dialect.Name == "spark":
+	case e.Kind == sql.String && t.dialect.PivotNames != engine.QuotedValueThenAlias:
 		return strings.ToLower(e.Text)
 	}
 	return strings.ToLower(t.textOf(item.Expr.Span))

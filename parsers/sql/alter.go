@@ -2,8 +2,6 @@ package sql
 
 import (
 	"strings"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // alter: ALTER (TABLE | VIEW) name action {"," action}.
@@ -11,8 +9,7 @@ func (p *grammar) alter() Statement {
 	first := p.at
 	p.at++
 	p.takeEach("materialized", "foreign", "temporary", "system", "ignore", "online")
-	if isAny(p.peek(0), "algorithm", "definer", "sql") || p.is("function") && p.dialect == engine.Flink ||
-		isAny(p.peek(0), "procedure", "proc") && p.dialect.Brackets {
+	if isAny(p.peek(0), "algorithm", "definer", "sql") || p.dialect.AlterRedefines && isAny(p.peek(0), "function", "procedure", "proc", "trigger") {
 		p.at = first
 		return p.create()
 	}
@@ -22,7 +19,7 @@ func (p *grammar) alter() Statement {
 		return p.other()
 	}
 	p.takeAll("if", "exists")
-	if p.dialect == engine.Postgres {
+	if p.dialect.Inheritance {
 		p.take("only")
 	}
 	start := p.at
@@ -40,7 +37,7 @@ func (p *grammar) alter() Statement {
 			p.skip()
 			partition = true
 		case p.takeAll("rename", "to") && !p.is("partition"), p.takeAll("rename", "as"),
-			p.is("rename") && p.dialect.HashComments && p.isName(1) && !isAny(p.peek(1), "column", "index", "key", "partition") && p.take("rename"):
+			p.is("rename") && p.isName(1) && p.peek(2) != "to" && !isAny(p.peek(1), "column", "index", "key", "partition", "constraint", "rollup", "to") && p.take("rename"):
 			rename := &Rename{Pairs: [][2]Name{{name, p.tableName()}}}
 			p.rest()
 			return rename
@@ -86,7 +83,7 @@ func (p *grammar) exchange(own Target) Statement {
 	for !p.takeAll("with", "table") {
 		p.skip()
 	}
-	c := &Copy{Verb: "exchange", From: p.tableSide(), To: own, Swap: p.dialect == engine.MySQL || p.dialect == engine.Oracle}
+	c := &Copy{Verb: "exchange", From: p.tableSide(), To: own, Swap: p.dialect.ExchangeSwaps}
 	p.rest()
 	return c
 }
@@ -125,7 +122,7 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 		switch {
 		case p.takeAll("rename", "to"):
 			own = append(own, Change{Kind: ChangeColumn, Old: old, Column: ColumnDef{Name: p.identifier()}})
-		case p.isName(0) && p.isName(1) && !isAny(p.peek(0), "type", "comment", "after", "set", "drop") || p.is("type") && p.dialect != engine.Spark:
+		case p.isName(0) && p.isName(1) && !isAny(p.peek(0), "type", "comment", "after", "set", "drop") || p.is("type") && !p.dialect.ChangeType:
 			own = append(own, p.placed(Change{Kind: ChangeColumn, Old: old, Column: p.columnDef()}))
 		}
 	case p.is("rename") && (p.peek(1) == "column" || p.peek(2) == "to"):
@@ -160,7 +157,7 @@ func (p *grammar) isColumnAction() bool {
 
 func (p *grammar) columnChanges(changes []Change, kind ChangeKind) []Change {
 	listed := p.take("(")
-	for ok := true; ok; ok = listed && p.take(",") || p.is(",") && p.dialect == engine.Spark && p.take(",") {
+	for ok := true; ok; ok = listed && p.take(",") || p.is(",") && p.dialect.OneAlteration && p.take(",") {
 		if p.isConstraint() || p.is("watermark") && p.peek(1) == "for" {
 			for !p.done() && !p.is(",") && !p.is(")") {
 				p.skip()
@@ -189,7 +186,7 @@ func (p *grammar) droppedColumns() (changes []Change) {
 	}
 	p.takeAll("if", "exists")
 	listed := p.take("(")
-	for ok := true; ok; ok = p.is(",") && (listed || p.dialect.RegexColumns || p.dialect.Brackets) && p.take(",") {
+	for ok := true; ok; ok = p.is(",") && (listed || p.dialect.OneAlteration) && p.take(",") {
 		changes = append(changes, Change{Kind: DropColumn, Old: strings.Join(p.name(), ".")})
 	}
 	if listed {
@@ -228,7 +225,7 @@ func (p *grammar) drop() Statement {
 	}
 	p.takeAll("if", "exists")
 	for ok := true; ok; ok = p.take(",") {
-		if p.dialect == engine.Postgres {
+		if p.dialect.Inheritance {
 			p.take("only")
 		}
 		drop.Names = append(drop.Names, p.tableName())

@@ -1,7 +1,5 @@
 package sql
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine"
-
 // call: name "(" arguments ")", and the clauses that follow an aggregate.
 func (p *grammar) call(name Name, first int) *Expr {
 	bare := name[len(name)-1]
@@ -24,7 +22,7 @@ func (p *grammar) call(name Name, first int) *Expr {
 	} else {
 		p.arguments(e, bare)
 	}
-	if p.dialect.Brackets && len(name) > 1 && isAny(bare, "value", "query", "exist", "nodes") { // a method of an XML column
+	if p.dialect.XMLMethods && len(name) > 1 && isAny(bare, "value", "query", "exist", "nodes") { // a method of an XML column
 		column := p.node(Column, first)
 		column.Name, e.Kind, e.Name = name[:len(name)-1], Operator, nil
 		e.Args = append(e.Args, column)
@@ -56,13 +54,13 @@ func (p *grammar) specialCall(name string, first int) *Expr {
 		p.want("as")
 		p.dataType()
 		p.close(end)
-	case (name == "convert" || name == "try_convert") && p.dialect.Brackets:
+	case (name == "convert" || name == "try_convert") && p.dialect.ConvertTypeFirst:
 		end := p.open()
 		p.dataType()
 		p.want(",")
 		value = p.expr()
 		p.close(end)
-	case name == "convert" && (p.dialect.HashComments || p.dialect == engine.Flink), name == "xmlroot":
+	case name == "convert" && p.dialect.ConvertTypeLast, name == "xmlroot":
 		end := p.open()
 		value = p.expr()
 		p.close(end)
@@ -80,9 +78,9 @@ func (p *grammar) takesUnit(name string) bool {
 	case "extract":
 		return p.peek(1) == "from"
 	case "timestampadd", "timestampdiff", "timediff", "get_format":
-		return p.peek(1) == "," && (name != "timediff" || p.dialect == engine.Spark && isTimeUnit(p.peek(0)))
+		return p.peek(1) == "," && (name != "timediff" || isTimeUnit(p.peek(0)) && p.argumentsLeft() == 3)
 	case "dateadd", "datediff", "date_add", "date_diff", "datepart", "datename", "datetrunc", "datediff_big":
-		return p.peek(1) == "," && (p.dialect.Brackets || p.dialect == engine.Spark && isTimeUnit(p.peek(0)) && p.argumentsLeft() == 3)
+		return p.peek(1) == "," && (p.dialect.ConvertTypeFirst || isTimeUnit(p.peek(0)) && p.argumentsLeft() == 3)
 	}
 	return false
 }
@@ -118,7 +116,7 @@ func (p *grammar) arguments(e *Expr, name string) {
 		}
 	case name == "xmlparse" || name == "xmlserialize":
 		p.takeAny("document", "content")
-	case p.is("on") && p.dialect == engine.Hive: // a partitioned table function: f(ON t PARTITION BY k arg1(x))
+	case p.is("on"): // a partitioned table function: f(ON t PARTITION BY k arg1(x))
 		first := p.at
 		p.at++
 		e.Args = p.exprLists.Append(nil, p.orderedTable(p.starOver(p.tablePrimary(), first), first))
@@ -172,11 +170,11 @@ func (p *grammar) argument() *Expr {
 func (p *grammar) argumentValue() *Expr {
 	first := p.at
 	switch {
-	case p.dialect == engine.Flink && isAny(p.peek(0), "model", "connection") && p.isName(1) && p.ahead(1).role&(clause|infix) == 0:
+	case p.dialect.ModelArguments && isAny(p.peek(0), "model", "connection") && p.isName(1) && p.ahead(1).role&(clause|infix) == 0:
 		p.at++ // neither holds rows
 		p.name()
 		return p.node(Constant, first)
-	case p.dialect == engine.ODPS && p.is("function") && p.peek(1) == "(" && p.after(1).text == "as": // an unnamed function
+	case p.is("function") && p.peek(1) == "(" && p.after(1).text == "as": // an unnamed function
 		p.at++
 		p.skip()
 		p.at++

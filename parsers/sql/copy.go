@@ -2,8 +2,6 @@ package sql
 
 import (
 	"strings"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 func (p *grammar) tableSide() Target {
@@ -49,6 +47,7 @@ func (p *grammar) load() Statement {
 	p.at += 2
 	p.takeAny("low_priority", "concurrent")
 	local := p.take("local")
+	assigns := p.is("infile")
 	if !p.takeAny("inpath", "infile") {
 		p.fail("INPATH or INFILE")
 	}
@@ -57,7 +56,7 @@ func (p *grammar) load() Statement {
 	p.takeAny("overwrite", "replace", "ignore")
 	p.want("into")
 	p.want("table")
-	for c.To = p.tableSide(); !p.endsStatement() || p.is("set") && p.dialect == engine.MySQL; {
+	for c.To = p.tableSide(); !p.endsStatement() || p.is("set") && assigns; {
 		switch {
 		case p.is("("):
 			c.To.Columns = p.identifiers()

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // create: CREATE [modifiers] object.
@@ -23,21 +22,20 @@ func (p *grammar) create() Statement {
 		case word == "function" || word == "macro":
 			p.at++
 			return p.createFunction(first, &CreateFunction{Temporary: temporary, System: system})
-		case word == "procedure" || word == "proc" || word == "trigger" || word == "event" && p.dialect == engine.MySQL || word == "package":
+		case word == "procedure" || word == "proc" || word == "trigger" || word == "event" && p.holds("schedule") || word == "package":
 			return p.createRoutine(first)
-		case word == "rule" && p.dialect == engine.Postgres:
+		case word == "rule" && p.holds("do"):
 			return p.rule(first)
-		case (word == "database" || word == "schema") && p.dialect.RegexColumns && p.holds("location"):
+		case (word == "database" || word == "schema") && p.holds("location") && p.isString(p.distanceTo("location")+1):
 			return p.createDatabase()
-		case word == "job" && p.dialect == engine.Doris:
+		case word == "job" && p.holds("do"):
 			p.at = first
 			return p.scheduled("do")
 		case word == "catalog":
 			p.at++
 			return p.createCatalog()
 		case word == "temporary" || word == "temp" || word == "volatile":
-			// Oracle's global temporary tables are declared once, and serve many scripts.
-			temporary = p.dialect != engine.Oracle
+			temporary = !p.dialect.LastingTemporaries || p.peek(-1) != "global"
 			p.at++
 		case p.takeAll("sql", "security"), p.takeAll("algorithm", "="):
 			p.next()
@@ -110,7 +108,7 @@ func (p *grammar) startsDefinition() bool {
 		return p.startsQuery(1) || p.peek(1) == "(" && p.peek(-1) != "stored" || isAny(p.peek(1), "with", "values", "from")
 	}
 	// Without AS, a SELECT on a line of its own is more likely to follow a missing semicolon.
-	return p.startsQuery(0) && (isAny(p.peek(0), "select", "(", "with", "table") || p.is("from") && p.dialect == engine.Spark) && (!p.startsLine() || p.dialect != engine.Hive && !p.dialect.Brackets)
+	return p.startsQuery(0) && (isAny(p.peek(0), "select", "(", "with", "table") || p.is("from") && p.dialect.FromAlone) && (!p.startsLine() || !p.dialect.QueryNeedsAs)
 }
 
 func (p *grammar) definition(c *CreateTable) {
@@ -267,11 +265,11 @@ func (p *grammar) columnDef() (def ColumnDef) {
 			def.Comment = p.stringValue()
 		case p.is("as") && !isAny(p.peek(1), "identity", "row"):
 			p.at++
-			def.Computed, def.Virtual = p.expr(), p.dialect == engine.Flink || p.dialect.Brackets
+			def.Computed, def.Virtual = p.expr(), p.dialect.InsertsSkipComputed
 		case p.take("metadata"):
 			def.Metadata = true
 		case p.take("virtual"):
-			def.Virtual = p.dialect == engine.Flink
+			def.Virtual = p.dialect.InsertsSkipComputed
 		case p.take("default") && p.is("array"):
 			p.expr()
 		case p.is(",") || p.is(")") || p.done():
@@ -337,7 +335,7 @@ func (p *grammar) createCatalog() Statement {
 func (p *grammar) createFunction(first int, f *CreateFunction) Statement {
 	_ = p.takeAll("if", "not", "exists") || p.takeAll("if", "exists")
 	f.Name = p.name()
-	if p.is("(") && (p.dialect == engine.MySQL || p.dialect == engine.Oracle || p.dialect == engine.Postgres || p.dialect.Brackets) {
+	if p.is("(") && p.dialect.FunctionBodies {
 		for p.at = first; !isAny(p.peek(0), "function", "macro"); {
 			p.at++
 		}

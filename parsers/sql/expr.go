@@ -104,7 +104,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 			return operands, true
 		}
 	case word == "isnull" || word == "notnull":
-		found = p.dialect == engine.Postgres && p.takeAny(word)
+		found = p.dialect.PostfixIsNull && p.takeAny(word)
 		return operands, found
 	case isTimeUnit(word): // Hive's (n) DAY; after anything else it is an alias
 		found = p.peek(-1) == ")" && (p.peek(1) == "to" || p.ahead(1).kind == operatorToken) && p.intervalUnit()
@@ -218,7 +218,7 @@ func (p *grammar) isPrefix() bool {
 	t := p.tok()
 	if t.kind == operatorToken {
 		return isAny(t.text, "+", "-", "~", "!") ||
-			p.dialect == engine.Postgres && (isAny(t.text, "@", "|", "/", "#") || t.text == "?" && p.touches(1) && isAny(p.peek(1), "-", "|"))
+			p.dialect.SymbolOperators && (isAny(t.text, "@", "|", "/", "#") || t.text == "?" && p.touches(1) && isAny(p.peek(1), "-", "|"))
 	}
 	if t.role&special == 0 {
 		return false
@@ -229,7 +229,7 @@ func (p *grammar) isPrefix() bool {
 	case "binary", "prior", "connect_by_root", "variadic", "running", "final":
 		next := p.ahead(1)
 		return next.kind != endToken && next.kind != markToken && next.kind != operatorToken && next.role&(clause|infix) == 0 &&
-			(t.text != "running" && t.text != "final" || p.peek(2) == "(") && (t.text != "binary" || p.dialect == engine.MySQL)
+			(t.text != "running" && t.text != "final" || p.peek(2) == "(") && (t.text != "binary" || p.dialect.BinaryOperator)
 	}
 	return false
 }
@@ -257,18 +257,18 @@ func (p *grammar) postfix(e *Expr, first int) *Expr {
 		p.dataType()
 		next = p.node(Operator, first)
 		next.Text, next.Args = "cast", operands()
-	case p.is(":") && p.peek(1) == "[" && p.dialect == engine.Spark:
+	case p.is(":") && p.peek(1) == "[" && p.dialect.ColonPaths:
 		p.at++
 		next = e
-	case p.is(".") || p.is(":") && p.dialect == engine.Spark && p.isName(1):
+	case p.is(".") || p.is(":") && p.dialect.ColonPaths && p.isName(1):
 		field := ""
 		if p.at++; !p.take("*") {
 			field = p.identifier()
 		}
-		if p.is("(") && p.dialect == engine.ODPS {
+		if p.is("(") && p.dialect.JavaCode {
 			return p.method(e, first)
 		}
-		if e.Kind == Column && p.peek(-3) == ")" && p.dialect == engine.Postgres { // (t).c is t.c, whether t is a table or a column
+		if e.Kind == Column && p.peek(-3) == ")" && p.dialect.RowValues { // (t).c is t.c, whether t is a table or a column
 			if e.Span = p.since(first); field == "" {
 				e.Kind = Star
 			} else {
@@ -300,7 +300,7 @@ func (p *grammar) primary() *Expr {
 		return p.named()
 	case numberToken:
 		p.at++
-		if p.dialect.RegexColumns && p.tok().kind == wordToken && !p.nextEndsItem() || strings.HasSuffix(p.peek(0), "s") {
+		if p.dialect.BareIntervals && p.tok().kind == wordToken && !p.nextEndsItem() || strings.HasSuffix(p.peek(0), "s") {
 			if p.intervalUnit() { // 30 days
 				return p.node(Constant, first)
 			}
@@ -313,7 +313,7 @@ func (p *grammar) primary() *Expr {
 		if p.take("uescape") {
 			p.stringValue()
 		}
-		if p.dialect == engine.Hive && isTimeUnit(p.peek(0)) && (isAny(p.peek(1), "to", ")", "and", "or") || strings.HasSuffix(p.peek(0), "s") ||
+		if p.dialect.StringIntervals && isTimeUnit(p.peek(0)) && (isAny(p.peek(1), "to", ")", "and", "or") || strings.HasSuffix(p.peek(0), "s") ||
 			p.ahead(1).kind == operatorToken) {
 			p.intervalUnit()
 		}
@@ -352,7 +352,7 @@ func (p *grammar) marked() *Expr {
 		p.label()
 		return p.node(Constant, first)
 	case "::": // MaxCompute's ::f(x) is the built-in f
-		if p.dialect == engine.ODPS {
+		if p.dialect.FunctionPrefixes {
 			p.at++
 			return p.named()
 		}
@@ -396,7 +396,7 @@ func (p *grammar) parenthesised() *Expr {
 		return p.node(Row, first)
 	}
 	e := p.expr()
-	if p.is(",") || p.dialect.RegexColumns && (p.is("as") || p.isName(0) && p.tok().role == 0 && isAny(p.peek(1), ",", ")") && isConstant(e)) {
+	if p.is(",") || p.dialect.AliasedRows && (p.is("as") || p.isName(0) && p.tok().role == 0 && isAny(p.peek(1), ",", ")") && isConstant(e)) {
 		list := p.exprLists.Append(nil, e)
 		for p.alias(); p.take(","); p.alias() {
 			list = p.exprLists.Append(list, p.expr())
@@ -423,7 +423,7 @@ func (p *grammar) subquery(kind ExprKind, first int) *Expr {
 }
 
 // hasLambdas reports whether -> makes a function, and does not look into JSON.
-func (p *grammar) hasLambdas() bool { return p.dialect != engine.Postgres && p.dialect != engine.MySQL }
+func (p *grammar) hasLambdas() bool { return p.dialect.Arrow != engine.ArrowReadsJSON }
 
 func (p *grammar) lambda(parameters []string, first int) *Expr {
 	p.want("->")
@@ -454,15 +454,15 @@ func (p *grammar) named() *Expr {
 		return e
 	}
 	var name Name
-	if t.text == "identifier" && p.peek(1) == "(" && p.dialect == engine.Spark {
+	if t.text == "identifier" && p.peek(1) == "(" && p.dialect.IdentifierClause {
 		name = p.tableName()
 	} else {
 		name = p.name()
 	}
 	switch next := p.tok(); {
 	case next.kind == stringToken && p.dialect.TypedStrings,
-		len(name) > 1 && p.dialect == engine.ODPS && next.text != "(" && isJavaConstant(name),
-		len(name) > 1 && p.dialect == engine.Oracle && isAny(name[len(name)-1], "nextval", "currval"):
+		len(name) > 1 && p.dialect.JavaCode && next.text != "(" && isJavaConstant(name),
+		len(name) > 1 && p.dialect.Sequences && isAny(name[len(name)-1], "nextval", "currval"):
 		if p.isString(0) && p.dialect.TypedStrings {
 			p.at++
 		}
@@ -473,9 +473,9 @@ func (p *grammar) named() *Expr {
 	case next.text == ".":
 		p.at += 2
 		return p.star(name, first)
-	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (!p.isString(1) || p.dialect != engine.StarRocks):
+	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (!p.isString(1) || p.dialect.Arrow == engine.ArrowMakesLambda):
 		return p.lambda(name, first)
-	case next.text == ":" && p.dialect == engine.ODPS && p.isName(1) && p.peek(2) == "(": // project:function(x)
+	case next.text == ":" && p.dialect.FunctionPrefixes && p.isName(1) && p.peek(2) == "(": // project:function(x)
 		p.at++
 		return p.call(p.strings.Append(name, p.identifier()), first)
 	}
@@ -486,7 +486,7 @@ func (p *grammar) named() *Expr {
 			return e
 		}
 	}
-	if p.is("over") && p.dialect == engine.Trino && !p.nextEndsItem() { // a measure of a window's pattern
+	if p.is("over") && (p.peek(1) == "(" || p.isName(1) && p.ahead(1).role&clause == 0) { // a measure of a window's pattern
 		p.at++
 		e := p.node(Call, first)
 		e.Name, e.Extra = Name{"last"}, &Extra{Over: p.window()}

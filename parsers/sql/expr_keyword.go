@@ -1,10 +1,14 @@
 package sql
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine"
+import "slices"
 
 // keywordExpr reads an expression that starts with a keyword. It gives nil where the word is only a name.
 func (p *grammar) keywordExpr() *Expr {
 	first, next := p.at, p.peek(1)
+	if next != "(" && !p.isString(1) && slices.Contains(p.dialect.ValueWords, p.peek(0)) {
+		p.at++
+		return p.node(Constant, first)
+	}
 	switch word := p.peek(0); word {
 	case "case":
 		return p.caseExpr()
@@ -13,11 +17,6 @@ func (p *grammar) keywordExpr() *Expr {
 		p.at++
 		p.skipBrackets()
 		return p.node(Constant, first)
-	case "utc_date", "utc_time", "utc_timestamp", "user":
-		if next != "(" && (word == "user" && p.dialect == engine.Postgres || word != "user" && p.dialect.HashComments) {
-			p.at++
-			return p.node(Constant, first)
-		}
 	case "collation":
 		if p.takeAll("collation", "for") {
 			return p.wrap(Operator, first, p.parenthesised())
@@ -106,14 +105,14 @@ func (p *grammar) interval() *Expr {
 	p.at++
 	var amount *Expr
 	switch {
-	case p.isString(0) && (p.dialect != engine.MySQL || isTimeUnit(p.peek(1))):
+	case p.isString(0) && (!p.dialect.IntervalExpressions || isTimeUnit(p.peek(1))):
 		p.at++
 	case p.tok().kind == numberToken && isTimeUnit(p.peek(1)):
 		p.at++
 	default:
 		amount = p.expr()
 	}
-	for p.intervalUnit() && p.dialect == engine.Spark {
+	for p.intervalUnit() {
 		sign := 0
 		if p.is("-") || p.is("+") {
 			sign = 1
@@ -136,7 +135,7 @@ func (p *grammar) constructor() *Expr {
 	}
 	switch p.peek(1) {
 	case "[":
-		if p.dialect.RegexColumns {
+		if p.dialect.ArrayIsAName {
 			return nil // a column called map or array
 		}
 		p.at++
@@ -212,9 +211,9 @@ func (p *grammar) orderedTable(q *Query, first int) *Expr {
 func (p *grammar) prefixedForm() *Expr {
 	first := p.at
 	switch word := p.peek(0); {
-	case word == "new" && p.dialect == engine.ODPS && p.ahead(1).kind == wordToken && isAny(p.peek(2), ".", "(", "<", "[") && p.ahead(1).role&(clause|infix) == 0:
+	case word == "new" && p.dialect.JavaCode && p.ahead(1).kind == wordToken && isAny(p.peek(2), ".", "(", "<", "[") && p.ahead(1).role&(clause|infix) == 0:
 		return p.javaObject()
-	case word == "match" && p.dialect == engine.MySQL && p.isName(1) && p.holds("against"):
+	case word == "match" && p.isName(1) && p.holds("against"):
 		p.at++
 		columns := p.exprList()
 		p.want("against")
@@ -222,11 +221,11 @@ func (p *grammar) prefixedForm() *Expr {
 		e := p.node(Operator, first)
 		e.Args = columns
 		return e
-	case word == "operator" && p.peek(1) == "(" && p.dialect == engine.Postgres:
+	case word == "operator" && p.peek(1) == "(" && p.dialect.SymbolOperators:
 		p.at++
 		p.skip()
 		return p.wrap(Operator, first, p.expr())
-	case word == "national" && p.dialect == engine.Postgres && isAny(p.peek(1), "char", "character"):
+	case word == "national" && isAny(p.peek(1), "char", "character"):
 		p.at++
 		return p.primary()
 	}

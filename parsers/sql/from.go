@@ -2,8 +2,6 @@ package sql
 
 import (
 	"strings"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // fromList: source {("," | join) source [ON expr | USING columns]}.
@@ -37,7 +35,7 @@ func (p *grammar) joins(list []*Source) []*Source {
 		case t.text == "using" && p.peek(1) == "(" && len(list) > 1 && !p.startsQuery(1):
 			p.at++
 			last.Using = append(last.Using, p.identifiers()...)
-			if p.is("as") && p.dialect.TypedStrings {
+			if p.is("as") && !p.dialect.ValuesFunction {
 				p.alias()
 			}
 		case (t.text == "pivot" || t.text == "unpivot") && p.isReshape():
@@ -125,14 +123,14 @@ func (p *grammar) source() *Source {
 		p.trimmings(s)
 		if s.Alias == "" {
 			if s.Alias = p.alias(); s.Alias != "" || p.is("as") && p.peek(1) == "(" && s.Call != nil && p.take("as") {
-				if p.is("(") && (!p.dialect.Brackets || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) {
+				if p.is("(") && (!p.dialect.BareHints || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) {
 					s.Columns = p.identifiers()
 				}
 				p.trimmings(s)
 			}
 		}
 		// Spark's PIVOT takes the whole FROM before it; elsewhere it takes one table.
-		if !p.isReshape() || p.dialect == engine.Spark && p.is("pivot") {
+		if !p.isReshape() || p.dialect.PivotTakesAll && p.is("pivot") {
 			return s
 		}
 		s = p.reshape(p.fromLists.Append(nil, s))
@@ -142,7 +140,7 @@ func (p *grammar) source() *Source {
 func (p *grammar) tablePrimary() *Source {
 	s := p.sources.New()
 	s.Lateral = (p.peek(1) == "(" || p.isName(1)) && p.take("lateral")
-	if p.dialect == engine.Postgres && (p.isName(1) || p.peek(1) == "(") {
+	if p.dialect.Inheritance && (p.isName(1) || p.peek(1) == "(") {
 		p.take("only")
 	}
 	first := p.at
@@ -169,9 +167,9 @@ func (p *grammar) tablePrimary() *Source {
 	case p.isPathTable():
 		p.at += 2
 		s.Path = p.stringValue()
-	case p.dialect == engine.Spark && p.peek(1) == "(" && p.take("stream"):
+	case p.dialect.StreamReads && p.peek(1) == "(" && p.take("stream"):
 		p.bracketedSource(s)
-	case p.dialect == engine.Postgres && p.tok().role&special != 0 && strings.HasPrefix(p.peek(0), "current_"):
+	case p.peek(1) != "." && p.tok().role&special != 0 && strings.HasPrefix(p.peek(0), "current_"):
 		s.Call = p.primary()
 	default:
 		name := p.tableName()
@@ -180,7 +178,7 @@ func (p *grammar) tablePrimary() *Source {
 		} else {
 			s.Table, s.Options = name, p.hintedOptions()
 		}
-		if p.dialect == engine.Postgres {
+		if p.dialect.Inheritance {
 			p.take("*")
 		}
 	}
@@ -190,13 +188,13 @@ func (p *grammar) tablePrimary() *Source {
 
 // isTableOption tells t ('k' = 'v') and t (NOLOCK) from a call.
 func (p *grammar) isTableOption() bool {
-	return p.isString(1) && p.peek(2) == "=" && p.dialect.RegexColumns || p.dialect.Brackets && isAny(p.peek(1), "nolock", "readuncommitted") ||
-		p.startsQuery(0) && p.dialect.Brackets
+	return p.isString(1) && p.peek(2) == "=" && p.dialect.TableProperties || p.dialect.BareHints && isAny(p.peek(1), "nolock", "readuncommitted") ||
+		p.startsQuery(0) && p.dialect.BareHints
 }
 
 func (p *grammar) isPathTable() bool {
-	return p.peek(1) == "." && p.ahead(2).kind == quotedToken && p.dialect.RegexColumns &&
-		(strings.Contains(p.raw(p.ahead(2)), "/") || p.dialect == engine.Spark && hasVariable(p.raw(p.ahead(2))) &&
+	return p.peek(1) == "." && p.ahead(2).kind == quotedToken && p.dialect.PathTables &&
+		(strings.Contains(p.raw(p.ahead(2)), "/") || hasVariable(p.raw(p.ahead(2))) &&
 			isAny(p.peek(0), "parquet", "orc", "json", "csv", "text", "avro", "delta"))
 }
 
@@ -235,7 +233,7 @@ func (p *grammar) tableOperator(s *Source) {
 func (p *grammar) tableCall(s *Source, name Name, first int) {
 	open := p.at
 	s.Call = p.call(name, first)
-	if s.Call.Kind == Call && len(s.Call.Args) == 1 && s.Call.Args[0].Kind == Subquery && p.dialect == engine.ODPS {
+	if s.Call.Kind == Call && len(s.Call.Args) == 1 && s.Call.Args[0].Kind == Subquery && p.dialect.ParameterisedViews {
 		s.Call.Args[0].Kind = TableArg
 	}
 	if !isAny(name[len(name)-1], "json_table", "xmltable") {
@@ -292,7 +290,7 @@ func (p *grammar) trimmings(s *Source) {
 			} else {
 				p.skip()
 			}
-		case t.text == "partition" && p.dialect.HashComments && p.isName(1) && p.peek(1) != "by":
+		case t.text == "partition" && p.dialect.NamedPartitions && p.isName(1) && p.peek(1) != "by":
 			p.at += 2
 		case p.is("tablesample") && !p.nextEndsItem():
 			p.at++

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // queryOrWrite: [with] (query | insert | update | delete | merge | multi-insert).
@@ -14,12 +13,12 @@ func (p *grammar) queryOrWrite() Statement {
 	with, recursive := p.with()
 	switch p.peek(0) {
 	case "insert", "replace", "upsert":
-		if isAny(p.peek(1), "all", "first") && p.dialect == engine.Oracle {
+		if isAny(p.peek(1), "all", "first") && isAny(p.peek(2), "into", "when") {
 			return p.insertAll()
 		}
 		insert := p.insert(nil)
 		insert.With, insert.Recursive = with, recursive
-		if p.is("insert") && with != nil && p.dialect == engine.ODPS { // its inserts may share one WITH
+		if p.is("insert") && with != nil && p.dialect.SharedWith {
 			return p.multiInsert(&MultiInsert{With: with, Recursive: recursive, Branches: []*Insert{insert}})
 		}
 		return insert
@@ -117,7 +116,7 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 	p.top()
 	p.takeAll("with", "schema", "evolution")
 	overwrite := p.take("overwrite")
-	if !p.take("into") && !overwrite && !p.dialect.HashComments && !p.dialect.Brackets {
+	if !p.take("into") && !overwrite && !p.dialect.OptionalInto {
 		p.fail("INTO or OVERWRITE")
 	}
 	insert := &Insert{Overwrite: overwrite}
@@ -183,7 +182,7 @@ func (p *grammar) insertTarget(insert *Insert) {
 	case p.isPathTable():
 		p.at += 2
 		target.Path = p.stringValue()
-	case p.is("files") && p.peek(1) == "(" && p.isString(2) && p.dialect.HashComments:
+	case p.is("files") && p.peek(1) == "(" && p.isString(2) && p.peek(3) == "=":
 		p.at++
 		target.Path = optionValue(p.options(), "path")
 	default:
@@ -214,7 +213,7 @@ func (p *grammar) insertTarget(insert *Insert) {
 			p.output()
 		case p.is("as") && p.startsQuery(1):
 			p.at++
-		case p.is("as"), p.dialect == engine.Oracle && target.Alias == "" && p.isName(0) && p.tok().role&(clause|opener) == 0:
+		case p.is("as"), p.dialect.BareTargetAlias && target.Alias == "" && p.isName(0) && p.tok().role&(clause|opener) == 0:
 			target.Alias = p.alias()
 			if target.Alias == "" {
 				p.fail("an alias")
@@ -227,7 +226,7 @@ func (p *grammar) insertTarget(insert *Insert) {
 
 // partitionKeys: "(" name ["=" value] {"," ...} ")". Where partitions have names of their own, none is a column.
 func (p *grammar) partitionKeys() (keys []PartitionKey) {
-	if p.dialect.HashComments || p.dialect == engine.Oracle {
+	if p.dialect.NamedPartitions {
 		p.skip()
 		return nil
 	}

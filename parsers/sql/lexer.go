@@ -80,7 +80,7 @@ func (l *lexer) blank(text string, i int) int {
 func (l *lexer) chunk(text string, i int) int {
 	l.tokens, l.unclosed = l.tokens[:0], l.unclosed[:0]
 	next, rows := len(text), false
-	plain := l.delimiter == "" && !l.dialect.Brackets // no word can end the statement
+	plain := l.delimiter == "" && !l.dialect.GoBatches // no word can end the statement
 	for {
 		if plain && !rows {
 			i = l.plainTokens(text, i)
@@ -156,13 +156,13 @@ func (l *lexer) terminatorEnd(text string, i int) int {
 		return i + len(l.delimiter)
 	case c == ';':
 		return i + 1
-	case l.dialect == engine.ODPS && strings.HasPrefix(text[i:], wideSemicolon):
+	case l.dialect.WideMarks && strings.HasPrefix(text[i:], wideSemicolon):
 		return i + len(wideSemicolon)
 	case c == '\\' && byteAt(text, i+1)|0x20 == 'g':
 		return lineEnd(text, i)
-	case c == '/' && l.dialect == engine.Oracle && isWholeLine(text, i, 1):
+	case c == '/' && l.dialect.SlashBatches && isWholeLine(text, i, 1):
 		return i + 1
-	case l.dialect.Brackets && c|0x20 == 'g' && byteAt(text, i+1)|0x20 == 'o' && isWholeLine(text, i, 2):
+	case l.dialect.GoBatches && c|0x20 == 'g' && byteAt(text, i+1)|0x20 == 'o' && isWholeLine(text, i, 2):
 		return i + 2
 	}
 	return i
@@ -287,7 +287,7 @@ func (l *lexer) wordContinues(text string, i int) int {
 		return variableEnd(text, i)
 	case c == '$' && (l.delimiter == "" || !strings.HasPrefix(text[i:], l.delimiter)):
 		return i + 1
-	case c == '#' && (l.dialect.Brackets || l.dialect == engine.Oracle):
+	case c == '#' && (l.dialect.HashInNames || l.dialect.HashTables && wordBytes[byteAt(text, i+1)]):
 		return i + 1
 	}
 	return i
@@ -316,7 +316,7 @@ func (l *lexer) unusual(t *token, text string, i int) int {
 	case l.wideMark(text, i) != "":
 		l.mark(t, l.wideMark(text, i), 0)
 		return i + len("，")
-	case c == '@' && l.dialect != engine.Postgres && (isWordByte(next) || next == '@' || next == '`' || next == '\''):
+	case c == '@' && !l.dialect.SymbolOperators && (isWordByte(next) || next == '@' || next == '`' || next == '\''):
 		t.kind = variableToken
 		end := i + 1
 		for wordBytes[byteAt(text, end)] || byteAt(text, end) == '@' || end < len(text) && l.wordContinues(text, end) == end+1 {
@@ -334,7 +334,7 @@ func (l *lexer) unusual(t *token, text string, i int) int {
 
 // wideMark gives the plain form of a full-width comma or parenthesis at i, where the engine accepts those.
 func (l *lexer) wideMark(text string, i int) string {
-	if l.dialect == engine.ODPS {
+	if l.dialect.WideMarks {
 		for _, forms := range [...][2]string{{"，", ","}, {"（", "("}, {"）", ")"}} {
 			if strings.HasPrefix(text[i:], forms[0]) {
 				return forms[1]

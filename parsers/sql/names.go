@@ -63,18 +63,26 @@ func (p *grammar) stringValue() string {
 	if p.tok().kind == wordToken {
 		return p.next().text
 	}
-	value := unquote(p.raw(p.next()), p.dialect.BackslashEscapes)
+	value := p.unquoted(p.next())
 	for n := 0; p.isString(0) && n < 100; n++ {
-		value += unquote(p.raw(p.next()), p.dialect.BackslashEscapes)
+		value += p.unquoted(p.next())
 	}
 	return value
+}
+
+func (p *grammar) unquoted(t *token) string {
+	quoted := p.raw(t)
+	if p.dialect.TripleQuotes && len(quoted) >= len(`""""""`) && quoted[1] == quoted[0] && quoted[2] == quoted[0] {
+		quoted = quoted[2 : len(quoted)-2]
+	}
+	return unquote(quoted, p.dialect.BackslashEscapes)
 }
 
 // name: identifier {"." identifier}.
 func (p *grammar) name() Name {
 	name := p.strings.Append(nil, p.identifier())
 	for p.is(".") && p.peek(1) != "*" {
-		if p.at++; p.is(".") && p.dialect.Brackets {
+		if p.at++; p.is(".") && p.dialect.EmptySchemas {
 			name = p.strings.Append(name, "") // db..t
 			continue
 		}
@@ -88,9 +96,9 @@ func (p *grammar) tableName() Name {
 	switch t := p.tok(); {
 	case t.kind == variableToken:
 		return Name{p.label()}
-	case t.text == "identifier" && p.peek(1) == "(" && (p.isString(2) || p.dialect == engine.Spark):
+	case t.text == "identifier" && p.peek(1) == "(" && (p.isString(2) || p.dialect.IdentifierClause):
 		return p.identifierClause()
-	case t.kind == stringToken && p.dialect.RegexColumns:
+	case t.kind == stringToken && p.dialect.StringTables:
 		return p.parsedName(p.stringValue())
 	case t.role&reserved != 0 && p.peek(1) != ".":
 		p.fail("a table")
@@ -100,10 +108,10 @@ func (p *grammar) tableName() Name {
 	if quoted && len(name) == 1 && p.dialect.DottedQuotes && strings.Contains(name[0], ".") {
 		return p.parsedName(name[0])
 	}
-	if p.tok().kind == variableToken && p.touches(0) && (p.dialect == engine.Spark || p.dialect == engine.Trino) { // a version or branch
+	if p.tok().kind == variableToken && p.touches(0) && p.dialect.AtVersions { // a version or branch
 		p.at++
 	}
-	if p.dialect == engine.Oracle && p.tok().kind == variableToken && p.touches(0) { // a database link
+	if p.dialect.DatabaseLinks && p.tok().kind == variableToken && p.touches(0) { // a database link
 		link := p.label()
 		for p.take(".") {
 			p.identifier()
@@ -150,7 +158,7 @@ func (p *grammar) identifiers() (names []string) {
 		}
 		name := p.label()
 		for p.take(".") {
-			if field := p.identifier(); p.dialect != engine.Postgres {
+			if field := p.identifier(); !p.dialect.FieldTargets {
 				name = field // t.c, where PostgreSQL would mean c.field
 			}
 		}
@@ -185,7 +193,7 @@ func (p *grammar) alias() string {
 	case t.role&clause != 0 && p.isLoneWord():
 	case t.role&clause != 0 && (!p.nextEndsItem() || t.text == "end" && p.blocks > 0):
 		return ""
-	case p.dialect.RegexColumns && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
+	case p.dialect.MapReduce && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
 		return ""
 	case t.text == "log" && p.peek(1) == "errors", t.text == "bulk" && p.peek(1) == "collect",
 		t.text == "lifecycle" && p.ahead(1).kind == numberToken:

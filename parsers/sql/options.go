@@ -2,8 +2,6 @@ package sql
 
 import (
 	"strings"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // options: "(" key ["="] value {"," ...} ")".
@@ -44,7 +42,7 @@ func optionValue(options []Option, key string) (value string) {
 
 // hintedOptions reads the /*+ OPTIONS(...) */ after the name just passed, with which Flink may lead it to another dataset.
 func (p *grammar) hintedOptions() (options []Option) {
-	if p.dialect != engine.Flink {
+	if !p.dialect.OptionHints {
 		return nil
 	}
 	hint, found := strings.CutPrefix(strings.TrimSpace(p.text[p.ahead(-1).end:p.tok().start]), "/*+")
@@ -52,7 +50,7 @@ func (p *grammar) hintedOptions() (options []Option) {
 		return nil
 	}
 	var last [2]Token
-	for t := range Tokens(hint, engine.Flink) {
+	for t := range Tokens(hint, p.dialect) {
 		if t.Kind == StringToken && last[1].Text == "=" && last[0].Kind == StringToken {
 			options = append(options, Option{strings.ToLower(unquote(last[0].Text, false)), unquote(t.Text, false)})
 		}

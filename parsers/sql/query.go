@@ -2,8 +2,6 @@ package sql
 
 import (
 	"slices"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // startsQuery reports whether a query starts n tokens ahead. In ((SELECT 1) + 1), none does.
@@ -28,13 +26,13 @@ func (p *grammar) startsQuery(n int) bool {
 	case "select":
 		return true
 	case "from":
-		return p.dialect.RegexColumns
+		return p.dialect.FromFirst
 	case "with":
 		as := max(i+1, int(p.tokens[i+2].partner)) + 1
 		return next.text == "recursive" || (next.kind == wordToken || next.kind == quotedToken) && (p.tokens[as].text == "as" &&
-			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.dialect == engine.Spark && p.tokens[i+3].text == "select")
+			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.tokens[i+2].text == "(" && p.tokens[i+3].text == "select")
 	case "values", "value":
-		if inside && p.dialect == engine.MySQL {
+		if inside && p.dialect.ValuesFunction {
 			return next.text == "row"
 		}
 		return !inside && next.text == "(" || p.tokens[i].text == "values" && next.text != "," && next.text != ")" && (next.role&clause == 0 || next.text == "row" || next.text == "not") &&
@@ -42,7 +40,7 @@ func (p *grammar) startsQuery(n int) bool {
 	case "table":
 		return next.kind == quotedToken || next.kind == wordToken && next.role&clause == 0 && (!inside || p.isTableQuery(i))
 	case "map", "reduce":
-		return p.dialect.RegexColumns && (next.kind != operatorToken || next.text == "*" && p.tokens[i+2].text == "using") && next.kind != markToken && next.kind != endToken &&
+		return p.dialect.MapReduce && (next.kind != operatorToken || next.text == "*" && p.tokens[i+2].text == "using") && next.kind != markToken && next.kind != endToken &&
 			next.role&(clause|infix) == 0
 	}
 	return false
@@ -182,7 +180,7 @@ func (p *grammar) term() *Query {
 	case "select", "map", "reduce":
 		q = p.queries.New()
 		script := !p.is("select")
-		if q.Select = p.selectBlock(nil); script && q.Select.From == nil && p.dialect == engine.ODPS { // it may sort before FROM
+		if q.Select = p.selectBlock(nil); script && q.Select.From == nil { // MaxCompute may sort before FROM
 			if p.tail(q); p.take("from") {
 				q.Select.From = p.fromList()
 			}
@@ -192,7 +190,7 @@ func (p *grammar) term() *Query {
 		q = p.afterFrom(p.fromList())
 	case "values", "value":
 		q = p.values()
-		if p.dialect.RegexColumns && p.aliasAfterValues() {
+		if p.dialect.AliasedRows && p.aliasAfterValues() {
 			first := p.at
 			source := p.sources.New()
 			source.Query, source.Alias = q, p.alias()
@@ -214,13 +212,13 @@ func (p *grammar) term() *Query {
 }
 
 func (p *grammar) aliasAfterValues() bool {
-	return p.is("as") && p.dialect != engine.MySQL || p.isName(0) && p.tok().role&(clause|opener) == 0
+	return p.is("as") || p.isName(0) && p.tok().role&(clause|opener) == 0
 }
 
 // afterFrom: the SELECT of Hive's FROM ... SELECT.
 func (p *grammar) afterFrom(from []*Source) *Query {
 	q := p.queries.New()
-	if p.dialect == engine.ODPS && isAny(p.peek(0), "where", "group") { // its clauses may come in the order in which they run
+	if !p.dialect.FromAlone && isAny(p.peek(0), "where", "group") { // MaxCompute's clauses may come in the order in which they run
 		q.Select = p.selects.New()
 		q.Select.From = from
 		p.rowClauses(q.Select)
@@ -229,7 +227,7 @@ func (p *grammar) afterFrom(from []*Source) *Query {
 		return q
 	}
 	if !isAny(p.peek(0), "select", "map", "reduce") {
-		if p.dialect != engine.Spark {
+		if !p.dialect.FromAlone {
 			p.fail("SELECT or INSERT")
 		}
 		q = p.starOver(from[0], p.at-1)
@@ -263,7 +261,7 @@ func (p *grammar) values() *Query {
 // wholeTable reads a table's name as SELECT * FROM it.
 func (p *grammar) wholeTable() *Query {
 	first := p.at
-	if p.dialect == engine.Postgres {
+	if p.dialect.Inheritance {
 		p.take("only")
 	}
 	source := p.sources.New()
@@ -317,7 +315,7 @@ func (p *grammar) tail(q *Query) {
 		case p.is("option") && p.peek(1) == "(":
 			p.at++
 			p.skip()
-		case p.is("emit") && p.dialect == engine.Flink:
+		case p.is("emit"):
 			p.rest()
 		case p.takeAll("procedure", "analyse"):
 			p.skipBrackets()

@@ -3,8 +3,6 @@ package sql
 import (
 	"slices"
 	"strings"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // statement reads one statement of any kind.
@@ -25,7 +23,7 @@ func (p *grammar) statement() Statement {
 		}
 		fallthrough
 	case "select", "with", "insert", "upsert", "update", "delete", "merge", "from", "values", "table", "map", "reduce", "(":
-		if p.is("update") && p.peek(1) == "statistics" || p.is("delete") && p.dialect.RegexColumns && isResource(p.peek(1)) {
+		if p.is("update") && p.peek(1) == "statistics" || p.is("delete") && p.dialect.ResourceCommands && isResource(p.peek(1)) {
 			return p.other()
 		}
 		s := p.queryOrWrite()
@@ -113,7 +111,7 @@ func (p *grammar) endsStatement() bool {
 		return t.kind == endToken
 	}
 	next := p.peek(1)
-	if p.dialect.Brackets && p.at > p.first && (p.peek(-1) != "on" || next == "into") && !isAny(p.peek(-1), "for", "after", "of", ",", "as", "grant", "revoke", "deny") &&
+	if p.dialect.OptionalSemicolons && p.at > p.first && (p.peek(-1) != "on" || next == "into") && !isAny(p.peek(-1), "for", "after", "of", ",", "as", "grant", "revoke", "deny") &&
 		(isAny(t.text, "insert", "select", "update", "delete", "merge", "create", "declare", "exec", "begin", "end", "print", "while", "else") ||
 			t.text == "set" && p.ahead(1).kind == variableToken) {
 		return true
@@ -138,7 +136,7 @@ func (p *grammar) endsStatement() bool {
 	case "update":
 		return p.startsLine() && (p.peek(2) == "set" || p.peek(2) == "." && p.peek(4) == "set")
 	case "if":
-		return p.dialect.Brackets && p.startsLine()
+		return p.dialect.OptionalSemicolons && p.startsLine()
 	}
 	return false
 }
@@ -206,7 +204,7 @@ func (p *grammar) opaque(verb string) Statement {
 	if p.at++; p.isName(0) && (verb == "call" || verb == "exec" || verb == "execute") {
 		s.Subject = strings.Join(p.name(), ".")
 	}
-	for !p.done() && (!p.endsStatement() || !p.dialect.Brackets) {
+	for !p.done() && (!p.endsStatement() || !p.dialect.OptionalSemicolons) {
 		if kind := p.tok().kind; verb == "call" && (kind == wordToken || kind == quotedToken || kind == variableToken) {
 			s.Words = append(s.Words, p.label())
 		} else {
@@ -245,11 +243,11 @@ func (p *grammar) set() Statement {
 	case p.routine != nil && p.routine.Table != nil && p.is("new") && p.peek(1) == ".":
 		return p.setNewRow()
 	case p.tok().kind == variableToken || p.routine != nil && isAny(p.peek(1), "=", ":=", ".") ||
-		p.dialect == engine.MySQL && p.holds("select"):
+		p.dialect.SetAssigns && p.holds("select"):
 		return p.setVariables()
-	case p.dialect == engine.Spark && (isAny(p.peek(-1), "var", "variable") || p.blocks > 0):
+	case p.dialect.SetVar && (isAny(p.peek(-1), "var", "variable") || p.blocks > 0):
 		return p.setSessionVariables()
-	case p.dialect == engine.Postgres && p.takeAny("search_path", "schema"):
+	case p.dialect.SearchPath && p.takeAny("search_path", "schema"):
 		p.takeAny("to", "=")
 		use := &Use{}
 		for ok := true; ok; ok = p.take(",") {
@@ -258,7 +256,7 @@ func (p *grammar) set() Statement {
 			}
 		}
 		return use
-	case p.dialect.Brackets:
+	case p.dialect.OptionalSemicolons:
 		p.at = first
 		return p.other()
 	case p.is("catalog") && p.isName(1):
@@ -361,7 +359,7 @@ func (p *grammar) variableStatement() Statement {
 	}
 	switch c.HasQuery = p.take(":="); {
 	case c.HasQuery:
-	case p.dialect != engine.ODPS:
+	case !p.dialect.TableVariables:
 		p.at = first
 		return p.opaque("run script")
 	case c.Columns != nil:
@@ -427,7 +425,7 @@ func (p *grammar) explain() Statement {
 
 // compile: Flink's COMPILE [AND EXECUTE] PLAN path FOR (insert | STATEMENT SET BEGIN).
 func (p *grammar) compile() Statement {
-	if p.dialect != engine.Flink {
+	if !p.dialect.StatementSets {
 		return p.other()
 	}
 	runs := p.peek(1) == "and"

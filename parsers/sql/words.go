@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // A role says what a word does besides being a name.
@@ -35,7 +37,7 @@ var roles = func() map[string]role {
 		special: "case not exists null true false default interval array map struct multiset binary prior connect_by_root " +
 			"current_date current_time current_timestamp current_user current_catalog current_schema current_role current_path " +
 			"session_user localtime localtimestamp any all some next table date time timestamp double variadic running final unique " +
-			"utc_date utc_time utc_timestamp user collation bit character max_value min_value nextval currval",
+			"collation bit character max_value min_value nextval currval",
 		opener: "select with insert from values table map reduce create alter drop truncate use set reset unset update delete " +
 			"merge replace upsert load export import unload clone copy rename explain describe desc show analyze analyse msck " +
 			"grant revoke deny add remove list dfs source cache uncache refresh clear comment call exec execute prepare " +
@@ -49,6 +51,11 @@ var roles = func() map[string]role {
 	} {
 		for word := range strings.FieldsSeq(words) {
 			all[word] |= r
+		}
+	}
+	for _, e := range engine.All {
+		for _, word := range e.ValueWords {
+			all[word] |= special
 		}
 	}
 	return all

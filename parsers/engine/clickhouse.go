@@ -1,0 +1,22 @@
+package engine
+
+import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+
+// ClickHouse is the record of ClickHouse.
+var ClickHouse = &Engine{
+	Name: "clickhouse",
+	Spelling: Spelling{
+		BackslashEscapes: true, DollarQuotes: true, HashComments: true, SlashComments: true, NestedComments: true,
+	},
+	Syntax: Syntax{FromFirst: true, ScalarWith: true, TrailingCommas: true, JoinStrictness: true, DateParts: true},
+	Meaning: Meaning{
+		System: "clickhouse", DefaultDatabase: "default", ValuesPrefix: "c", ValuesFirst: 1, RenameLeavesSchema: true,
+		InsertsSkipComputed: true, LateralAliases: true,
+		PseudoColumns: []string{
+			"_part", "_part_index", "_part_offset", "_partition_id", "_partition_value", "_sample_factor", "_shard_num",
+			"_table", "_database", "_path", "_file", "_size", "_time", "_topic", "_key", "_offset", "_partition",
+			"_timestamp", "_timestamp_ms", "_error", "_raw_message", "_row_exists", "_block_number",
+		},
+	},
+	Functions: builtin.Of("clickhouse"),
+}

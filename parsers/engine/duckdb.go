@@ -1,0 +1,20 @@
+package engine
+
+import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+
+// DuckDB is the record of DuckDB and MotherDuck.
+var DuckDB = &Engine{
+	Name:     "duckdb",
+	Aliases:  []string{"motherduck"},
+	Spelling: Spelling{EscapeStrings: true, DollarQuotes: true, NestedComments: true, SymbolOperators: true},
+	Syntax: Syntax{
+		FileTables: true, FromFirst: true, FromAlone: true, ColonAliases: true, TrailingCommas: true,
+		Arrow: ArrowDoesEither, ValueWords: []string{"user"}, TypedStrings: true, PostfixIsNull: true,
+		ChainedCalls: true, SearchPath: true, DotCommands: true,
+	},
+	Meaning: Meaning{
+		System: "duckdb", ValuesPrefix: "col", PivotNames: ValueThenAlias, InsertsSkipComputed: true, RowValues: true,
+		LateralAliases: true, PseudoColumns: []string{"rowid"},
+	},
+	Functions: builtin.Of("duckdb"),
+}

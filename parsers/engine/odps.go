@@ -1,0 +1,25 @@
+package engine
+
+import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+
+// ODPS is the record of MaxCompute.
+var ODPS = &Engine{
+	Name:    "odps",
+	Aliases: []string{"maxcompute"},
+	Spelling: Spelling{
+		DoubleQuotedStrings: true, BackslashEscapes: true, BracketedRawStrings: true, SlashComments: true,
+		WideMarks: true,
+	},
+	Syntax: Syntax{
+		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
+		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
+		ResourceCommands: true, DottedQuotes: true, TrailingCommas: true, ParameterisedViews: true,
+		FunctionPrefixes: true, JavaCode: true, SharedWith: true, TableVariables: true, RoutineBodies: true,
+		ConsoleCommands: true,
+	},
+	Meaning: Meaning{
+		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "_c", PartitionsLast: true,
+		PseudoColumns: hivePseudoColumns,
+	},
+	Functions: builtin.Of("odps"),
+}

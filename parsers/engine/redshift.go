@@ -1,0 +1,23 @@
+package engine
+
+import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+
+// Redshift is the record of Amazon Redshift.
+var Redshift = &Engine{
+	Name: "redshift",
+	Spelling: Spelling{
+		BackslashEscapes: true, DollarQuotes: true, HashTables: true, NestedComments: true, SymbolOperators: true,
+	},
+	Syntax: Syntax{
+		Arrow:      ArrowReadsJSON,
+		ValueWords: []string{"user", "sysdate", "current_user_id", "current_aws_account", "current_namespace"},
+		DateParts:  true, TypedStrings: true, PostfixIsNull: true, ConvertTypeFirst: true, SearchPath: true,
+		FunctionBodies: true,
+	},
+	Meaning: Meaning{
+		System: "redshift", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,
+		PivotNames: ValueThenAlias, ShortInserts: true, InsertsSkipIdentity: true, LateralAliases: true,
+		PseudoColumns: []string{"$path", "$size", "$spectrum_oid", "oid", "level"},
+	},
+	Functions: builtin.Of("postgres", "redshift"),
+}

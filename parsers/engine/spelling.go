@@ -1,0 +1,29 @@
+package engine
+
+// Spelling states how an engine's text is cut into tokens and statements.
+type Spelling struct {
+	DoubleQuotedStrings bool // "x" is a string and not a name
+	BackslashEscapes    bool
+	EscapeStrings       bool // E'\n', where other strings have no escapes
+	RawStrings          bool // r'\d'
+	BracketedRawStrings bool // R"(...)"
+	ChosenQuotes        bool // q'[...]'
+	TripleQuotes        bool // '''...'''
+	DollarQuotes        bool // $tag$ ... $tag$
+
+	Brackets    bool // [x] is a name
+	HashInNames bool // order#
+	HashTables  bool // #t is a temporary table
+
+	HashComments      bool // # starts a comment anywhere, and not only a line
+	SlashComments     bool // //
+	NestedComments    bool
+	VersionedComments bool // /*!50001 ... */ holds SQL
+
+	SymbolOperators bool // @, # and ? are operators, as is OPERATOR(x)
+	WideMarks       bool // full-width commas, parentheses and semicolons count as plain ones
+
+	GoBatches          bool // a line with GO ends a batch
+	SlashBatches       bool // a line with / does
+	OptionalSemicolons bool
+}

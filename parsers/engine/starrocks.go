@@ -1,0 +1,15 @@
+package engine
+
+import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+
+// StarRocks is the record of StarRocks.
+var StarRocks = &Engine{
+	Name:     "starrocks",
+	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, HashComments: true},
+	Syntax: Syntax{
+		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,
+		ValueWords: utcWords, Arrow: ArrowDoesEither,
+	},
+	Meaning:   Meaning{System: "starrocks", ValuesPrefix: "column_", LateralAliases: true},
+	Functions: builtin.Of("doris-starrocks", "starrocks"),
+}
