@@ -116,7 +116,7 @@ func (p *pipeline) trace(ctx context.Context, jobs []*resolve.Job, visit func(*r
 	}
 	progress(0)
 	catalog := resolve.NewCatalog(p.opts.Options)
-	catalog.AddTables(p.opts.Schema.tables)
+	catalog.AddTables(p.opts.Schema.tables, nil)
 	catalog.Declare(slices.Concat(p.opts.Schema.ddl, jobs))
 
 	hosts, shaper, done := newHostChecker(p.opts.Stored), newShaper(&p.opts), 0

@@ -40,7 +40,7 @@ func (t *tracer) alterTable(alter *sql.AlterTable) {
 		switch change.Kind {
 		case sql.AddLocation:
 			if strings.HasPrefix(change.Text, "/") || strings.Contains(change.Text, ":/") {
-				s.folders = append(s.folders, location{folderName(change.Text, false), key})
+				locationShelf.Offer(s, folderName(change.Text, false), key)
 			}
 		case sql.SetOption:
 			options = append(options, sql.Option{Key: change.Old, Value: change.Text})

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,15 +15,14 @@ import (
 // A Catalog holds the DDL of a whole input, so that any job can be traced with the tables of all the others.
 // Fill it with AddTables and Declare; after that, Trace is safe for concurrent use.
 type Catalog struct {
-	options    Options
-	entries    map[string]*entry
-	locations  map[string][]string // folder -> the tables stored in it
-	catalogs   map[string]catalog
-	procedures map[string]bool // by their bare names
-	dialects   map[*Job]*engine.Engine
-	databases  map[*Job]string // of scripts that do not say which they run in
-	derived    sync.Map        // *Job -> map[string]*table
-	stored     sync.Map        // name -> *table
+	options   Options
+	entries   map[string]*entry
+	shelves   map[graph.Key][]shelved
+	given     map[*Job]offerings // kept only for Options.Lookups
+	dialects  map[*Job]*engine.Engine
+	databases map[*Job]string // of scripts that do not say which they run in
+	derived   sync.Map        // *Job -> *derivedTables
+	stored    sync.Map        // name -> *table
 
 	storedLocations func() map[string][]string
 }
@@ -31,12 +31,20 @@ type Catalog struct {
 type entry struct {
 	creations   []*declaration
 	alterations []*declaration // by jobs that did not create it
+	restricted  bool           // some are for certain jobs only
+}
+
+// offerings are what one job adds to the catalog.
+type offerings struct {
+	declarations []*declaration
+	shelved      []shelved
 }
 
 // A declaration is what one job says about one table.
 type declaration struct {
 	key     string
 	job     *Job
+	only    *Options // of the jobs that may see it; nil for all
 	table   *table
 	created bool
 	scratch bool // the job makes it anew on every run
@@ -48,8 +56,8 @@ type declaration struct {
 // NewCatalog gives an empty catalog.
 func NewCatalog(options Options) *Catalog {
 	return &Catalog{
-		options: options, entries: map[string]*entry{}, locations: map[string][]string{}, catalogs: map[string]catalog{},
-		procedures: map[string]bool{}, dialects: map[*Job]*engine.Engine{}, databases: map[*Job]string{},
+		options: options, entries: map[string]*entry{}, shelves: map[graph.Key][]shelved{}, given: map[*Job]offerings{},
+		dialects: map[*Job]*engine.Engine{}, databases: map[*Job]string{},
 		storedLocations: sync.OnceValue(func() map[string][]string {
 			if options.Stored == nil {
 				return nil
@@ -70,14 +78,18 @@ func Analyze(options Options, jobs ...*Job) []*Result {
 	return results
 }
 
-// AddTables declares tables that come from a metastore. They outrank DDL.
-func (c *Catalog) AddTables(tables []graph.Table) {
+// AddTables declares tables that come from a metastore, for the jobs with these Options; with nil, for all.
+// They outrank DDL.
+func (c *Catalog) AddTables(tables []graph.Table, only *Options) {
 	for _, t := range tables {
-		c.add(&declaration{key: t.Name, table: &table{Table: t}, created: true})
+		c.add(&declaration{key: t.Name, only: only, table: &table{Table: t}, created: true})
 	}
 }
 
-// Declare reads the DDL of jobs, in parallel.
+// optionsOf gives the options that a job is read with.
+func (c *Catalog) optionsOf(job *Job) *Options { return cmp.Or(job.Options, &c.options) }
+
+// Declare reads the DDL of jobs, in parallel. Their order settles ties.
 func (c *Catalog) Declare(jobs []*Job) {
 	found := make([]findings, len(jobs))
 	parallel.Each(len(jobs), func(i int) { found[i] = c.run(jobs[i], declaring, nil).findings })
@@ -86,19 +98,20 @@ func (c *Catalog) Declare(jobs []*Job) {
 	slices.Sort(changed)
 	changed = slices.Compact(changed)
 	parallel.Each(len(changed), func(i int) { found[changed[i]] = c.run(jobs[changed[i]], declaring, nil).findings })
-	for _, f := range found {
-		for _, d := range f.declarations {
-			c.add(d)
-		}
-		for _, l := range f.folders {
-			c.locate(l.folder, l.key)
-		}
-		for name, def := range f.catalogs {
-			c.catalogs[name] = def
-		}
-		for _, name := range f.procedures {
-			c.procedures[name] = true
-		}
+	for i, f := range found {
+		c.take(jobs[i], f.offerings)
+	}
+}
+
+func (c *Catalog) take(job *Job, given offerings) {
+	for _, d := range given.declarations {
+		c.add(d)
+	}
+	for _, item := range given.shelved {
+		c.shelves[item.key] = append(c.shelves[item.key], item)
+	}
+	if c.options.Lookups && len(given.declarations)+len(given.shelved) > 0 {
+		c.given[job] = given
 	}
 }
 
@@ -113,20 +126,21 @@ func (c *Catalog) add(d *declaration) {
 	} else {
 		e.alterations = append(e.alterations, d)
 	}
-	if d.table.Location != "" {
-		c.locate(d.table.Location, d.key)
-	}
-}
-
-func (c *Catalog) locate(folder, key string) {
-	if !slices.Contains(c.locations[folder], key) {
-		c.locations[folder] = append(c.locations[folder], key)
+	e.restricted = e.restricted || d.only != nil
+	if folder := d.table.Location; folder != "" {
+		key := graph.KeyOf(string(locationShelf), folder)
+		c.shelves[key] = append(c.shelves[key], shelved{key, d.job, d.only, d.key})
 	}
 }
 
 // Trace gives the lineage of a job.
 func (c *Catalog) Trace(job *Job) *Result {
-	return c.run(job, tracing, nil).finish()
+	s := c.run(job, tracing, nil)
+	result := s.finish()
+	if s.options.Lookups {
+		result.Lookups = s.lookups()
+	}
+	return result
 }
 
 // best picks the declaration that a job should go by: a metastore's, else plain DDL, else a query's; of equals, the
@@ -142,9 +156,9 @@ func (e *entry) best(job *Job) *declaration {
 		case d.job == job:
 			rank = 0
 		case d.job != nil && d.derived:
-			rank = 1 + sharedFolders(d.job.File, job.File)
+			rank = 1 + nearness(d.job, job)
 		case d.job != nil:
-			rank = 1<<20 + sharedFolders(d.job.File, job.File)
+			rank = 1<<20 + nearness(d.job, job)
 		}
 		if rank > bestRank || rank == bestRank && d.table.Outranks(best.table.Table) {
 			best, bestRank = d, rank
@@ -153,19 +167,23 @@ func (e *entry) best(job *Job) *declaration {
 	return best
 }
 
-func sharedFolders(a, b string) int {
-	n := 0
+// nearness counts the folders that another job shares with one, its source being the first.
+func nearness(other, job *Job) int {
+	if other == nil || other.Source != job.Source && !other.Private {
+		return 0
+	}
+	a, b, n := other.File, job.File, 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++
 	}
-	return strings.Count(a[:n], "/")
+	return 1 + strings.Count(a[:n], "/")
 }
 
 // withAlterations applies what jobs other than this one do to a table.
-func (c *Catalog) withAlterations(key string, def *table, job *Job) *table {
-	if e := c.entries[key]; e != nil {
+func (s *Session) withAlterations(key string, def *table) *table {
+	if e := s.entry(key); e != nil {
 		for _, d := range e.alterations {
-			if d.job != job {
+			if d.job != s.job {
 				def = def.altered(d.changes)
 			}
 		}

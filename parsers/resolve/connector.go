@@ -184,7 +184,7 @@ func (t *tracer) connect(def *table, create *sql.CreateTable, p place) {
 // checkBorrowed reports a local name that the job leaves to others to declare, if they lead it to different datasets.
 func (t *tracer) checkBorrowed(ref *tableRef, name sql.Name, at sql.Span) {
 	s, key := t.session, t.qualify(name).localKey()
-	if e := s.catalog.entries[key]; e != nil && s.own[key] == nil && t.temporaries[ref.written] == nil &&
+	if e := s.entry(key); e != nil && s.own[key] == nil && t.temporaries[ref.written] == nil &&
 		slices.ContainsFunc(e.creations, func(d *declaration) bool { return d.table.Name != e.creations[0].table.Name }) {
 		t.warn(graph.GapUnknownSchema, ref.written, at,
 			ref.written+" is not declared in this job, and others lead it to different datasets; "+ref.Name+" is taken", ref.Name)
@@ -224,6 +224,7 @@ func (t *tracer) createCatalog(create *sql.CreateCatalog) {
 		t.session.catalogs = make(map[string]catalog)
 	}
 	t.session.catalogs[create.Name] = def
+	catalogShelf.Offer(t.session, create.Name, def)
 	clear(t.places)
 }
 

@@ -68,7 +68,7 @@ func (t *tracer) register(def *table, create *sql.CreateTable, p place) {
 	case create.IfNotExists && s.own[key] != nil && s.own[key].created && s.known[key] != nil:
 		return
 	case !def.Derived && s.pass != declaring:
-		def = s.catalog.withAlterations(key, def, s.job)
+		def = s.withAlterations(key, def)
 	}
 	s.create(key, def).scratch = !create.IfNotExists
 	if p.host != "" && !def.external {

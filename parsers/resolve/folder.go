@@ -105,7 +105,7 @@ func (s *Session) tableInFolder(folder string) *table {
 const anyTable = "/{table}"
 
 func (s *Session) tablesAt(folder string) []string {
-	if keys := s.catalog.locations[folder]; keys != nil {
+	if keys := s.tablesStoredIn(folder); keys != nil {
 		return keys
 	}
 	if keys := s.catalog.storedLocations()[folder]; keys != nil {
@@ -116,7 +116,7 @@ func (s *Session) tablesAt(folder string) []string {
 	if strings.ContainsAny(name, ".*") || strings.HasPrefix(folder, "file:") {
 		return nil
 	}
-	if databases := s.catalog.locations[path.Dir(folder)+anyTable]; len(databases) == 1 && s.find(databases[0]+"."+name) != nil {
+	if databases := s.tablesStoredIn(path.Dir(folder) + anyTable); len(databases) == 1 && s.find(databases[0]+"."+name) != nil {
 		return []string{databases[0] + "." + name}
 	}
 	if database, ok := strings.CutSuffix(path.Base(parent), ".db"); ok {

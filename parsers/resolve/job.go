@@ -7,7 +7,17 @@ import "github.com/riverhead-lineage/riverhead/graph"
 type Job struct {
 	// The reader fills in the identity, Calls, Runs and its own Gaps; tracing adds the rest to a copy.
 	graph.Job
-	Units []Unit
+	Units   []Unit
+	Options *Options // instead of the catalog's
+	Private bool     // what it declares is only for the jobs with the same Options
+}
+
+// audience gives the Options of the jobs that see what this one declares, or nil for all.
+func (j *Job) audience() *Options {
+	if j.Private {
+		return j.Options
+	}
+	return nil
 }
 
 // A Unit is one thing that a job does. Trace is called more than once, and from several goroutines, so it must not
@@ -63,6 +73,7 @@ type Result struct {
 	// Formulas has, by table and column, a hash of the expressions that compute each written column. Aliases, letter
 	// case, spacing and comments do not change it. Under "" is a hash of the conditions on its rows.
 	Formulas map[string]map[string]uint64
+	Lookups  Lookups
 }
 
 // A Statement is the lineage of one statement or transfer.
@@ -95,6 +106,10 @@ type Options struct {
 	Formulas bool
 	// DeadEnds fills the job's DeadEnds.
 	DeadEnds bool
+	// Lookups fills Result.Lookups.
+	Lookups bool
+	// Absent tells the keys that a job offers which the catalog was not given. It may be nil.
+	Absent func(graph.Key) bool
 }
 
 // Stored tells what earlier ingests declared. The input's own DDL outranks it. It must be safe for concurrent use.

@@ -154,7 +154,7 @@ func (c *client) catalogNamed(name string) catalog {
 	if declared, ok := c.session.catalogs[name]; ok {
 		return declared
 	}
-	if declared, ok := c.session.catalog.catalogs[name]; ok && c.session.pass != declaring {
+	if declared, ok := catalogShelf.Nearest(c.session, name); ok {
 		return declared
 	}
 	for _, hint := range catalogHints {

@@ -260,7 +260,7 @@ func (t *tracer) unknownSchema(table string, at sql.Span) {
 // namesake points to a table of the same name in the default database: DDL is often run after a USE that no file holds.
 func (t *tracer) namesake(table string) string {
 	database, name, _ := strings.Cut(table, ".")
-	if e := t.session.catalog.entries["default."+name]; e == nil || len(e.creations) == 0 || database == "default" || strings.Contains(table, ":") {
+	if e := t.session.entry("default." + name); e == nil || len(e.creations) == 0 || database == "default" || strings.Contains(table, ":") {
 		return ""
 	}
 	return "; if it is default." + name + ", pass --database " + database

@@ -23,17 +23,21 @@ const (
 
 // A Session traces the units of one job, in order.
 type Session struct {
-	catalog    *Catalog
-	options    *Options
-	job        *Job
-	pass       pass
-	derivation *derivation
-	shallow    bool // the statement at hand makes the same columns whatever its sources are
+	catalog     *Catalog
+	options     *Options
+	job         *Job
+	pass        pass
+	derivation  *derivation
+	shallow     bool // the statement at hand makes the same columns whatever its sources are
+	deep        bool // it has needed a derived table
+	cycle       int  // as in derivedTables
+	asks, lacks []graph.Key
 
 	*workspace
-	client *client           // of the last script
-	known  map[string]*table // as the job has left them so far
-	own    map[string]*declaration
+	client   *client           // of the last script
+	known    map[string]*table // as the job has left them so far
+	own      map[string]*declaration
+	catalogs map[string]catalog
 	findings
 	seen       map[string]graph.Table // hosts, and datasets behind local names
 	besideStar map[int][]string       // for each step that copies a star, the columns that it fills otherwise
@@ -44,17 +48,12 @@ type Session struct {
 
 // findings are what a job adds to the catalog.
 type findings struct {
-	detected     *engine.Engine // of a job that is one script of no stated dialect
-	signed       bool           // something in that script spoke for the dialect
-	scripts      []*Script
-	datasets     []Dataset // that job files name
-	declarations []*declaration
-	folders      []location // of partitions and databases
-	catalogs     map[string]catalog
-	procedures   []string
+	detected *engine.Engine // of a job that is one script of no stated dialect
+	signed   bool           // something in that script spoke for the dialect
+	scripts  []*Script
+	datasets []Dataset // that job files name
+	offerings
 }
-
-type location struct{ folder, key string }
 
 // A workspace is the memory that one job leaves for the next.
 type workspace struct {
@@ -76,7 +75,7 @@ func handOver[T any](list []T, room *[]T) []T {
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func (c *Catalog) run(job *Job, p pass, search *derivation) *Session {
-	s := &Session{catalog: c, options: &c.options, job: job, pass: p, derivation: search}
+	s := &Session{catalog: c, options: c.optionsOf(job), job: job, pass: p, derivation: search, cycle: noCycle}
 	s.workspace = workspaces.Get().(*workspace) //nolint:forcetypeassert // the pool holds nothing else
 	if p == tracing {
 		s.result = &Result{Job: job.Job, Statements: s.statements}
@@ -102,9 +101,10 @@ func (s *Session) Try(unit Unit) (steps []graph.Step, gaps []graph.Gap) {
 	if s.pass != tracing {
 		return nil, nil
 	}
-	trial := &Job{Job: graph.Job{Source: s.job.Source, Name: s.job.Name, File: s.job.File}, Units: []Unit{unit}}
-	job := s.catalog.Trace(trial).Job
-	return job.Steps, job.Gaps
+	trial := &Job{Job: graph.Job{Source: s.job.Source, Name: s.job.Name, File: s.job.File}, Units: []Unit{unit}, Options: s.job.Options}
+	tried := s.catalog.Trace(trial)
+	s.asks, s.lacks = append(s.asks, tried.Lookups.Asks...), append(s.lacks, tried.Lookups.Lacks...)
+	return tried.Job.Steps, tried.Job.Gaps
 }
 
 // Gap reports something that could not be read or resolved.
@@ -128,7 +128,7 @@ func (s *Session) find(key string) *table {
 	if def, ok := s.known[key]; ok || s.pass == declaring {
 		return def
 	}
-	e := s.catalog.entries[key]
+	e := s.entry(key)
 	if e == nil {
 		return s.catalog.storedTable(key)
 	}
@@ -144,7 +144,7 @@ func (s *Session) find(key string) *table {
 		def = s.derivedTable(d)
 	}
 	if len(e.alterations) > 0 {
-		def = s.catalog.withAlterations(key, cmp.Or(def, unknownTable(key)), s.job)
+		def = s.withAlterations(key, cmp.Or(def, unknownTable(key)))
 	}
 	if len(e.alterations) > 0 || len(e.creations) > 1 {
 		s.know(key, def)
@@ -175,7 +175,7 @@ func (s *Session) declare(key string, def *table) *declaration {
 		if s.own == nil {
 			s.own = make(map[string]*declaration)
 		}
-		d = &declaration{key: key, job: s.job}
+		d = &declaration{key: key, job: s.job, only: s.job.audience()}
 		s.own[key] = d
 		s.declarations = append(s.declarations, d)
 	}

@@ -37,7 +37,7 @@ func (t *tracer) trace(statement sql.Statement) {
 		t.set(s.Key, s.Value)
 	case *sql.CreateDatabase:
 		*kind = "create_database"
-		t.session.folders = append(t.session.folders, location{folderName(s.Location, false) + anyTable, s.Name[len(s.Name)-1]})
+		locationShelf.Offer(t.session, folderName(s.Location, false)+anyTable, s.Name[len(s.Name)-1])
 	case *sql.CreateCatalog:
 		*kind = "create_catalog"
 		t.createCatalog(s)
@@ -46,8 +46,8 @@ func (t *tracer) trace(statement sql.Statement) {
 		t.createFunction(s)
 	case *sql.Routine:
 		*kind = "routine"
-		if !s.Gives && t.session.pass == declaring {
-			t.session.procedures = append(t.session.procedures, s.Name[len(s.Name)-1])
+		if !s.Gives {
+			procedureShelf.Offer(t.session, s.Name[len(s.Name)-1], true)
 		}
 	default:
 		if t.session.pass == tracing {
@@ -92,7 +92,7 @@ func (t *tracer) run(statement sql.Statement) {
 // isTracedCall reports whether a CALL runs a procedure of the input, whose statements are traced where it is declared,
 // and hands it nothing that came from a table.
 func (t *tracer) isTracedCall(call *sql.Opaque) bool {
-	return call.Verb == "call" && t.session.catalog.procedures[graph.ShortName(call.Subject)] &&
+	return call.Verb == "call" && procedureShelf.All(t.session, graph.ShortName(call.Subject)) != nil &&
 		!slices.ContainsFunc(call.Words, func(word string) bool {
 			variable := t.temporaries["@"+strings.TrimPrefix(word, "@")]
 			return word == "select" || word == "new" || word == "old" || variable != nil && len(variable.temporary.edges) > 0
