@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-
-	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // A Backend keeps encoded jobs in a database and finds them by key. NewStore makes a Store of it.
@@ -27,7 +25,10 @@ type Snapshot interface {
 	Outlines(ctx context.Context, key Key, terms []string, visit func(*Outline)) error
 	// Details gives the Record.Detail of each of the jobs that exists.
 	Details(ctx context.Context, ids []string) (map[string][]byte, error)
-	Sources(ctx context.Context) ([]graph.Source, error)
+	// PageNames gives the names that start with a prefix, which ends in a slash.
+	PageNames(ctx context.Context, prefix string) ([]string, error)
+	// Pages gives each of the pages that exists.
+	Pages(ctx context.Context, names []string) ([]Page, error)
 	Folders(ctx context.Context) ([]string, error)
 	Locations(ctx context.Context) (map[string][]string, error)
 }
@@ -57,13 +58,12 @@ const (
 
 // An Update is what one write does.
 type Update struct {
-	Jobs       []Change // no two of one job
-	PutSource  *graph.Source
-	DropSource string
+	Jobs  []Change // no two of one job
+	Pages []Page   // no two of one name
 }
 
 // Empty reports whether there is nothing to write.
-func (u Update) Empty() bool { return len(u.Jobs) == 0 && u.PutSource == nil && u.DropSource == "" }
+func (u Update) Empty() bool { return len(u.Jobs) == 0 && len(u.Pages) == 0 }
 
 // A Change adds, replaces or removes a job.
 type Change struct {

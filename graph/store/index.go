@@ -13,10 +13,11 @@ import (
 // An Index joins outlines into a graph of tables. It is either whole, and shared by all readers of a store, or
 // partial: made for one question, and filled from a snapshot as that question reaches further.
 type Index struct {
-	jobs   numbered[Outline]
-	nodes  numbered[Vertex]
-	listed map[keyedTerm]map[*Outline]bool // under the listedKeys
-	gaps   atomic.Pointer[[]graph.Gap]     // decoded, until a job with gaps changes
+	jobs       numbered[Outline]
+	nodes      numbered[Vertex]
+	listed     map[keyedTerm]map[*Outline]bool // under the listedKeys
+	gaps       atomic.Pointer[[]graph.Gap]     // decoded, until a job with gaps changes
+	unfinished []graph.Gap                     // of sources, in a whole index
 
 	snapshot Snapshot // nil in a whole index
 	fetched  map[keyedTerm]bool
@@ -29,6 +30,13 @@ type Index struct {
 
 func newIndex(snapshot Snapshot) *Index {
 	return &Index{snapshot: snapshot, fetched: map[keyedTerm]bool{}, listed: map[keyedTerm]map[*Outline]bool{}}
+}
+
+func (ix *Index) setUnfinished(gaps []graph.Gap) {
+	if len(gaps)+len(ix.unfinished) > 0 {
+		ix.unfinished = gaps
+		ix.gaps.Store(nil)
+	}
 }
 
 // listedKeys find jobs by something other than a table.

@@ -102,7 +102,7 @@ func (ix *Index) JobsWith(ctx context.Context, key Key, name string) ([]*Outline
 	return byID(slices.Collect(maps.Keys(ix.listed[term]))), nil
 }
 
-// Gaps gives every gap, by job. Callers share the list, and must not change it.
+// Gaps gives the gaps of unfinished sources, then those of jobs. Callers share the list, and must not change it.
 func (ix *Index) Gaps(ctx context.Context) ([]graph.Gap, error) {
 	if gaps := ix.gaps.Load(); gaps != nil {
 		return *gaps, nil
@@ -111,7 +111,12 @@ func (ix *Index) Gaps(ctx context.Context) ([]graph.Gap, error) {
 	if err != nil {
 		return nil, err
 	}
-	var gaps []graph.Gap
+	gaps := slices.Clone(ix.unfinished)
+	if ix.snapshot != nil {
+		if gaps, err = unfinished(ctx, ix.snapshot); err != nil {
+			return nil, err
+		}
+	}
 	for _, job := range jobs {
 		gaps = append(gaps, job.Gaps()...)
 	}

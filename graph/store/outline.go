@@ -36,7 +36,7 @@ const (
 // ParseOutline checks what Outline.Data gave.
 func ParseOutline(data string) (*Outline, error) {
 	if len(data) > checksumSize {
-		if digest := binary.LittleEndian.Uint64([]byte(data[:checksumSize])); digest == xxhash.Sum64String(data[checksumSize:]) {
+		if digest := binary.LittleEndian.Uint64([]byte(data[:checksumSize])); digest == xxhash.Sum64String(data[checksumSize:])+formatMark {
 			return newOutline(data, digest), nil
 		}
 	}

@@ -21,6 +21,9 @@ type Record struct {
 // checksumSize is the size of the xxHash that leads an outline and covers the rest of it.
 const checksumSize = 8
 
+// formatMark is added to the checksum, so that an outline of format 1 is never taken for one of this format.
+const formatMark = 2
+
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // Digest is a hash of everything that a store keeps of the job.
@@ -51,7 +54,7 @@ func encode(j *graph.Job) *Record {
 	list(e, j.Invokes, (*encoder).invocation)
 	e.trim(0)
 	data := e.appendTo(make([]byte, checksumSize, checksumSize+binary.MaxVarintLen32+len(e.pool)+len(e.body)))
-	digest := xxhash.Sum64(data[checksumSize:])
+	digest := xxhash.Sum64(data[checksumSize:]) + formatMark
 	binary.LittleEndian.PutUint64(data, digest)
 	return &Record{Outline: newOutline(string(data), digest), Detail: detail, Job: j}
 }

@@ -59,7 +59,15 @@ type Reader interface {
 	JobsByID(ctx context.Context, ids []string) iter.Seq2[*graph.Job, error]
 	// JobHeads lists the jobs that match, without their content.
 	JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, error)
+	// Gaps gives those of unfinished sources, and then those of jobs.
 	Gaps(ctx context.Context) ([]graph.Gap, error)
+	// Files says what became of each file of a source, in an order that depends only on the files.
+	Files(ctx context.Context, source string) ([]graph.File, error)
+	// Unread gives the files that have Mentions, by source and path. Callers share the list, and must not change it.
+	Unread(ctx context.Context) ([]graph.File, error)
+	Annotations(ctx context.Context) ([]Annotation, error)
+	// History gives when each fact that was observed about a table held, in the order that they began.
+	History(ctx context.Context, table string) ([]Period, error)
 	// Links gives every table edge, without columns.
 	Links(ctx context.Context) ([]graph.Edge, error)
 
@@ -75,7 +83,13 @@ type Writer interface {
 	// Delete removes jobs, and the tables and columns that only they mentioned.
 	Delete(ctx context.Context, ids []string) error
 	PutSource(ctx context.Context, source graph.Source) error
-	// DeleteSource removes a source with all its jobs.
+	// PutFiles removes the records of some paths, then stores each record in place of that of its path.
+	PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error
+	// Annotate replaces a source's annotations.
+	Annotate(ctx context.Context, source string, annotations []Annotation) error
+	// Observe notes all that holds of some tables at a moment, which is no earlier than the last. Their other facts end.
+	Observe(ctx context.Context, now Moment, facts map[string][]string) error
+	// DeleteSource removes a source with all its jobs, files and annotations.
 	DeleteSource(ctx context.Context, name string) error
 }
 

@@ -107,12 +107,6 @@ func (s *store) Gaps(ctx context.Context) ([]graph.Gap, error) {
 	})
 }
 
-func (s *store) Sources(ctx context.Context) ([]graph.Source, error) {
-	sources, err := read(ctx, s, func(snapshot Snapshot) ([]graph.Source, error) { return snapshot.Sources(ctx) })
-	slices.SortFunc(sources, func(a, b graph.Source) int { return strings.Compare(a.Name, b.Name) })
-	return append([]graph.Source{}, sources...), err
-}
-
 func (s *store) Folders(ctx context.Context) ([]string, error) {
 	folders, err := read(ctx, s, func(snapshot Snapshot) ([]string, error) { return snapshot.Folders(ctx) })
 	return sets.Sorted(folders), err

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
@@ -21,6 +22,8 @@ type store struct {
 
 	mu    sync.RWMutex
 	whole *Index
+
+	unread atomic.Pointer[unreadFiles]
 }
 
 // NewStore makes a Store of a Backend, and closes that in turn.
@@ -109,6 +112,7 @@ func (s *store) follow(ctx context.Context) error {
 		s.whole.add(job)
 	}
 	s.whole.settle()
+	s.whole.setUnfinished(news.unfinished)
 	s.version.Store(news.version)
 	s.loaded.Store(true)
 	return nil
@@ -116,14 +120,19 @@ func (s *store) follow(ctx context.Context) error {
 
 // news is what brings an index to a version: the jobs that changed, or else a whole new index.
 type news struct {
-	version int64
-	changed []string
-	jobs    []*Outline
-	whole   *Index
+	version    int64
+	changed    []string
+	jobs       []*Outline
+	whole      *Index
+	unfinished []graph.Gap
 }
 
 func (s *store) readNews(ctx context.Context, snapshot Snapshot) (news, error) {
-	n := news{version: snapshot.Version()}
+	gaps, err := unfinished(ctx, snapshot)
+	n := news{version: snapshot.Version(), unfinished: gaps}
+	if err != nil {
+		return n, err
+	}
 	if s.loaded.Load() {
 		changed, logged, err := snapshot.Changed(ctx, s.version.Load())
 		if err != nil {
@@ -145,7 +154,7 @@ func (s *store) readNews(ctx context.Context, snapshot Snapshot) (news, error) {
 		}
 		n.whole.settle()
 	}()
-	err := snapshot.Outlines(ctx, AllJobs, nil, func(job *Outline) { jobs <- job })
+	err = snapshot.Outlines(ctx, AllJobs, nil, func(job *Outline) { jobs <- job })
 	close(jobs)
 	<-indexed
 	return n, err

@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
@@ -14,8 +12,8 @@ import (
 func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 	incoming := make(map[string]*graph.Job, len(jobs))
 	for _, job := range jobs {
-		if strings.Contains(job.Source, "/") {
-			return fmt.Errorf("the source name %q holds a slash", job.Source)
+		if err := checkSourceName(job.Source); err != nil {
+			return err
 		}
 		id := job.ID()
 		if earlier := incoming[id]; earlier != nil {
@@ -28,7 +26,7 @@ func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 	for id, job := range incoming {
 		records[id] = encode(job)
 	}
-	return s.writeJobs(ctx, slices.Sorted(maps.Keys(records)), func(snapshot Snapshot, ids []string) (Update, error) {
+	return writeInParts(ctx, s.backend, slices.Sorted(maps.Keys(records)), func(snapshot Snapshot, ids []string) (Update, error) {
 		stored, err := outlines(ctx, snapshot, ByID, ids)
 		if err != nil {
 			return Update{}, err
@@ -51,15 +49,15 @@ func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 	})
 }
 
-// writeJobs plans and applies one write, or halves it until the parts fit.
-func (s *store) writeJobs(ctx context.Context, ids []string, plan func(Snapshot, []string) (Update, error)) error {
-	if len(ids) == 0 {
+// writeInParts plans and applies one write, or halves it until the parts fit.
+func writeInParts[T any](ctx context.Context, backend Backend, items []T, plan func(Snapshot, []T) (Update, error)) error {
+	if len(items) == 0 {
 		return nil
 	}
-	err := s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) { return plan(snapshot, ids) })
-	if half := len(ids) / 2; half > 0 && errors.Is(err, ErrTooLarge) {
-		if err = s.writeJobs(ctx, ids[:half], plan); err == nil {
-			err = s.writeJobs(ctx, ids[half:], plan)
+	err := backend.Write(ctx, func(snapshot Snapshot) (Update, error) { return plan(snapshot, items) })
+	if half := len(items) / 2; half > 0 && errors.Is(err, ErrTooLarge) {
+		if err = writeInParts(ctx, backend, items[:half], plan); err == nil {
+			err = writeInParts(ctx, backend, items[half:], plan)
 		}
 	}
 	return err
@@ -81,7 +79,7 @@ func mergeLogged(ctx context.Context, snapshot Snapshot, stored []*Outline, reco
 
 func (s *store) Delete(ctx context.Context, ids []string) error {
 	for some := range slices.Chunk(ids, jobsAtOnce) {
-		err := s.writeJobs(ctx, some, func(snapshot Snapshot, ids []string) (Update, error) {
+		err := writeInParts(ctx, s.backend, some, func(snapshot Snapshot, ids []string) (Update, error) {
 			stored, err := outlines(ctx, snapshot, ByID, ids)
 			var update Update
 			for _, job := range stored {
@@ -94,36 +92,4 @@ func (s *store) Delete(ctx context.Context, ids []string) error {
 		}
 	}
 	return nil
-}
-
-func (s *store) PutSource(ctx context.Context, source graph.Source) error {
-	return s.backend.Write(ctx, func(Snapshot) (Update, error) { return Update{PutSource: &source}, nil })
-}
-
-func (s *store) DeleteSource(ctx context.Context, name string) error {
-	if name == "" || strings.Contains(name, "/") { // as a filter, it would match the jobs of other sources
-		return fmt.Errorf("source %q: %w", name, ErrNotFound)
-	}
-	// The digest goes first: were the removal cut short, it would vouch for jobs that are gone.
-	err := s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) {
-		sources, err := snapshot.Sources(ctx)
-		for _, source := range sources {
-			if source.Name == name {
-				source.Digest = ""
-				return Update{PutSource: &source}, nil
-			}
-		}
-		return Update{}, err
-	})
-	if err != nil {
-		return err
-	}
-	ids, err := s.jobIDs(ctx, JobFilter{Source: name})
-	if err != nil {
-		return err
-	}
-	if err := s.Delete(ctx, ids); err != nil {
-		return err
-	}
-	return s.backend.Write(ctx, func(Snapshot) (Update, error) { return Update{DropSource: name}, nil })
 }

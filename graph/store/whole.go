@@ -37,7 +37,7 @@ func countEdges(tables []*Vertex) int {
 func (s *store) Stats(ctx context.Context) (Stats, error) {
 	return Ask(ctx, s, func(ix *Index) (Stats, error) {
 		tables, err := ix.Tables()
-		stats := Stats{Jobs: ix.jobs.size(), Tables: len(tables), Edges: countEdges(tables)}
+		stats := Stats{Jobs: ix.jobs.size(), Tables: len(tables), Edges: countEdges(tables), Gaps: len(ix.unfinished)}
 		for job := range ix.listed[keyedTerm{key: WithGaps}] {
 			stats.Gaps += len(all(job.part(gapsPart), cursor.gapTables))
 		}

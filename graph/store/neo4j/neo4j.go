@@ -24,6 +24,7 @@ var schema = []string{
 	`CREATE CONSTRAINT riverhead_job IF NOT EXISTS FOR (j:Job) REQUIRE j.id IS UNIQUE`,
 	`CREATE CONSTRAINT riverhead_table IF NOT EXISTS FOR (t:Table) REQUIRE t.name IS UNIQUE`,
 	`CREATE CONSTRAINT riverhead_function IF NOT EXISTS FOR (f:Function) REQUIRE f.name IS UNIQUE`,
+	`CREATE CONSTRAINT riverhead_page IF NOT EXISTS FOR (p:RiverheadPage) REQUIRE p.name IS UNIQUE`,
 	`CREATE INDEX riverhead_table_short_name IF NOT EXISTS FOR (t:Table) ON (t.shortName)`,
 	`CREATE INDEX riverhead_dead_end IF NOT EXISTS FOR (d:DeadEnd) ON (d.shortName)`,
 	`CREATE INDEX riverhead_term IF NOT EXISTS FOR (t:RiverheadTerm) ON (t.term)`,

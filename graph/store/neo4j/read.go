@@ -3,11 +3,9 @@ package neo4j
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/klauspost/compress/s2"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -84,16 +82,6 @@ func (s *snapshot) Changed(ctx context.Context, since int64) (ids []string, logg
 		return nil
 	})
 	return ids, logged, err
-}
-
-func (s *snapshot) Sources(ctx context.Context) (sources []graph.Source, err error) {
-	err = s.each(ctx, `MATCH (s:Source) RETURN s.name, s.place, s.ingested, s.digest`, nil, func(row []any) error {
-		sources = append(sources, graph.Source{
-			Name: original(row[0]), Place: original(row[1]), Ingested: as[time.Time](row[2]).UTC(), Digest: original(row[3]),
-		})
-		return nil
-	})
-	return sources, err
 }
 
 func (s *snapshot) Folders(ctx context.Context) (folders []string, err error) {

@@ -14,9 +14,6 @@ import (
 // Writes are fast because the client works out what exists and what must change. The server then only creates nodes
 // and joins them by their internal IDs, which hold for the transaction: no MERGE, and no index on columns.
 const (
-	putSource  = `UNWIND $rows AS row MERGE (s:Source {name: row.name}) SET s = row`
-	dropSource = `UNWIND $rows AS name MATCH (s:Source {name: name}) DELETE s`
-
 	logChange = `MATCH (s:Riverhead) SET s.version = $version, s.sequence = s.sequence + 1
 		CREATE (:RiverheadChange {sequence: s.sequence, version: $version, jobs: $jobs})
 		WITH s MATCH (old:RiverheadChange) WHERE old.sequence <= s.sequence - $kept DELETE old`
@@ -56,16 +53,7 @@ func (s *snapshot) run(ctx context.Context, statements ...statement) error {
 }
 
 func (s *snapshot) apply(ctx context.Context, update store.Update) error {
-	put, drop := statement{query: putSource}, statement{query: dropSource}
-	if source := update.PutSource; source != nil {
-		put.rows = []any{params{
-			"name": text(source.Name), "place": text(source.Place), "ingested": source.Ingested.UTC(), "digest": text(source.Digest),
-		}}
-	}
-	if update.DropSource != "" {
-		drop.rows = []any{text(update.DropSource)}
-	}
-	if err := s.run(ctx, put, drop); err != nil {
+	if err := s.changePages(ctx, update.Pages); err != nil {
 		return err
 	}
 	if len(update.Jobs) > 0 {

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -52,7 +50,7 @@ func (s *snapshot) eachIn(ctx context.Context, query string, values []string, de
 }
 
 // As text, the driver hands over its own copy of an outline, which saves making another.
-const selectOutlines = `SELECT CAST(outline AS TEXT) FROM jobs`
+const selectOutlines = `SELECT CAST(outline AS TEXT) FROM outlines`
 
 func (s *snapshot) Outlines(ctx context.Context, key store.Key, terms []string, visit func(*store.Outline)) error {
 	var data string
@@ -94,7 +92,7 @@ func (s *snapshot) Details(ctx context.Context, ids []string) (map[string][]byte
 	var id string
 	var detail []byte
 	details := make(map[string][]byte, len(ids))
-	return details, s.eachIn(ctx, `SELECT id, detail FROM jobs JOIN details ON job = number WHERE id IN (?)`, ids, []any{&id, &detail},
+	return details, s.eachIn(ctx, `SELECT id, detail FROM outlines JOIN details ON job = number WHERE id IN (?)`, ids, []any{&id, &detail},
 		func() error { details[id] = detail; return nil })
 }
 
@@ -109,18 +107,6 @@ func (s *snapshot) Changed(ctx context.Context, since int64) (ids []string, logg
 		return nil
 	})
 	return ids, logged, err
-}
-
-func (s *snapshot) Sources(ctx context.Context) (sources []graph.Source, err error) {
-	var source graph.Source
-	var ingested string
-	row := []any{&source.Name, &source.Place, &ingested, &source.Digest}
-	err = s.each(ctx, `SELECT name, place, ingested, digest FROM sources`, nil, row, func() (err error) {
-		source.Ingested, err = time.Parse(time.RFC3339Nano, ingested)
-		sources = append(sources, source)
-		return err
-	})
-	return sources, err
 }
 
 func (s *snapshot) Folders(ctx context.Context) (folders []string, err error) {

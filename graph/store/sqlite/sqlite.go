@@ -25,8 +25,8 @@ const (
 )
 
 const schema = `
-CREATE TABLE sources (name TEXT PRIMARY KEY, place TEXT NOT NULL, ingested TEXT NOT NULL, digest TEXT NOT NULL);
-CREATE TABLE jobs (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, outline BLOB NOT NULL);
+CREATE TABLE pages (name TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE outlines (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, outline BLOB NOT NULL);
 CREATE TABLE details (job INTEGER PRIMARY KEY, detail BLOB NOT NULL);
 CREATE TABLE terms (key INTEGER, term TEXT, job INTEGER, PRIMARY KEY (key, term, job)) WITHOUT ROWID;
 CREATE TABLE folders (folder TEXT, holds TEXT, job INTEGER, PRIMARY KEY (holds, folder, job)) WITHOUT ROWID;

@@ -17,3 +17,17 @@ func emptyFile(t testing.TB) storetest.Database {
 func TestConformance(t *testing.T) { storetest.Run(t, emptyFile) }
 
 func BenchmarkStore(b *testing.B) { storetest.Benchmark(b, emptyFile(b)) }
+
+func BenchmarkFiles(b *testing.B) {
+	db, err := sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "riverhead.db"))
+	if err == nil {
+		defer db.Close()
+		err = db.PutFiles(b.Context(), "s", storetest.SomeFiles("s", 100_000), nil)
+	}
+	for err == nil && b.Loop() {
+		_, err = db.Files(b.Context(), "s")
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}

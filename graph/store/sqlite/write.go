@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -24,12 +23,8 @@ func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Up
 		}
 		// The driver starts a goroutine for each statement that can be cancelled. The transaction still can be.
 		w := writer{ctx: context.WithoutCancel(ctx), tx: s.tx, prepared: map[string]*sql.Stmt{}}
-		if source := update.PutSource; source != nil {
-			w.exec(`REPLACE INTO sources VALUES (?, ?, ?, ?)`,
-				source.Name, source.Place, source.Ingested.UTC().Format(time.RFC3339Nano), source.Digest)
-		}
-		if update.DropSource != "" {
-			w.exec(`DELETE FROM sources WHERE name = ?`, update.DropSource)
+		for _, page := range update.Pages {
+			w.page(page)
 		}
 		ids := make([]string, len(update.Jobs))
 		for i, change := range update.Jobs {
@@ -90,9 +85,9 @@ func (w *writer) change(change store.Change) {
 	var job int64
 	var oldTerms, newTerms []term
 	if change.Old == nil {
-		job = w.exec(`INSERT INTO jobs (id, outline) VALUES (?, ?)`, change.ID, change.New.Outline.Data())
+		job = w.exec(`INSERT INTO outlines (id, outline) VALUES (?, ?)`, change.ID, change.New.Outline.Data())
 	} else {
-		if statement := w.prepare(`SELECT number FROM jobs WHERE id = ?`); w.err == nil {
+		if statement := w.prepare(`SELECT number FROM outlines WHERE id = ?`); w.err == nil {
 			w.err = statement.QueryRowContext(w.ctx, change.ID).Scan(&job)
 		}
 		var folders [][2]string
@@ -102,11 +97,11 @@ func (w *writer) change(change store.Change) {
 		}
 	}
 	if change.New == nil {
-		w.exec(`DELETE FROM jobs WHERE number = ?`, job)
+		w.exec(`DELETE FROM outlines WHERE number = ?`, job)
 		w.exec(`DELETE FROM details WHERE job = ?`, job)
 	} else {
 		if change.Old != nil {
-			w.exec(`UPDATE jobs SET outline = ? WHERE number = ?`, change.New.Outline.Data(), job)
+			w.exec(`UPDATE outlines SET outline = ? WHERE number = ?`, change.New.Outline.Data(), job)
 		}
 		w.exec(`REPLACE INTO details VALUES (?, ?)`, job, change.New.Detail)
 		var folders [][2]string

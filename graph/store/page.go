@@ -1,0 +1,118 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
+)
+
+// A Page holds something that belongs to no job. Its value is in gob, which matches fields by name, so the types
+// in pages gain and lose fields freely; renaming one changes the format.
+type Page struct {
+	Name string
+	Data []byte // empty where an update removes the page
+}
+
+// What the names of pages start with. Those of a source go on with its name and a slash.
+const (
+	sourcePages     = "source/"
+	filePages       = "files/"
+	unreadPages     = "unread/" // the files that have Mentions
+	annotationPages = "annotations/"
+	historyPages    = "history/"
+)
+
+var (
+	sourcesOwnPages = []string{sourcePages, filePages, unreadPages, annotationPages}
+	contentPages    = append(slices.Clone(sourcesOwnPages), historyPages)
+)
+
+func pagesOf(kind, source string) string { return kind + source + "/" }
+
+func newPage[T any](name string, items []T) (Page, error) {
+	if len(items) == 0 {
+		return Page{Name: name}, nil
+	}
+	out := bytes.NewBuffer(make([]byte, checksumSize))
+	if err := gob.NewEncoder(out).Encode(items); err != nil {
+		return Page{}, fmt.Errorf("encoding %s: %w", name, err)
+	}
+	binary.LittleEndian.PutUint64(out.Bytes(), xxhash.Sum64(out.Bytes()[checksumSize:]))
+	return Page{name, out.Bytes()}, nil
+}
+
+// Check gives ErrDamaged for a page that is not as it was written.
+func (p Page) Check() error {
+	if len(p.Data) < checksumSize || binary.LittleEndian.Uint64(p.Data) != xxhash.Sum64(p.Data[checksumSize:]) {
+		return fmt.Errorf("%w: its page %s does not match its checksum", ErrDamaged, p.Name)
+	}
+	return nil
+}
+
+// itemsOf decodes pages, in the order given.
+func itemsOf[T any](pages ...Page) ([]T, error) {
+	lists := make([][]T, len(pages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, page := range pages {
+		group.Go(func() error {
+			if err := page.Check(); err != nil {
+				return err
+			}
+			if err := gob.NewDecoder(bytes.NewReader(page.Data[checksumSize:])).Decode(&lists[i]); err != nil {
+				return fmt.Errorf("%w: its page %s cannot be read: %w", ErrDamaged, page.Name, err)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(lists...), err
+}
+
+// pagesUnder gives, by name, the pages whose names have one of the prefixes.
+func pagesUnder(ctx context.Context, snapshot Snapshot, prefixes ...string) ([]Page, error) {
+	var pages []Page
+	for _, prefix := range prefixes {
+		names, err := snapshot.PageNames(ctx, prefix)
+		if err != nil {
+			return nil, err
+		}
+		found, err := snapshot.Pages(ctx, names)
+		if err != nil {
+			return nil, err
+		}
+		pages = append(pages, found...)
+	}
+	slices.SortFunc(pages, func(a, b Page) int { return strings.Compare(a.Name, b.Name) })
+	return pages, nil
+}
+
+func itemsUnder[T any](ctx context.Context, snapshot Snapshot, prefixes ...string) ([]T, error) {
+	pages, err := pagesUnder(ctx, snapshot, prefixes...)
+	if err != nil {
+		return nil, err
+	}
+	return itemsOf[T](pages...)
+}
+
+func itemsIn[T any](ctx context.Context, snapshot Snapshot, names ...string) ([]T, error) {
+	pages, err := snapshot.Pages(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	return itemsOf[T](pages...)
+}
+
+// pageUpdate is the update that writes one page, or removes it if there are no items.
+func pageUpdate[T any](name string, items ...T) (Update, error) {
+	page, err := newPage(name, items)
+	return Update{Pages: []Page{page}}, err
+}
