@@ -54,7 +54,14 @@ func (e *Edge) Tidy() {
 		case a.From != b.From:
 			return strings.Compare(a.From, b.From)
 		}
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Expression, b.Expression))
+		if order := cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.ToField, b.ToField), strings.Compare(a.FromField, b.FromField),
+			strings.Compare(a.Expression, b.Expression)); order != 0 || a.KeepsFields == b.KeepsFields {
+			return order
+		}
+		if a.KeepsFields {
+			return 1
+		}
+		return -1
 	})
 	e.Columns = slices.CompactFunc(e.Columns, func(a, b ColumnEdge) bool {
 		a.Span = b.Span

@@ -73,13 +73,14 @@ func (e Edge) OnlyPicksRows() bool {
 
 // A ColumnEdge says how a column of an Edge's From shapes its To. Row edges have no To.
 type ColumnEdge struct {
-	From       string `json:"from"`
-	To         string `json:"to,omitempty"`
-	FromField  string `json:"fromField,omitempty"` // the part of From that is read, as in ColumnPath.Field
-	ToField    string `json:"toField,omitempty"`   // the part of To that it fills
-	Kind       Kind   `json:"kind"`
-	Expression string `json:"expression,omitempty"` // empty for a plain copy, and for row edges but a plan's constraints
-	Span       Span   `json:"span,omitzero"`        // zero when the cause is not in the step's own text
+	From        string `json:"from"`
+	To          string `json:"to,omitempty"`
+	FromField   string `json:"fromField,omitempty"` // the part of From that is read, as in ColumnPath.Field
+	ToField     string `json:"toField,omitempty"`   // the part of To that it fills
+	Kind        Kind   `json:"kind"`
+	KeepsFields bool   `json:"keepsFields,omitempty"` // though it is no plain copy, each field of the value stays that field
+	Expression  string `json:"expression,omitempty"`  // empty for a plain copy, and for row edges but a plan's constraints
+	Span        Span   `json:"span,omitzero"`         // zero when the cause is not in the step's own text
 }
 
 // A Span is a start and an end byte offset in a step's SQL.

@@ -13,9 +13,10 @@ type Use struct {
 
 // A ColumnUse is a column that a statement names, or reaches by a star or by position.
 type ColumnUse struct {
-	Name  string `json:"name"`            // AllColumns for a star over a table of unknown shape
-	Field string `json:"field,omitempty"` // the only part of it that is used, as in ColumnPath.Field
-	How   Kind   `json:"how"`
+	Name    string `json:"name"`            // AllColumns for a star over a table of unknown shape
+	Field   string `json:"field,omitempty"` // the only part of it that is used, as in ColumnPath.Field
+	How     Kind   `json:"how"`
+	Implied bool   `json:"implied,omitempty"` // only a star or its position reaches it
 }
 
 // The ways to use a table or column that no column edge has.

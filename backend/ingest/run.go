@@ -14,7 +14,7 @@ import (
 // Run brings a store up to date with an input. Jobs from paths replace those stored from the same paths, and the jobs
 // of files that have left them are removed; other inputs only add and replace. Each job is stored whole or not at all.
 func Run(ctx context.Context, db store.Store, in Input, opts Options) (*Summary, error) {
-	opts.DeadEnds = true
+	opts.Uses = true
 	p, err := newPipeline(opts)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package ingest
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
@@ -15,16 +14,17 @@ import (
 type shaper struct {
 	exclude, fold *regexp.Regexp
 	held          []*resolve.Result
-	writes        map[string][]scratchWrite
+	writes        map[string][]*scratchWrite
 }
 
 type scratchWrite struct {
+	graph.Scratch
 	job   *graph.Job
 	edges []graph.Edge
 }
 
 func newShaper(opts *Options) *shaper {
-	return &shaper{exclude: opts.Exclude, fold: opts.Fold, writes: map[string][]scratchWrite{}}
+	return &shaper{exclude: opts.Exclude, fold: opts.Fold, writes: map[string][]*scratchWrite{}}
 }
 
 // shape reports whether the result is ready; if not, finish gives it.
@@ -43,7 +43,7 @@ func (s *shaper) shape(result *resolve.Result) bool {
 	}
 	for _, step := range job.Steps {
 		if s.fold.MatchString(step.Target) {
-			s.writes[step.Target] = append(s.writes[step.Target], scratchWrite{job, step.Edges})
+			s.writes[step.Target] = append(s.writes[step.Target], &scratchWrite{job: job, edges: step.Edges})
 		}
 	}
 	s.held = append(s.held, result)
@@ -52,74 +52,43 @@ func (s *shaper) shape(result *resolve.Result) bool {
 
 // finish bridges over the scratch tables that the input writes. One that it only reads stays, as the end of its chain.
 func (s *shaper) finish() []*resolve.Result {
+	for _, writes := range s.writes {
+		for _, write := range writes {
+			write.Feeds = graph.FeedsOf(write.edges, s.seenBy(write.job))
+		}
+	}
 	for _, result := range s.held {
 		job := &result.Job
 		job.Steps = without(job.Steps, func(step graph.Step) bool { return s.isScratch(step.Target) })
-		for i := range job.Steps {
-			job.Steps[i].Edges = s.bridge(job, job.Steps[i].Edges)
+		for i, step := range job.Steps {
+			job.Steps[i].Edges = graph.Bridge(graph.FeedsOf(step.Edges, s.seenBy(job)), step.Target)
 		}
 		job.Tables = without(job.Tables, func(table graph.Table) bool { return s.isScratch(table.Name) })
+		job.Uses = without(job.Uses, func(use graph.Use) bool { return s.isScratch(use.Table) })
 	}
 	return s.held
 }
 
 func (s *shaper) isScratch(table string) bool { return s.writes[table] != nil }
 
-// bridge replaces a step's edges from scratch tables with edges from what fed them.
-func (s *shaper) bridge(job *graph.Job, edges []graph.Edge) []graph.Edge {
-	var bridged []graph.Edge
-	add := func(edge graph.Edge) {
-		i := slices.IndexFunc(bridged, func(e graph.Edge) bool { return e.From == edge.From })
-		if i < 0 {
-			i, bridged = len(bridged), append(bridged, graph.Edge{From: edge.From, To: edge.To})
-		}
-		for _, column := range edge.Columns {
-			if !slices.Contains(bridged[i].Columns, column) {
-				bridged[i].Columns = append(bridged[i].Columns, column)
+// seenBy gives what each scratch table holds for a job. Many jobs use the same scratch names, so a job that writes one
+// sees only its own writes.
+func (s *shaper) seenBy(job *graph.Job) func(table string) *graph.Scratch {
+	return func(table string) *graph.Scratch {
+		var own, all []*graph.Scratch
+		for _, write := range s.writes[table] {
+			if all = append(all, &write.Scratch); write.job == job {
+				own = append(own, &write.Scratch)
 			}
 		}
-	}
-	for _, edge := range edges {
-		if !s.isScratch(edge.From) {
-			add(edge)
-			continue
+		if own != nil {
+			all = own
 		}
-		for _, source := range s.sources(job, edge.From) {
-			add(graph.Edge{From: source.From, To: edge.To, Columns: graph.Chain(source.Columns, edge.Columns)})
+		if all == nil {
+			return nil
 		}
+		return &graph.Scratch{Also: all}
 	}
-	slices.SortFunc(bridged, func(a, b graph.Edge) int { return strings.Compare(a.From, b.From) })
-	return bridged
-}
-
-// sources gives the edges from lasting tables into a scratch table, as a job finds it. Many jobs use the same scratch
-// names, so a job that writes one sees only its own writes.
-func (s *shaper) sources(job *graph.Job, table string) []graph.Edge {
-	whole := []graph.ColumnEdge{{From: graph.AllColumns, To: graph.AllColumns, Kind: graph.Identity}}
-	edges := []graph.Edge{{From: table, To: "", Columns: whole}}
-	type use struct {
-		job   *graph.Job
-		table string
-	}
-	seen := map[use]bool{}
-	for queue := []use{{job, table}}; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		if seen[at] {
-			continue
-		}
-		seen[at] = true
-		writesIt := slices.ContainsFunc(s.writes[at.table], func(w scratchWrite) bool { return w.job == at.job })
-		for _, write := range s.writes[at.table] {
-			if writesIt && write.job != at.job {
-				continue
-			}
-			edges = append(edges, write.edges...)
-			for _, edge := range write.edges {
-				queue = append(queue, use{write.job, edge.From})
-			}
-		}
-	}
-	return graph.Fold(edges, s.isScratch)
 }
 
 // leaveOut removes tables from a job, with the gaps that concern only them.
@@ -129,6 +98,7 @@ func leaveOut(job *graph.Job, drop func(table string) bool) {
 	for i := range job.Steps {
 		job.Steps[i].Edges = without(job.Steps[i].Edges, func(edge graph.Edge) bool { return drop(edge.From) })
 	}
+	job.Uses = without(job.Uses, func(use graph.Use) bool { return drop(use.Table) })
 	job.DeadEnds = without(job.DeadEnds, func(end graph.DeadEnd) bool { return drop(end.Table) })
 	job.Gaps = without(job.Gaps, func(gap graph.Gap) bool {
 		return gap.Severity != graph.Error && len(gap.Tables) > 0 && len(without(gap.Tables, drop)) == 0

@@ -68,7 +68,7 @@ func onDisk(root, name string) (ingest.File, bool) {
 
 // compare takes the places on disk from which a store may already hold these jobs.
 func compare(ctx context.Context, old, now *version, places []string, opts Options) (*diff.Report, error) {
-	opts.Formulas, opts.DeadEnds = true, true
+	opts.Formulas, opts.Uses = true, true
 	stored, err := openStored(ctx, places, opts)
 	if err != nil {
 		return nil, err

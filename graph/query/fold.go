@@ -9,7 +9,7 @@ import (
 // Fold bridges over the tables that drop picks, but for the first. The others keep their distances.
 func (l *Lineage) Fold(drop func(table string) bool) {
 	dropped := l.dropTables(drop)
-	l.Edges = graph.FoldLinks(l.Edges, func(table string) bool { return dropped[table] })
+	l.Edges = graph.Fold(l.Edges, func(table string) bool { return dropped[table] })
 }
 
 // Exclude leaves out the tables that drop picks, but for the first, and their edges.

@@ -13,7 +13,7 @@ var Hive = &Engine{
 		ResourceCommands: true, DottedQuotes: true, StringIntervals: true, QueryNeedsAs: true,
 	},
 	Meaning: Meaning{
-		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true,
+		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true,
 		PartitionsLast: true, RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 	},
 	Functions: builtin.Of("hive"),

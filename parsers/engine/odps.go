@@ -18,7 +18,7 @@ var ODPS = &Engine{
 		ConsoleCommands: true,
 	},
 	Meaning: Meaning{
-		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "_c", PartitionsLast: true,
+		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "_c", PartitionsLast: true,
 		PseudoColumns: hivePseudoColumns,
 	},
 	Functions: builtin.Of("odps"),

@@ -32,6 +32,7 @@ func (c *client) replaceTemporary(name sql.Name, def, replacement *table) bool {
 func (t *tracer) alterTable(alter *sql.AlterTable) {
 	written, def := t.findTable(alter.Name)
 	t.statement.Affects = append(t.statement.Affects, written)
+	t.noteDDL(alter.Name)
 	s, key := t.session, t.keyOf(alter.Name)
 	var changes []sql.Change
 	var options []sql.Option
@@ -97,6 +98,8 @@ func (t *tracer) renameTable(from, to sql.Name) {
 		to = append(slices.Clone(from[:len(from)-1]), to[0]) // it stays in its database
 		p = t.qualify(to)
 	}
+	t.noteDDL(from)
+	t.noteDDL(to)
 	old := t.tableNamed(from, sql.Span{})
 	def := old.clone()
 	if t.replaceTemporary(from, old.table, nil) {

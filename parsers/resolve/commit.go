@@ -23,6 +23,9 @@ func (t *tracer) commit() {
 			statement.Reads = append(statement.Reads, ref.written)
 		}
 	}
+	if t.keepsUses() {
+		t.noteUses()
+	}
 	var targets []string
 	for i := range t.steps {
 		d := &t.steps[i]
@@ -37,9 +40,6 @@ func (t *tracer) commit() {
 		if t.keep(d); d.target.temporary == nil && len(t.gaps) > 0 {
 			targets = append(targets, d.target.Name)
 		}
-	}
-	if s.pass == tracing && s.options.DeadEnds {
-		t.noteNeeds()
 	}
 	t.report(targets)
 }
@@ -62,7 +62,7 @@ func (t *tracer) report(targets []string) {
 	s.result.Statements = append(s.result.Statements, *statement)
 	for _, gap := range t.gaps {
 		// Where nothing is written, no edge is lost for want of a schema, though a dead end may be.
-		if len(t.steps) > 0 || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.DeadEnds) {
+		if len(t.steps) > 0 || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.Uses) {
 			gap.File, gap.Tables = t.script.File, sets.Sorted(slices.Concat(gap.Tables, targets))
 			s.Gap(gap)
 		}
@@ -88,20 +88,14 @@ func (t *tracer) evidence() string {
 // keep turns a draft into a step of the job, or adds it to what a temporary table holds.
 func (t *tracer) keep(d *draft) {
 	s, target := t.session, d.target
-	edges, functions := t.fold(d)
-	if held := target.temporary; held != nil {
-		if d.replaces && target.Kind != graph.View && target.partitions() == nil {
-			*held = temporary{}
-		}
-		if d.creates || target.Kind != graph.View {
-			held.edges, held.functions = append(held.edges, edges...), append(held.functions, functions...)
-			held.formulas = t.addFormulas(held.formulas, d)
-		}
+	if target.temporary != nil {
+		t.hold(d)
 		return
 	}
 	if s.pass != tracing {
 		return
 	}
+	edges, functions := t.fold(d)
 	step := graph.Step{
 		Kind: t.statement.Kind, File: t.script.File, Line: t.statement.Line, Dialect: t.statement.Dialect,
 		SQL: t.statement.SQL, Target: target.Name, Edges: edges, Functions: functions,

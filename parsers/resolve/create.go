@@ -80,7 +80,7 @@ func (t *tracer) register(def *table, create *sql.CreateTable, p place) {
 // keeps what each arm put into it.
 func (t *tracer) newTemporary(name string, branching bool) *temporary {
 	if old := t.temporaries[name]; branching && old != nil && old.temporary != nil && isVariable(name) {
-		return &temporary{edges: slices.Clip(old.temporary.edges), functions: slices.Clip(old.temporary.functions)}
+		return &temporary{rows: old.temporary.rows, functions: old.temporary.functions, unnamed: old.temporary.unnamed}
 	}
 	return &temporary{}
 }
@@ -97,6 +97,7 @@ func (t *tracer) inherit(def *table, create *sql.CreateTable) {
 	for _, name := range create.Like {
 		written, like := t.findTable(name)
 		t.statement.Affects = append(t.statement.Affects, written)
+		t.noteDDL(name)
 		def.Derived = def.Derived || like.Derived || like.isOpen()
 		if len(like.Columns) == 0 {
 			def.Columns = append(def.Columns, graph.Column{Name: graph.AllColumns})

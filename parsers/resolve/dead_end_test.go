@@ -45,7 +45,7 @@ func TestDeadEnds(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for _, end := range Analyze(Options{Database: "d", DeadEnds: true}, jobsOf(c.dialect, tables+c.sql)...)[0].Job.DeadEnds {
+			for _, end := range Analyze(Options{Database: "d", Uses: true}, jobsOf(c.dialect, tables+c.sql)...)[0].Job.DeadEnds {
 				got = append(got, strings.TrimSpace(fmt.Sprintln(end.Line, end.Table, strings.Join(end.Columns, " "))))
 			}
 			if diff := cmp.Diff(c.want, got); diff != "" {
@@ -56,13 +56,13 @@ func TestDeadEnds(t *testing.T) {
 }
 
 func TestDeadEndOfUnknownOwnerIsAGap(t *testing.T) {
-	expect(t, Analyze(Options{DeadEnds: true}, jobsOf("hive", "select a from t, u")...), "! ambiguous_column a")
+	expect(t, Analyze(Options{Uses: true}, jobsOf("hive", "select a from t, u")...), "! ambiguous_column a")
 }
 
 func TestDeadEndsLeaveLineageAlone(t *testing.T) {
 	for _, f := range fixtures(t) {
 		t.Run(f.name, func(t *testing.T) {
-			expect(t, Analyze(Options{Database: "d", DeadEnds: true}, jobsOf(f.dialect, f.sql)...), f.want...)
+			expect(t, Analyze(Options{Database: "d", Uses: true}, jobsOf(f.dialect, f.sql)...), f.want...)
 		})
 	}
 }

@@ -12,12 +12,14 @@ import (
 type draft struct {
 	target    *tableRef
 	columns   []column
+	rows      []origin // like columns, valid only within the statement
 	edges     []graph.Edge
 	sources   []*tableRef // of each edge
 	functions []string
 	formula   uint64 // of its conditions
 	creates   bool   // it makes its target
 	replaces  bool   // nothing that was written before is left
+	unnamed   bool   // see temporary
 	silent    bool   // it only tells how the target computes some columns from its others
 }
 
@@ -30,9 +32,30 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 		}
 	}
 	d := t.edges(target, columns, rows)
+	t.markDrafted(d.rows)
+	for i := range columns {
+		t.markDrafted(columns[i].origins)
+	}
 	d.functions = sets.Sorted(slices.Concat(t.statement.Functions, target.functions))
+	for _, ref := range d.sources {
+		ref.drafted = true
+	}
 	t.steps = append(t.steps, d)
 	return &t.steps[len(t.steps)-1]
+}
+
+func (t *tracer) markDrafted(origins []origin) {
+	for _, o := range origins {
+		l := &t.leaves[o.column]
+		if l.drafted = true; l.field != "" {
+			t.leaves[l.whole].fieldsDrafted = true
+		}
+	}
+}
+
+// hasFields reports whether a value that reaches a column is known or likely to have fields.
+func (t *tracer) hasFields(l *leaf, to string) bool {
+	return l.name == graph.AllColumns || to == graph.AllColumns || l.table.temporary != nil && t.session.buildsFields || isNested(l.table.typeOf(l.name))
 }
 
 // edges gives one edge from each table behind a relation, with its column edges.
@@ -87,7 +110,7 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 	t.spend(total)
 
 	slices.SortFunc(t.touched, func(a, b *tableRef) int { return strings.Compare(a.written, b.written) })
-	d := draft{target: target, columns: columns, formula: formula, sources: t.refLists.Copy(t.touched)}
+	d := draft{target: target, columns: columns, rows: rowOrigins, formula: formula, sources: t.refLists.Copy(t.touched)}
 	d.edges = make([]graph.Edge, len(t.touched))
 	room := make([]graph.ColumnEdge, total)
 	for i, ref := range t.touched {
@@ -103,13 +126,19 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 			c := graph.ColumnEdge{From: l.name, To: to, Kind: graphKinds[o.kind], Span: graph.Span{o.span.Start, o.span.End}}
 			if to != "" && o.kind != identity {
 				c.Expression = t.textOf(o.span)
+				c.KeepsFields = !o.mixed && (o.into != 0 || l.field != "" || t.hasFields(l, to))
+			}
+			if l.field != "" || o.into != 0 {
+				t.session.buildsFields = true
+				c.FromField, c.ToField = l.field, t.fields.path(o.into)
+				c = c.WithinLimits()
 			}
 			edge := &d.edges[l.table.edge]
 			edge.Columns = append(edge.Columns, c)
 		}
 	}
 	for i := range columns {
-		add(columns[i].name, columns[i].origins)
+		add(target.spelling(columns[i].name), columns[i].origins)
 	}
 	add("", rowOrigins)
 	return d

@@ -14,8 +14,12 @@ func (t *tracer) value(sc *scope, e *sql.Expr) column {
 		return column{}
 	}
 	mark, holes := len(t.pending), len(t.holes)
+	outer := t.builtShape
+	t.builtShape = 0
 	t.expr(sc, e, use{span: e.Span})
-	return column{origins: t.take(mark), formula: t.formula(e, holes)}
+	c := column{origins: t.take(mark), shape: t.builtShape, formula: t.formula(e, holes)}
+	t.builtShape = outer
+	return c
 }
 
 // shape traces expressions that decide a block's rows.
@@ -48,12 +52,15 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 			}
 		}
 	case sql.Column:
-		c, field := t.lookup(sc, e.Name, e.Span)
-		t.need(c)
-		if field {
-			u = u.atLeast(transformation)
+		c, fields := t.lookup(sc, e.Name, e.Span)
+		if len(fields) > 0 {
+			u = t.wanting(u, fields...)
 		}
-		t.mention(c, e, field, u)
+		mark := len(t.pending)
+		t.mention(c, e, len(fields) > 0, u)
+		if t.need(column{origins: t.pending[mark:]}); u.want != 0 {
+			t.checkFields(t.pending[mark:], e.Span)
+		}
 	case sql.Star:
 		mark := len(t.outputs)
 		t.star(sc, e)
@@ -75,7 +82,27 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 		t.lambdas = append(t.lambdas, e.Name)
 		t.exprs(sc, e.Args, u)
 		t.lambdas = t.lambdas[:len(t.lambdas)-1]
-	case sql.Operator, sql.Field, sql.Row:
+	case sql.Field:
+		if e.Text == "" {
+			t.exprs(sc, e.Args, u.atLeast(transformation))
+		} else {
+			t.exprs(sc, e.Args, t.wanting(u, e.Text))
+		}
+	case sql.Operator:
+		t.operator(sc, e, u)
+	case sql.Row:
+		t.exprs(sc, e.Args, u.atLeast(transformation))
+	}
+}
+
+func (t *tracer) operator(sc *scope, e *sql.Expr, u use) {
+	switch {
+	case len(e.Args) == 0:
+	case e.Text == "cast" && len(e.Args) == 1:
+		t.cast(sc, e, u)
+	case e.Text == "name", e.Args[0].Kind == sql.Condition: // a named argument, or CASE
+		t.exprs(sc, e.Args, u.keeping(transformation))
+	default:
 		t.exprs(sc, e.Args, u.atLeast(transformation))
 	}
 }
@@ -85,7 +112,9 @@ func (t *tracer) mention(c column, e *sql.Expr, field bool, u use) {
 	if u.span.End == 0 {
 		u.span = e.Span
 	}
-	t.push(c.origins, u)
+	if t.push(c.origins, u); c.shape != 0 && u.isWhole() {
+		t.builtShape = c.shape
+	}
 	if t.session.options.Formulas {
 		t.cutHole(e, c, field)
 	}
@@ -99,17 +128,27 @@ func (t *tracer) call(sc *scope, e *sql.Expr, u use) {
 		return
 	}
 	name := t.noteFunction(e.Name)
+	if e.Extra == nil && t.structured(sc, name, e, u) {
+		return
+	}
+	args, whole := e.Args, u
 	u = u.atLeast(transformation)
-	args := e.Args
 	switch {
+	case len(args) > 0 && picksARow(name):
+		if isAggregate(name) {
+			u = u.atLeast(aggregation)
+		}
+		t.expr(sc, args[0], whole.keeping(u.kind))
+		args = args[1:]
 	case isAggregate(name):
 		u = u.atLeast(aggregation)
 		if name == "count" && len(args) == 1 && args[0].Kind == sql.Star {
-			args = nil // counts rows, whatever they hold
+			args, t.countsRows = nil, true // counts rows, whatever they hold
 		}
 	case len(args) >= 2 && (name == "if" || name == "iif" || name == "iff" || name == "nvl2"):
 		t.expr(sc, args[0], u.atLeast(conditional))
-		args = args[1:]
+		t.exprs(sc, args[1:], whole.keeping(transformation))
+		args = nil
 	case len(args) >= 3 && name == "decode":
 		t.decode(sc, args, u)
 		args = nil

@@ -13,7 +13,8 @@ func (s *Session) finish() *Result {
 	if s.besideStar != nil {
 		nameStarColumns(job.Steps, s.besideStar)
 	}
-	job.DeadEnds = deadEnds(s.needs, job.Steps)
+	job.Uses = s.settledUses(job.Steps)
+	job.DeadEnds = graph.DeadEndsOf(job.Uses)
 	job.Tables = slices.Grow(job.Tables, len(s.declarations))
 	for _, d := range s.declarations {
 		if def := d.table; !def.external && def.temporary == nil && !d.folded {

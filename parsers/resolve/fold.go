@@ -17,50 +17,75 @@ func (t *tracer) fold(d *draft) (edges []graph.Edge, functions []string) {
 	if plain {
 		return slices.Clip(d.edges), d.functions
 	}
-	functions = d.functions
-	add := func(from string, columns []graph.ColumnEdge) {
-		t.spend(len(columns))
-		edges = append(edges, graph.Edge{From: from, To: d.target.Name, Columns: columns})
+	return t.bridge(t.feedsOf(d), d.target.Name), t.functionsBehind(d)
+}
+
+func (t *tracer) bridge(feeds []graph.Feed, target string) []graph.Edge {
+	for _, feed := range feeds {
+		if feed.Via != nil {
+			feed.Via.Settle()
+		}
 	}
+	edges := graph.Bridge(feeds, target)
+	for _, edge := range edges {
+		t.spend(len(edge.Columns))
+	}
+	return edges
+}
+
+func (t *tracer) functionsBehind(d *draft) []string {
+	functions := d.functions
+	for _, ref := range d.sources {
+		if ref.temporary != nil && len(ref.temporary.functions) > 0 {
+			functions = sets.Sorted(slices.Concat(functions, ref.temporary.functions))
+		}
+	}
+	return functions
+}
+
+// feedsOf gives a draft's edges under the names of their datasets, with what each temporary table holds by now.
+func (t *tracer) feedsOf(d *draft) (feeds []graph.Feed) {
 	for i, ref := range d.sources {
-		columns := d.edges[i].Columns
-		if held := ref.temporary; held != nil {
-			functions = sets.Sorted(slices.Concat(functions, held.functions))
-			// A star written to the table stands only for the columns that it does not declare.
-			declared, others := split(columns, func(c graph.ColumnEdge) bool {
-				return c.From != graph.AllColumns && ref.position(c.From) >= 0 && ref.isOpen()
-			})
-			for _, before := range held.edges {
-				_, named := split(before.Columns, isStarCopy)
-				if len(declared) > 0 {
-					add(before.From, graph.Chain(named, declared))
-				}
-				undeclared, _ := split(before.Columns, func(c graph.ColumnEdge) bool {
-					return !ref.isOpen() || c.To == graph.AllColumns || ref.position(c.To) < 0
-				})
-				add(before.From, graph.Chain(undeclared, others))
-			}
-			continue
+		feeds = t.appendFeeds(feeds, ref.table, d.edges[i].Columns)
+	}
+	return feeds
+}
+
+func (t *tracer) appendFeeds(feeds []graph.Feed, def *table, columns []graph.ColumnEdge) []graph.Feed {
+	if held := def.temporary; held != nil {
+		feed := graph.Feed{From: def.Name, Columns: columns, Via: held.rows}
+		if def.isOpen() {
+			feed.Declares = func(column string) bool { return def.position(column) >= 0 }
 		}
-		if ref.computed != nil {
-			var computed []graph.ColumnEdge
-			computed, columns = split(columns, func(c graph.ColumnEdge) bool { _, ok := ref.computed[c.From]; return ok })
-			for _, c := range computed {
-				columns = append(columns, graph.Chain(ref.computed[c.From], []graph.ColumnEdge{c})...)
-			}
+		if held.isEmpty() {
+			return feeds
 		}
-		add(ref.Name, columns)
-		if ref.external {
-			t.session.see(ref.asSeen())
-		}
-		for _, twin := range ref.twins {
-			own, _ := split(columns, func(c graph.ColumnEdge) bool { return twin.mayHave(c.From) })
-			if add(twin.Name, own); twin.external {
-				t.session.see(twin.asSeen())
-			}
+		return append(feeds, feed)
+	}
+	if def.computed != nil {
+		columns = def.withoutComputed(columns)
+	}
+	feeds = append(feeds, graph.Feed{From: def.Name, Columns: columns})
+	if def.external {
+		t.session.see(def.asSeen())
+	}
+	for _, twin := range def.twins {
+		own, _ := split(columns, func(c graph.ColumnEdge) bool { return twin.mayHave(c.From) })
+		if feeds = append(feeds, graph.Feed{From: twin.Name, Columns: own}); twin.external {
+			t.session.see(twin.asSeen())
 		}
 	}
-	return graph.MergeStep(edges), functions
+	return feeds
+}
+
+// withoutComputed leads the edges from a local name's computed columns back to the dataset's own.
+func (t *table) withoutComputed(columns []graph.ColumnEdge) []graph.ColumnEdge {
+	computed, own := split(columns, func(c graph.ColumnEdge) bool { _, ok := t.computed[c.From]; return ok })
+	for _, c := range computed {
+		formula := &graph.Scratch{Feeds: []graph.Feed{{Columns: t.computed[c.From]}}}
+		own = append(own, graph.Bridge([]graph.Feed{{Columns: []graph.ColumnEdge{c}, Via: formula}}, "")[0].Columns...)
+	}
+	return own
 }
 
 func split[T any](items []T, test func(T) bool) (yes, no []T) {

@@ -133,8 +133,8 @@ func (t *tracer) joinUsing(sc *scope, entry *sql.Source, split int) {
 	for _, name := range keys {
 		l, r := key(left, sc.sources[:split], name), key(right, sc.sources[split:], name)
 		t.need(l, r)
-		t.push(l.origins, use{join, entry.Span})
-		t.push(r.origins, use{join, entry.Span})
+		t.push(l.origins, use{kind: join, span: entry.Span})
+		t.push(r.origins, use{kind: join, span: entry.Span})
 		switch entry.Join {
 		case sql.Full:
 			l = t.blend(name, use{}, l, r)

@@ -32,17 +32,37 @@ func (t *tracer) generate(sc *scope, e *sql.Expr, names []string, alias string) 
 	for i, arg := range e.Args {
 		args[i] = t.value(sc, arg)
 	}
-	u := use{transformation, e.Span}
+	u := use{kind: transformation, span: e.Span}
 	if len(names) == 0 {
 		names = t.generatedNames(name, e.Args, args, alias)
 	}
 	feeds := t.feeds(sc, name, e.Args, args, len(names))
 	columns := t.columns.Make(len(names))
 	for i := range columns {
-		columns[i] = t.blend(names[i], u, feeds(i)...)
+		from := feeds(i)
+		columns[i] = t.blend(names[i], t.generatedUse(name, e, from, i, len(names), u), from...)
 		columns[i].formula = generatedFormula(columns[i].formula, name, i)
 	}
 	return columns
+}
+
+// generatedUse tells where an output is an element of its argument, or a field of one.
+func (t *tracer) generatedUse(name string, e *sql.Expr, from []column, output, width int, u use) use {
+	whole := use{span: u.span}.keeping(transformation)
+	switch {
+	case name == "json_tuple" && len(e.Args) == width+1 && e.Args[output+1].Kind == sql.String && e.Args[output+1].Text != "":
+		return t.wanting(whole, e.Args[output+1].Text)
+	case len(e.Args) != 1 || len(from) != 1 || isCall(e.Args[0], "map") || name == "inline" && literalStructs(e.Args[0], width) != nil:
+	case name == "inline" || name == "unnest" && width > 1:
+		if fields := t.fieldsOf(from[0]); len(fields) == width && !slices.Equal(t.elementsOf(from[0]), mapElements) {
+			return t.wanting(whole, fields[output])
+		}
+	case name == "posexplode" && width == 2 && output == 1,
+		width == 1 && (name == "explode" || name == "arrayjoin" || strings.HasSuffix(name, "_array_elements")),
+		width == 1 && name == "unnest" && len(t.elementsOf(from[0])) != 1:
+		return whole
+	}
+	return u
 }
 
 func (t *tracer) repeat(c column, names []string) []column {
@@ -81,6 +101,13 @@ func (t *tracer) feeds(sc *scope, name string, exprs []*sql.Expr, args []column,
 	case name == "unnest" && len(args) > 1:
 		if owners := t.unnestOwners(args, width); owners != nil {
 			return func(output int) []column { return args[owners[output] : owners[output]+1] }
+		}
+	case (name == "explode" || name == "unnest") && width == 2 && len(exprs) == 1 && isCall(exprs[0], "map") && len(exprs[0].Args)%2 == 0:
+		return func(output int) (from []column) {
+			for i := output; i < len(exprs[0].Args); i += 2 {
+				from = append(from, t.value(sc, exprs[0].Args[i]))
+			}
+			return from
 		}
 	case name == "inline" && len(exprs) == 1:
 		if fields := literalStructs(exprs[0], width); fields != nil {

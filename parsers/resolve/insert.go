@@ -100,6 +100,9 @@ func (t *tracer) fill(target *tableRef, spec *sql.Target, columns []column, byNa
 			dynamic = append(dynamic, key.Name)
 		}
 	}
+	for _, key := range spec.Partition {
+		target.listed = append(target.listed, key.Name)
+	}
 	names := spec.Columns
 	switch {
 	case target.Kind == graph.Folder && !target.external:
@@ -147,6 +150,7 @@ func (t *tracer) checkListed(target *tableRef, spec *sql.Target) {
 }
 
 func (t *tracer) checkWritten(target *tableRef, name string, at sql.Span) {
+	target.listed = append(target.listed, name)
 	t.checkVariables(name, at)
 	if !target.isOpen() && target.position(name) < 0 {
 		t.warn(graph.GapUnknownColumn, target.Name+"."+name, at, target.Name+" has no column "+name)
@@ -215,6 +219,7 @@ func (c column) positional(i int) column {
 // of the job.
 func (t *tracer) fillUnknown(target *tableRef, spec *sql.Target, columns []column, static, dynamic []string) []column {
 	if !hasOrigins(columns) {
+		target.filledUnseen = true
 		return nil
 	}
 	if target.temporary == nil {

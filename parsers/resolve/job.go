@@ -88,6 +88,7 @@ type Statement struct {
 	Affects   []string     `json:"affects,omitempty"` // tables that it defines, alters, drops or describes, moving no data
 	Functions []string     `json:"functions"`         // those not built into the engine
 	Edges     []graph.Edge `json:"edges"`
+	Datasets  []string     `json:"-"` // with Options.Uses, the datasets that Affects means; for a rename, the old and the new
 	SQL       string       `json:"-"` // what the spans of Edges index
 	Offset    int          `json:"-"` // of SQL in its script
 }
@@ -104,8 +105,8 @@ type Options struct {
 	Results bool
 	// Formulas fills Result.Formulas.
 	Formulas bool
-	// DeadEnds fills the job's DeadEnds.
-	DeadEnds bool
+	// Uses fills the job's Uses.
+	Uses bool
 	// Lookups fills Result.Lookups.
 	Lookups bool
 	// Absent tells the keys that a job offers which the catalog was not given. It may be nil.

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -18,6 +20,7 @@ const (
 	filter
 	groupBy
 	sorting
+	kindCount
 )
 
 var graphKinds = [...]graph.Kind{
@@ -29,27 +32,49 @@ var graphKinds = [...]graph.Kind{
 type origin struct {
 	column int32 // an index into tracer.leaves
 	kind   kind
+	mixed  bool     // a field of the value is no longer that field of the column
+	into   fieldID  // the field of the value that it fills
 	span   sql.Span // of the expression that gave it its kind
 }
 
-// A leaf is a column of a real table that the statement mentions.
+// A leaf is a column of a real table that the statement mentions, or a field of one.
 type leaf struct {
 	table *tableRef
 	name  string
+	field string
+	whole int32  // the leaf of the whole column
 	epoch uint32 // kinds is valid only in this epoch of the tracer
-	kinds uint16
+	kinds uint32
 
-	needed bool // see dead_end.go
+	needed        bool // the statement fails without it
+	named         bool // it, or a field of it, is reached by name and not only by a star
+	drafted       bool // it is in an edge of the statement
+	fieldsDrafted bool // a field of it is
 }
 
 // A use is the way that an expression's value is put to work.
 type use struct {
-	kind kind
-	span sql.Span
+	kind  kind
+	keeps bool    // its fields stay apart, whatever the kind
+	want  fieldID // the only field of it that counts
+	into  fieldID // the field of the result that it goes into
+	span  sql.Span
 }
 
+func (u use) mixes() bool { return u.kind != identity && !u.keeps }
+
+// isWhole reports whether the value is the result, field for field.
+func (u use) isWhole() bool { return !u.mixes() && u.want == 0 && u.into == 0 }
+
+// atLeast gives the use of an operand from which the value is computed.
 func (u use) atLeast(k kind) use {
-	u.kind = max(u.kind, k)
+	u.kind, u.keeps, u.want = max(u.kind, k), false, 0
+	return u
+}
+
+// keeping gives the use of an operand that may become the value, with all its fields.
+func (u use) keeping(k kind) use {
+	u.kind, u.keeps = max(u.kind, k), !u.mixes()
 	return u
 }
 
@@ -59,6 +84,7 @@ type column struct {
 	origins   []origin
 	unnamed   bool   // the engine made the name up
 	unsettled bool   // a union put part of a star here, which is taken to have the name that the column ends up with
+	shape     uint16 // the names of its fields, if the query built it; see fieldTable
 	formula   uint64 // see formula.go
 }
 
@@ -67,7 +93,19 @@ func (c *column) isStar() bool { return c.name == graph.AllColumns }
 // push adds origins, as they are after a use, to those being collected.
 func (t *tracer) push(origins []origin, u use) {
 	t.spend(len(origins))
+	mixes := u.mixes()
 	for _, o := range origins {
+		if u.want != 0 {
+			var shapesIt bool
+			if o, shapesIt = t.narrow(o, t.fields.path(u.want)); !shapesIt {
+				continue
+			}
+		}
+		if mixes {
+			o.mixed, o.into = true, u.into
+		} else if u.into != 0 {
+			o.into = t.fields.id(graph.JoinFields(t.fields.path(u.into), t.fields.path(o.into)))
+		}
 		if o.span.End == 0 || u.kind != identity && u.kind >= o.kind {
 			o.span = u.span
 		}
@@ -88,14 +126,33 @@ func (t *tracer) take(mark int) []origin {
 			if l.epoch != t.epoch {
 				l.epoch, l.kinds = t.epoch, 0
 			}
-			if l.kinds&(1<<o.kind) == 0 {
-				l.kinds |= 1 << o.kind
+			// A plain repeat is dropped at once. Only one that may differ in its fields is compared.
+			met, metUnmixed := uint32(1)<<o.kind, uint32(1)<<(o.kind+kindCount)
+			switch {
+			case l.kinds&met == 0:
 				distinct = append(distinct, o)
+			case t.fields.ids != nil || o.mixed && l.kinds&metUnmixed != 0:
+				distinct = t.addField(distinct, o)
+			}
+			if l.kinds |= met; !o.mixed {
+				l.kinds |= metUnmixed
 			}
 		}
 		found = distinct
 	}
 	return t.origins.Copy(found)
+}
+
+// addField adds an origin whose column and kind are there already, but perhaps for another field.
+func (t *tracer) addField(distinct []origin, o origin) []origin {
+	t.spend(len(distinct) / wideRelation)
+	for i := range slices.Backward(distinct) {
+		if twin := &distinct[i]; twin.column == o.column && twin.kind == o.kind && twin.into == o.into {
+			twin.mixed = twin.mixed || o.mixed
+			return distinct
+		}
+	}
+	return append(distinct, o)
 }
 
 // blend gives a column that is computed from others.
@@ -106,6 +163,8 @@ func (t *tracer) blend(name string, u use, from ...column) column {
 		t.push(from[i].origins, u)
 		out.formula = combine(out.formula, from[i].formula)
 	}
-	out.origins = t.take(mark)
+	if out.origins = t.take(mark); len(from) > 0 && u.isWhole() {
+		out.shape = from[0].shape
+	}
 	return out
 }

@@ -163,7 +163,7 @@ func TestDamagedScriptsGiveSoundResults(t *testing.T) {
 			words[random.IntN(len(words))] = []string{"", "*", donor[random.IntN(len(donor))]}[random.IntN(3)]
 		}
 		text := strings.Join(words, " ")
-		checkSound(t, text, Analyze(Options{Formulas: true, Results: true, DeadEnds: true}, jobsOf(f.dialect, text)...))
+		checkSound(t, text, Analyze(Options{Formulas: true, Results: true, Uses: true}, jobsOf(f.dialect, text)...))
 	}
 }
 
@@ -172,6 +172,6 @@ func FuzzAnalyze(f *testing.F) {
 		f.Add(seed.dialect, seed.sql)
 	}
 	f.Fuzz(func(t *testing.T, dialect, text string) {
-		checkSound(t, text, Analyze(Options{Formulas: true, Results: true, DeadEnds: true}, jobsOf(dialect, text)...))
+		checkSound(t, text, Analyze(Options{Formulas: true, Results: true, Uses: true}, jobsOf(dialect, text)...))
 	})
 }

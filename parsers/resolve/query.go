@@ -47,11 +47,11 @@ func (t *tracer) keys(sc *scope, k kind, keys []*sql.Expr) {
 		switch {
 		case key.Kind == sql.Integer:
 			if n, err := strconv.Atoi(key.Text); err == nil && n >= 1 && n <= firstStar(sc.items.columns) {
-				t.push(sc.items.columns[n-1].origins, use{k, key.Span})
+				t.push(sc.items.columns[n-1].origins, use{kind: k, span: key.Span})
 			}
 		case key.Kind == sql.Column && len(key.Name) == 1 && key.Name[0] == "all" && sc.items.position("all") < 0:
 			for _, c := range sc.items.columns {
-				t.push(c.origins, use{k, key.Span})
+				t.push(c.origins, use{kind: k, span: key.Span})
 			}
 		default:
 			t.condition(sc, k, key)

@@ -152,15 +152,22 @@ func (t *tracer) stars(rel *relation, into []column) []column {
 
 // pick gives one of the unknown columns that a star stands for.
 func (t *tracer) pick(star column, name string) column {
-	picked := column{name: name, origins: t.origins.Copy(star.origins), formula: star.formula}
+	mark, picked := len(t.pending), column{name: name, formula: star.formula}
 	t.spend(len(star.origins))
-	for i, o := range picked.origins {
-		if l := t.leaves[o.column]; l.name == graph.AllColumns && o.kind == identity {
+	for _, o := range star.origins {
+		shapesIt := true
+		switch l := t.leaves[o.column]; {
+		case l.name == graph.AllColumns && o.kind == identity:
 			own := t.named(l.table, name)
-			picked.origins[i].column = own.origins[0].column
-			picked.formula = own.formula
+			o.column, picked.formula = own.origins[0].column, own.formula
+		case star.isStar() && o.kind != identity: // the star may be that of a struct
+			o, shapesIt = t.narrow(o, fieldPath(name))
+		}
+		if shapesIt {
+			t.pending = append(t.pending, o)
 		}
 	}
+	picked.origins, t.pending = t.origins.Copy(t.pending[mark:]), t.pending[:mark]
 	return picked
 }
 

@@ -56,7 +56,7 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 	mark, rows := len(t.outputs), len(t.pending)
 	t.passOthers(in, used)
 	for _, c := range t.outputs[mark:] {
-		t.push(c.origins, use{groupBy, spanOf(c)})
+		t.push(c.origins, use{kind: groupBy, span: spanOf(c)})
 	}
 	t.shapeRows(sc.result, rows)
 
@@ -64,7 +64,7 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 	for i, aggregate := range p.Aggregates {
 		parts := []column{t.value(sc, aggregate.Expr)}
 		for _, key := range p.Keys {
-			parts = append(parts, t.blend("", use{conditional, key.Span}, t.value(sc, key)))
+			parts = append(parts, t.blend("", use{kind: conditional, span: key.Span}, t.value(sc, key)))
 		}
 		aggregates[i] = t.blend("", use{}, parts...)
 	}

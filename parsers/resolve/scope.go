@@ -15,8 +15,10 @@ type scope struct {
 	sources []source
 	result  *relation // what the block produces; its inputs grow as clauses are read
 	windows []*sql.Window
-	items   relation // the select list, once it has been read
-	earlier []column // and until then, its items so far
+	items   relation       // the select list, once it has been read
+	earlier []column       // and until then, its items so far
+	places  map[string]int // of the first placed items of earlier
+	placed  int
 	aliases aliasRule
 }
 
@@ -68,11 +70,11 @@ func (sc *scope) source(qualifier sql.Name) *source {
 	return nil
 }
 
-// lookup finds the column that a name means, and whether the rest of the name goes on into its fields.
-func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, field bool) {
+// lookup finds the column that a name means, and the rest of the name, which goes on into its fields.
+func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, fields sql.Name) {
 	for _, parameters := range t.lambdas {
 		if slices.Contains(parameters, name[0]) {
-			return column{}, false
+			return column{}, nil
 		}
 	}
 	var lacking *source
@@ -86,7 +88,7 @@ func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, field 
 					continue
 				}
 				if c, ok := t.columnOf(src.relation, name[n], at); ok {
-					return c, len(name) > n+1
+					return c, name[n+1:]
 				}
 				if lacking == nil {
 					lacking, lackingAt = src, n
@@ -95,12 +97,12 @@ func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, field 
 		}
 	}
 	if lacking == nil {
-		return t.bare(sc, name[0], at), len(name) > 1
+		return t.bare(sc, name[0], at), name[1:]
 	}
 	if c, ok := t.declaredIn(sc.sources, name[0], at); ok {
-		return c, true
+		return c, name[1:]
 	}
-	return t.missing([]source{{relation: lacking.relation}}, name[lackingAt], at), len(name) > lackingAt+1
+	return t.missing([]source{{relation: lacking.relation}}, name[lackingAt], at), name[lackingAt+1:]
 }
 
 // columnOf finds a column that one relation has, or may have.
@@ -136,7 +138,7 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 		}
 		if t.dialect.RowValues {
 			if src := level.source(sql.Name{name}); src != nil {
-				return t.blend(name, use{kind: transformation, span: at}, t.columnsOf(src.relation)...)
+				return t.rowOf(name, t.columnsOf(src.relation), at)
 			}
 		}
 		if c, ok := t.undeclaredIn(level.sources, name, at); ok {
@@ -146,9 +148,8 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 		if c, ok := level.item(name); ok {
 			return c
 		}
-		t.spend(len(level.earlier) / wideRelation)
-		if i := slices.IndexFunc(level.earlier, func(c column) bool { return c.name == name }); i >= 0 {
-			return level.earlier[i]
+		if c, ok := level.earlierItem(name); ok {
+			return c
 		}
 	}
 	return t.missing(sc.sources, name, at)
@@ -165,6 +166,21 @@ func (t *tracer) checkLateralAlias(sc *scope, c column, at sql.Span) {
 				"column "+c.name+" is taken for the table's, which is not declared anywhere, but may be the alias before it")
 		}
 	}
+}
+
+func (sc *scope) earlierItem(name string) (column, bool) {
+	for ; sc.placed < len(sc.earlier); sc.placed++ {
+		if sc.places == nil {
+			sc.places = make(map[string]int)
+		}
+		if _, taken := sc.places[sc.earlier[sc.placed].name]; !taken {
+			sc.places[sc.earlier[sc.placed].name] = sc.placed
+		}
+	}
+	if i, ok := sc.places[name]; ok {
+		return sc.earlier[i], true
+	}
+	return column{}, false
 }
 
 func (sc *scope) item(name string) (column, bool) {
@@ -270,7 +286,7 @@ func (t *tracer) missing(sources []source, name string, at sql.Span) column {
 		return column{name: name}
 	}
 	if c, ok := t.rowWithField(sources, name); ok {
-		return t.blend(name, use{transformation, at}, c)
+		return t.fieldOf(c, name, at)
 	}
 	var tables []*tableRef
 	for _, src := range sources {

@@ -90,6 +90,8 @@ func (t *tracer) items(sc *scope, items []sql.Item) []column {
 					t.outputs = append(t.outputs, renamed...)
 				}
 			}
+		case e.Kind == sql.Field && e.Text == "" && len(e.Args) == 1:
+			t.spread(t.value(sc, e.Args[0]), e.Span)
 		case len(item.Aliases) > 0 || e.Kind == sql.Call && item.Alias == "" && isGenerator(e.Name):
 			columns := t.generate(sc, e, item.Aliases, "")
 			t.outputs = append(t.outputs, columns...)
@@ -104,7 +106,7 @@ func (t *tracer) items(sc *scope, items []sql.Item) []column {
 		// Later items may use earlier aliases. The stack only grows above them, so a copy is not needed.
 		sc.earlier = t.outputs[mark:]
 	}
-	sc.earlier = nil
+	sc.earlier, sc.places, sc.placed = nil, nil, 0
 	return t.takeColumns(mark)
 }
 
@@ -168,13 +170,21 @@ func (t *tracer) visibleColumns(sources []source) {
 // structFields expands s.* where s is a column.
 func (t *tracer) structFields(sc *scope, e *sql.Expr) {
 	whole, inside := t.lookup(sc, e.Name, e.Span)
+	for _, name := range inside {
+		whole = t.fieldOf(whole, name, e.Span)
+	}
 	t.need(whole)
+	t.spread(whole, e.Span)
+}
+
+// spread adds the fields of a value to outputs.
+func (t *tracer) spread(whole column, at sql.Span) {
 	fields := t.fieldsOf(whole)
-	if inside || fields == nil {
-		fields = []string{graph.AllColumns}
+	if fields == nil {
+		t.outputs = append(t.outputs, t.blend(graph.AllColumns, use{span: at}.keeping(transformation), whole))
 	}
 	for _, name := range fields {
-		t.outputs = append(t.outputs, t.blend(name, use{transformation, e.Span}, whole))
+		t.outputs = append(t.outputs, t.fieldOf(whole, name, at))
 	}
 }
 
@@ -234,7 +244,7 @@ func (t *tracer) groupByAll(sc *scope) {
 	mark := len(t.pending)
 	for _, c := range sc.items.columns {
 		if !slices.ContainsFunc(c.origins, func(o origin) bool { return o.kind == aggregation }) {
-			t.push(c.origins, use{groupBy, spanOf(c)})
+			t.push(c.origins, use{kind: groupBy, span: spanOf(c)})
 		}
 	}
 	t.shapeRows(sc.result, mark)
@@ -246,7 +256,7 @@ func (t *tracer) transform(script *sql.Transform, in []column) []column {
 	if len(names) == 0 {
 		names = []string{"key", "value"}
 	}
-	all := t.blend("", use{transformation, script.Span}, in...)
+	all := t.blend("", use{kind: transformation, span: script.Span}, in...)
 	columns := t.columns.Make(len(names))
 	for i, name := range names {
 		columns[i] = all.as(name)

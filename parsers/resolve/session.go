@@ -41,9 +41,10 @@ type Session struct {
 	findings
 	seen       map[string]graph.Table // hosts, and datasets behind local names
 	besideStar map[int][]string       // for each step that copies a star, the columns that it fills otherwise
-	needs      []needs
-	results    int // how many queries have been given a target
-	result     *Result
+	usage
+	buildsFields bool // some edge so far has a field
+	results      int  // how many queries have been given a target
+	result       *Result
 }
 
 // findings are what a job adds to the catalog.

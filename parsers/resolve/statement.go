@@ -63,7 +63,7 @@ func (t *tracer) run(statement sql.Statement) {
 	case *sql.Query:
 		*kind = "select"
 		rows := t.query(s, t.outermost())
-		if t.session.options.DeadEnds {
+		if t.session.options.Uses {
 			t.needOutputs(rows)
 		}
 		t.result(rows)
@@ -95,7 +95,7 @@ func (t *tracer) isTracedCall(call *sql.Opaque) bool {
 	return call.Verb == "call" && procedureShelf.All(t.session, graph.ShortName(call.Subject)) != nil &&
 		!slices.ContainsFunc(call.Words, func(word string) bool {
 			variable := t.temporaries["@"+strings.TrimPrefix(word, "@")]
-			return word == "select" || word == "new" || word == "old" || variable != nil && len(variable.temporary.edges) > 0
+			return word == "select" || word == "new" || word == "old" || variable != nil && !variable.temporary.isEmpty()
 		})
 }
 
@@ -182,6 +182,7 @@ func (t *tracer) explain(e *sql.Explain) {
 
 func (t *tracer) affect(name sql.Name) {
 	t.statement.Affects = append(t.statement.Affects, t.qualify(name).written)
+	t.noteDDL(name)
 }
 
 func (t *tracer) createFunction(f *sql.CreateFunction) {

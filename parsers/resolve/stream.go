@@ -29,6 +29,7 @@ type Field struct {
 type Source struct {
 	Table      string // as Session.Name gives it
 	Column     string
+	Field      string // the only part of it that is read
 	Kind       graph.Kind
 	Expression string
 }

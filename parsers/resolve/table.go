@@ -30,13 +30,6 @@ type traits struct {
 	parameters []parameter // of a parameterised view
 }
 
-// A temporary holds what has been written to a table that is folded away.
-type temporary struct {
-	edges     []graph.Edge // from real datasets
-	functions []string
-	formulas  map[string]uint64
-}
-
 // A parameter holds the edges from one table parameter to its view.
 type parameter struct {
 	isTable bool
@@ -56,6 +49,17 @@ func (t *table) clone() *table {
 
 // position gives the place of a declared column, or -1.
 func (t *table) position(name string) int { return t.names().find(name, hashName(name), t.nameAt) }
+
+// typeOf gives a column's declared type, or "".
+func (t *table) typeOf(column string) string {
+	if position := t.position(column); position >= 0 {
+		return t.Columns[position].Type
+	}
+	return ""
+}
+
+// spelling gives a column's name in the graph.
+func (t *table) spelling(column string) string { return column }
 
 func (t *table) nameAt(position int) string { return t.Columns[position].Name }
 

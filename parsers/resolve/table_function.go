@@ -109,7 +109,7 @@ func (t *tracer) windowFunction(sc *scope, e, table *sql.Expr, args []*sql.Expr)
 	mark := len(t.outputs)
 	t.outputs = append(t.outputs, columns...)
 	for _, name := range []string{"window_start", "window_end", "window_time"} {
-		t.outputs = append(t.outputs, t.blend(name, use{transformation, e.Span}, clock))
+		t.outputs = append(t.outputs, t.blend(name, use{kind: transformation, span: e.Span}, clock))
 	}
 	return t.derive(inner.result, t.takeColumns(mark))
 }
@@ -186,7 +186,7 @@ func (t *tracer) passArgument(view, given *relation, p parameter, at sql.Span) {
 		if !ok {
 			c = t.missing([]source{{relation: given}}, edge.From, at)
 		}
-		u := use{kind(slices.Index(graphKinds[:], edge.Kind)), at}
+		u := use{kind: kind(slices.Index(graphKinds[:], edge.Kind)), span: at}
 		if edge.To == "" {
 			t.push(c.origins, u)
 		} else if i := view.position(edge.To); i >= 0 {

@@ -38,6 +38,9 @@ type tracer struct {
 	feedsStream bool       // it is a query whose rows a job file writes somewhere
 	probing     int        // above zero inside EXISTS, whose select list is never evaluated
 	holes       []hole     // see formula.go
+	fields      fieldTable
+	builtShape  uint16 // of the value being traced
+	countsRows  bool   // it has count(*)
 	epoch       uint32
 	work        int
 
@@ -67,6 +70,8 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	t.pending, t.outputs, t.lambdas, t.holes = t.pending[:0], t.outputs[:0], t.lambdas[:0], t.holes[:0]
 	t.byName, t.ctes, t.shared, t.inserted = nil, nil, nil, nil
 	t.probing, t.work, t.explaining, t.feedsStream = 0, 0, false, false
+	t.countsRows = false
+	t.fields.reset()
 	t.origins.Reset()
 	t.columns.Reset()
 	t.sources.Reset()
@@ -106,13 +111,16 @@ func (t *tracer) spend(n int) {
 // A tableRef is a table as one statement sees it.
 type tableRef struct {
 	*table
-	written string // the name that the SQL gives it, with its database
-	read    bool   // it is listed among the statement's reads
-	rows    relation
-	ids     []int32          // one more than the leaf of each declared column, once it is mentioned
-	others  map[string]int32 // the leaves of undeclared columns
-	epoch   uint32
-	edge    int // in that epoch: the number of its column edges, then its place among the table edges
+	written      string   // the name that the SQL gives it, with its database
+	read         bool     // it is listed among the statement's reads
+	drafted      bool     // it is the source of an edge of the statement
+	listed       []string // the columns that the statement names as it writes to it
+	filledUnseen bool     // constants fill it by position, and its shape is unknown
+	rows         relation
+	ids          []int32          // one more than the leaf of each declared column, once it is mentioned
+	others       map[string]int32 // the leaves of undeclared columns
+	epoch        uint32
+	edge         int // in that epoch: the number of its column edges, then its place among the table edges
 }
 
 func (ref *tableRef) isRealRead() bool { return ref.read && ref.temporary == nil }
@@ -177,7 +185,7 @@ func (t *tracer) declared(ref *tableRef, position int) column {
 		ref.ids = t.ids.Make(len(ref.Columns))
 	}
 	if ref.ids[position] == 0 {
-		t.leaves = append(t.leaves, leaf{table: ref, name: ref.Columns[position].Name})
+		t.leaves = append(t.leaves, leaf{table: ref, name: ref.Columns[position].Name, whole: int32(len(t.leaves))})
 		ref.ids[position] = int32(len(t.leaves))
 	}
 	return t.leafColumn(ref.ids[position] - 1)
@@ -195,7 +203,7 @@ func (t *tracer) named(ref *tableRef, name string) column {
 		}
 		id = int32(len(t.leaves))
 		ref.others[name] = id
-		t.leaves = append(t.leaves, leaf{table: ref, name: name})
+		t.leaves = append(t.leaves, leaf{table: ref, name: name, whole: id})
 	}
 	return t.leafColumn(id)
 }

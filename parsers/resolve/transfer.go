@@ -114,7 +114,7 @@ func (t *tracer) stream(rel *relation) (stream Stream) {
 	for _, edge := range edges {
 		stream.Reads = append(stream.Reads, edge.From)
 		for _, c := range edge.Columns {
-			source := Source{Table: edge.From, Column: c.From, Kind: c.Kind, Expression: c.Expression}
+			source := Source{Table: edge.From, Column: c.From, Field: c.FromField, Kind: c.Kind, Expression: c.Expression}
 			if i, err := strconv.Atoi(c.To); err == nil && i < len(stream.Fields) {
 				stream.Fields[i].Sources = append(stream.Fields[i].Sources, source)
 			} else if c.To == "" {
@@ -133,7 +133,7 @@ func (stream Stream) asTable(name string, columnName func(int, Field) string) *t
 	edges := make([]graph.Edge, 0, len(stream.Reads))
 	add := func(to string, sources ...Source) {
 		for _, source := range sources {
-			c := graph.ColumnEdge{From: source.Column, To: to, Kind: source.Kind, Expression: secret.Mask(source.Expression)}
+			c := graph.ColumnEdge{From: source.Column, FromField: source.Field, To: to, Kind: source.Kind, Expression: secret.Mask(source.Expression)}
 			edges = append(edges, graph.Edge{From: source.Table, To: name, Columns: []graph.ColumnEdge{c}})
 			def.temporary.formulas[to] = combine(def.temporary.formulas[to], sourceFormula(source))
 		}
@@ -156,7 +156,9 @@ func (stream Stream) asTable(name string, columnName func(int, Field) string) *t
 	}
 	add("", stream.Rows...)
 	def.temporary.formulas[""] = combine(def.temporary.formulas[""], stream.Formula)
-	def.temporary.edges = graph.Merge(edges)
+	if len(edges) > 0 {
+		def.temporary.rows = &graph.Scratch{Feeds: graph.FeedsOf(graph.Merge(edges), nil)}
+	}
 	return def
 }
 
@@ -209,6 +211,9 @@ func (t *tracer) transfer(w *Write, def *table) {
 	d := t.draft(target, columns, &from.rows)
 	t.keep(d)
 	t.statement.Edges, _ = t.fold(d)
+	if t.keepsUses() {
+		t.noteTransfer(d)
+	}
 	t.checkDataset(def.Name, sql.Span{})
 	for _, edge := range t.statement.Edges {
 		t.statement.Reads = append(t.statement.Reads, edge.From)

@@ -14,30 +14,25 @@ func BridgeStaging(job *graph.Job) {
 	if len(staging) == 0 {
 		return
 	}
-	held, taken := map[string][]graph.Edge{}, map[string]bool{}
+	held, taken := map[string]*graph.Scratch{}, map[string]bool{}
 	for i := range job.Steps {
 		step := &job.Steps[i]
-		var edges []graph.Edge
-		for _, edge := range step.Edges {
-			if len(held[edge.From]) == 0 {
-				edges = withEdge(edges, edge)
-				continue
-			}
-			taken[edge.From] = true
-			for _, source := range held[edge.From] {
-				edges = withEdge(edges, graph.Edge{From: source.From, To: edge.To, Columns: graph.Chain(source.Columns, edge.Columns)})
-			}
-		}
-		if edges != nil {
-			step.Edges = edges
+		feeds := graph.FeedsOf(step.Edges, func(folder string) *graph.Scratch {
+			taken[folder] = held[folder] != nil
+			return held[folder]
+		})
+		if slices.ContainsFunc(feeds, func(feed graph.Feed) bool { return feed.Via != nil }) {
+			step.Edges = graph.Bridge(feeds, step.Target)
 		}
 		if taken[step.Target] {
 			held[step.Target], taken[step.Target] = nil, false
 		}
-		if staging[step.Target] {
-			for _, edge := range edges {
-				held[step.Target] = withEdge(held[step.Target], edge)
+		if staging[step.Target] && len(step.Edges) > 0 {
+			written := &graph.Scratch{Feeds: graph.FeedsOf(step.Edges, nil)}
+			if before := held[step.Target]; before != nil {
+				written.Also = []*graph.Scratch{before}
 			}
+			held[step.Target] = written
 		}
 	}
 }
@@ -69,18 +64,4 @@ func isTemporary(folder string) bool {
 	name = strings.TrimLeft(name, "/")
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "${") && strings.IndexByte(name, '}') == len(name)-1 ||
 		slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool { return part == "tmp" || part == "temp" })
-}
-
-// withEdge keeps one edge for each source, in the order of their names.
-func withEdge(edges []graph.Edge, edge graph.Edge) []graph.Edge {
-	i, found := slices.BinarySearchFunc(edges, edge.From, func(e graph.Edge, from string) int { return strings.Compare(e.From, from) })
-	if !found {
-		return slices.Insert(edges, i, edge)
-	}
-	for _, column := range edge.Columns {
-		if !slices.Contains(edges[i].Columns, column) {
-			edges[i].Columns = append(slices.Clip(edges[i].Columns), column)
-		}
-	}
-	return edges
 }
