@@ -28,6 +28,22 @@ func sketch(edges []graph.Edge) string {
 
 func isScratch(table string) bool { return strings.HasPrefix(table, "tmp") }
 
+func folded(edges ...graph.Edge) (result []graph.Edge) {
+	var links []graph.Link
+	for _, edge := range edges {
+		links = append(links, graph.Link{Edge: edge})
+	}
+	for _, link := range graph.Fold(links, isScratch) {
+		result = append(result, link.Edge)
+	}
+	return result
+}
+
+func chained(first, second []graph.ColumnEdge) []graph.ColumnEdge {
+	held := &graph.Scratch{Feeds: []graph.Feed{{From: "a", Columns: first}}}
+	return graph.Bridge([]graph.Feed{{Columns: second, Via: held}}, "b")[0].Columns
+}
+
 func TestFold(t *testing.T) {
 	for _, c := range []struct{ name, edges, want string }{
 		{"columns", "a(x>y,u>v) -> tmp | tmp(y>z) -> b", "a(x>z) -> b"},
@@ -44,7 +60,7 @@ func TestFold(t *testing.T) {
 		{"dead ends", "a -> tmp1 | tmp2 -> b | c -> b", "c -> b"},
 		{"a diamond", "a(x>x) -> tmp1 | a(x>x) -> tmp2 | tmp1(x>x) tmp2(x>x) a(x>x) -> b", "a(x>x) -> b"},
 	} {
-		if got := sketch(graph.Fold(edgesOf(strings.Split(c.edges, " | ")...), isScratch)); got != c.want {
+		if got := sketch(folded(edgesOf(strings.Split(c.edges, " | ")...)...)); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -60,7 +76,7 @@ func TestChainKeepsTheDecidingExpression(t *testing.T) {
 		{From: "x", To: "copy", Kind: graph.Aggregation, Expression: "sum(x)", Span: graph.Span{10, 11}},
 		{From: "x", To: "most", Kind: graph.Aggregation, Expression: "max(y)", Span: graph.Span{20, 26}},
 	}
-	if diff := cmp.Diff(want, graph.Chain(first, second)); diff != "" {
+	if diff := cmp.Diff(want, chained(first, second)); diff != "" {
 		t.Error(diff)
 	}
 }

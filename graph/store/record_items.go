@@ -125,10 +125,13 @@ func (e *encoder) columnEdge(c *graph.ColumnEdge) {
 	e.text(c.Expression)
 	e.text(c.FromField)
 	e.text(c.ToField)
+	e.bool(c.KeepsFields)
 }
 
 func (c cursor) columnEdge() graph.ColumnEdge {
-	return graph.ColumnEdge{From: c.text(), To: c.text(), Kind: c.kind(), Expression: c.text(), FromField: c.text(), ToField: c.text()}
+	return graph.ColumnEdge{
+		From: c.text(), To: c.text(), Kind: c.kind(), Expression: c.text(), FromField: c.text(), ToField: c.text(), KeepsFields: c.bool(),
+	}
 }
 
 // NearColumn reads a column edge for only the column that a traversal meets first.
@@ -236,10 +239,11 @@ func (e *encoder) columnUse(c *graph.ColumnUse) {
 	e.text(c.Name)
 	e.kind(c.How)
 	e.text(c.Field)
+	e.bool(c.Implied)
 }
 
 func (c cursor) columnUse() graph.ColumnUse {
-	return graph.ColumnUse{Name: c.text(), How: c.kind(), Field: c.text()}
+	return graph.ColumnUse{Name: c.text(), How: c.kind(), Field: c.text(), Implied: c.bool()}
 }
 
 func (e *encoder) invocation(i *graph.Invocation) {

@@ -32,7 +32,7 @@ type Meaning struct {
 	BareVariables        bool // a declared variable is named without an @
 	BareFields           bool // the field of a ROW may be named without its column
 	BuiltinsOutrankTemps bool // only a TEMPORARY SYSTEM function hides a built-in one
-	NumberedFields bool // struct(a, b) has the fields col1 and col2
+	NumberedFields       bool // struct(a, b) has the fields col1 and col2
 	PseudoColumns        []string
 }
 

@@ -64,9 +64,20 @@ func (t *tracer) report(targets []string) {
 		// Where nothing is written, no edge is lost for want of a schema, though a dead end may be.
 		if len(t.steps) > 0 || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.Uses) {
 			gap.File, gap.Tables = t.script.File, sets.Sorted(slices.Concat(gap.Tables, targets))
+			if gap.Code == graph.GapUnknownVariable || gap.Code == graph.GapUnsupported && gap.Subject == "" {
+				gap.Mentions = t.mentionedWords()
+			}
 			s.Gap(gap)
 		}
 	}
+}
+
+// mentionedWords gives the words of the statement, for a gap that hides nothing but what they name.
+func (t *tracer) mentionedWords() graph.Mentions {
+	if t.words == nil && t.keepsUses() {
+		t.words = graph.MentionsOf(t.masked())
+	}
+	return t.words
 }
 
 func isVariable(name string) bool { return strings.HasPrefix(name, "@") }

@@ -46,10 +46,7 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 
 func (t *tracer) markDrafted(origins []origin) {
 	for _, o := range origins {
-		l := &t.leaves[o.column]
-		if l.drafted = true; l.field != "" {
-			t.leaves[l.whole].fieldsDrafted = true
-		}
+		t.leaves[o.column].drafted = true
 	}
 }
 

@@ -100,6 +100,12 @@ func describe(results ...*Result) (lines []string) {
 	for _, edge := range graph.Merge(edges) {
 		line := edge.From + " > " + edge.To + ":"
 		for _, c := range edge.Columns {
+			if c.FromField != "" {
+				c.From += "." + c.FromField
+			}
+			if c.ToField != "" {
+				c.To += "." + c.ToField
+			}
 			if c.To == "" {
 				line += fmt.Sprintf(" %s?%s", c.From, c.Kind)
 			} else {

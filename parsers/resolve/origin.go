@@ -46,10 +46,11 @@ type leaf struct {
 	epoch uint32 // kinds is valid only in this epoch of the tracer
 	kinds uint32
 
-	needed        bool // the statement fails without it
-	named         bool // it, or a field of it, is reached by name and not only by a star
-	drafted       bool // it is in an edge of the statement
-	fieldsDrafted bool // a field of it is
+	needed     bool // the statement fails without it
+	named      bool // it, or a field of it, is reached by name and not only by a star
+	drafted    bool // it is in an edge of the statement
+	inPart     bool // a field of it is needed, so to pass it on to a query that reads the field is not to need it all
+	handedOver bool // the client gets all of it
 }
 
 // A use is the way that an expression's value is put to work.

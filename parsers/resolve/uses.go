@@ -26,7 +26,8 @@ func (t *tracer) need(columns ...column) {
 	for i := range columns {
 		for _, o := range columns[i].origins {
 			if l := &t.leaves[o.column]; l.name != graph.AllColumns {
-				l.needed, t.leaves[l.whole].named = true, true
+				whole := &t.leaves[l.whole]
+				l.needed, whole.named, whole.inPart = true, true, whole.inPart || l != whole
 			}
 		}
 	}
@@ -36,7 +37,7 @@ func (t *tracer) need(columns ...column) {
 func (t *tracer) needOutputs(rows *relation) {
 	for _, c := range t.columnsOf(rows) {
 		for _, o := range t.settle(c).origins {
-			t.leaves[o.column].needed = true
+			t.leaves[o.column].needed, t.leaves[o.column].handedOver = true, true
 		}
 	}
 }
@@ -58,7 +59,7 @@ func (t *tracer) noteUses() {
 		}
 	}
 	for i := range t.leaves {
-		if l := &t.leaves[i]; l.needed && !l.drafted && !l.fieldsDrafted {
+		if l := &t.leaves[i]; l.needed && !l.drafted && (!l.inPart || l.handedOver) {
 			t.pending = append(t.pending, origin{column: int32(i), kind: filter})
 		}
 	}
