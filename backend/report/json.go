@@ -58,14 +58,23 @@ func appendColumnEdge(buf []byte, column *graph.ColumnEdge, spans bool) []byte {
 	if column.To != "" {
 		buf = appendText(append(buf, `","to":"`...), column.To)
 	}
+	if column.FromField != "" {
+		buf = appendText(append(buf, `","fromField":"`...), column.FromField)
+	}
+	if column.ToField != "" {
+		buf = appendText(append(buf, `","toField":"`...), column.ToField)
+	}
 	buf = append(append(buf, `","kind":"`...), column.Kind...)
 	if column.Expression != "" {
 		buf = appendText(append(buf, `","expression":"`...), column.Expression)
 	}
-	if !spans || column.Span == (graph.Span{}) {
-		return append(buf, `"}`...)
+	if buf = append(buf, '"'); column.KeepsFields {
+		buf = append(buf, `,"keepsFields":true`...)
 	}
-	buf = strconv.AppendInt(append(buf, `","span":[`...), int64(column.Span[0]), 10)
+	if !spans || column.Span == (graph.Span{}) {
+		return append(buf, '}')
+	}
+	buf = strconv.AppendInt(append(buf, `,"span":[`...), int64(column.Span[0]), 10)
 	buf = strconv.AppendInt(append(buf, ','), int64(column.Span[1]), 10)
 	return append(buf, `]}`...)
 }

@@ -53,6 +53,9 @@ func TestParseJSONSaysWhatEncodingJSONSays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		result := resolve.Result{Statements: rapid.SliceOfN(rapid.Make[resolve.Statement](), 0, 2).Draw(t, "statements")}
 		result.Job.Gaps = rapid.SliceOfN(rapid.Make[graph.Gap](), 0, 2).Draw(t, "gaps")
+		for i := range result.Job.Gaps {
+			result.Job.Gaps[i].Mentions = nil // they mean something only to a store
+		}
 		for _, s := range result.Statements {
 			for _, edge := range s.Edges {
 				for i := range edge.Columns {

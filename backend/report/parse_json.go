@@ -218,6 +218,7 @@ func appendGap(buf []byte, gap *graph.Gap) []byte {
 	buf = AppendString(append(buf, `,"code":`...), gap.Code)
 	buf = AppendString(append(buf, `,"message":`...), gap.Message)
 	buf = appendOptional(buf, `,"subject":`, gap.Subject)
+	buf = appendOptional(buf, `,"accepted":`, gap.Accepted)
 	if len(gap.Tables) > 0 {
 		buf = appendStrings(append(buf, `,"tables":`...), gap.Tables)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
@@ -60,24 +61,35 @@ func (t *tracer) report(targets []string) {
 	}
 	statement.Affects = sets.Sorted(statement.Affects)
 	s.result.Statements = append(s.result.Statements, *statement)
+	var words graph.Mentions
 	for _, gap := range t.gaps {
 		// Where nothing is written, no edge is lost for want of a schema, though a dead end may be.
 		if len(t.steps) > 0 || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.Uses) {
 			gap.File, gap.Tables = t.script.File, sets.Sorted(slices.Concat(gap.Tables, targets))
 			if gap.Code == graph.GapUnknownVariable || gap.Code == graph.GapUnsupported && gap.Subject == "" {
-				gap.Mentions = t.mentionedWords()
+				if words == nil {
+					words = s.mentionsOf(t.parsed.Text)
+				}
+				gap.Mentions = words
 			}
 			s.Gap(gap)
 		}
 	}
 }
 
-// mentionedWords gives the words of the statement, for a gap that hides nothing but what they name.
-func (t *tracer) mentionedWords() graph.Mentions {
-	if t.words == nil && t.keepsUses() {
-		t.words = graph.MentionsOf(t.masked())
+// mentionsOf gives the words of a text, for a gap that hides nothing but what they name.
+func (s *Session) mentionsOf(text string) graph.Mentions {
+	if text == "" || !s.options.Uses || s.pass != tracing {
+		return nil
 	}
-	return t.words
+	return graph.MentionsOf(secret.Mask(text))
+}
+
+// fail reports that the statement at hand could not be traced.
+func (t *tracer) fail(code, message string) {
+	gap := t.gapAt(t.parsed.Line, t.parsed.Column, code, message)
+	gap.Mentions = t.session.mentionsOf(t.parsed.Text)
+	t.session.Gap(gap)
 }
 
 func isVariable(name string) bool { return strings.HasPrefix(name, "@") }

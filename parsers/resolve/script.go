@@ -95,6 +95,7 @@ func (c *client) each(do func(t *tracer)) {
 			if err.Code == graph.GapSkippedText {
 				gap.Severity = graph.Warning
 			}
+			gap.Mentions = s.mentionsOf(parsed.Text)
 			s.Gap(gap)
 		} else if parsed.Statement != nil {
 			s.tracer.begin(c, parsed)
@@ -120,10 +121,10 @@ func (t *tracer) guard(do func(t *tracer)) {
 		switch failure := recover().(type) {
 		case nil:
 		case tooMuchWork:
-			t.session.Gap(t.gapAt(t.parsed.Line, t.parsed.Column, graph.GapLimit,
-				fmt.Sprintf("the statement expands to more than %d columns and edges", maxWork)))
+			t.fail(graph.GapLimit,
+				fmt.Sprintf("the statement expands to more than %d columns and edges", maxWork))
 		default:
-			t.session.Gap(t.gapAt(t.parsed.Line, t.parsed.Column, graph.GapUnsupported, sql.InternalFault+fmt.Sprint(failure)))
+			t.fail(graph.GapUnsupported, sql.InternalFault+fmt.Sprint(failure))
 		}
 	}()
 	// Only a star, a pattern or another table's shape makes a table's columns depend on those of its sources.

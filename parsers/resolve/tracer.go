@@ -23,7 +23,6 @@ type tracer struct {
 	*client
 	parsed    *sql.Parsed
 	text      string // the statement with its passwords masked
-	words     graph.Mentions
 	statement Statement
 	steps     []draft
 	gaps      []graph.Gap
@@ -71,7 +70,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	t.pending, t.outputs, t.lambdas, t.holes = t.pending[:0], t.outputs[:0], t.lambdas[:0], t.holes[:0]
 	t.byName, t.ctes, t.shared, t.inserted = nil, nil, nil, nil
 	t.probing, t.work, t.explaining, t.feedsStream = 0, 0, false, false
-	t.countsRows, t.words = false, nil
+	t.countsRows = false
 	t.fields.reset()
 	t.origins.Reset()
 	t.columns.Reset()

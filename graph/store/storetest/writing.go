@@ -34,7 +34,7 @@ func FullJob() *graph.Job {
 				Kind: "insert", File: "sql/b.sql", Line: 300, Dialect: "spark", Target: "dw.sales", Functions: []string{"to_cents"},
 				SQL: "INSERT INTO dw.sales SELECT to_cents(金额) FROM ods.orders WHERE paid",
 				Edges: []graph.Edge{{From: "ods.orders", To: "dw.sales", Columns: []graph.ColumnEdge{
-					{From: "金额", To: "cents", FromField: "net", ToField: "all", Kind: graph.Transformation, Expression: "to_cents(金额)", Span: graph.Span{28, 44}},
+					{From: "金额", To: "cents", FromField: "net", ToField: "all", KeepsFields: true, Kind: graph.Transformation, Expression: "to_cents(金额)", Span: graph.Span{28, 44}},
 					{From: "paid", Kind: graph.Filter},
 				}}},
 			},
@@ -51,7 +51,7 @@ func FullJob() *graph.Job {
 		}},
 		Uses: []graph.Use{{
 			File: "sql/b.sql", Line: 300, Table: "ods.orders", How: graph.Transformation, Target: "dw.sales",
-			Columns: []graph.ColumnUse{{Name: "note", How: graph.Select}, {Name: "金额", Field: "net", How: graph.Transformation}},
+			Columns: []graph.ColumnUse{{Name: "note", How: graph.Select, Implied: true}, {Name: "金额", Field: "net", How: graph.Transformation}},
 		}},
 		Routine: "oracle:hr.load", Invokes: []graph.Invocation{{Routine: "oracle:etl.load", File: "sql/a.sql", Line: 2}},
 		Runs: &graph.Runs{First: day(1), Last: day(2), Count: 3, IDs: []uint64{0, 7, math.MaxUint64}, Tasks: "[\"任务\"]"},
