@@ -20,5 +20,6 @@ var BigQuery = &Engine{
 			"_table_suffix", "_partitiontime", "_partitiondate", "_file_name", "_change_type", "_change_timestamp",
 		},
 	},
+	Naming:    Naming{Schemas: true},
 	Functions: builtin.Of("bigquery"),
 }

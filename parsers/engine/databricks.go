@@ -18,5 +18,6 @@ var Databricks = &Engine{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
 		PivotNames: ValueAlone, LateralAliases: true, BareVariables: true, PseudoColumns: hivePseudoColumns,
 	},
+	Naming:    Naming{Branches: true},
 	Functions: builtin.Of("spark", "databricks"),
 }

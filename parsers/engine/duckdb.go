@@ -16,5 +16,6 @@ var DuckDB = &Engine{
 		System: "duckdb", ValuesPrefix: "col", PivotNames: ValueThenAlias, InsertsSkipComputed: true, RowValues: true,
 		LateralAliases: true, PseudoColumns: []string{"rowid"},
 	},
+	Naming:    Naming{Schemas: true, DefaultSchema: "main"},
 	Functions: builtin.Of("duckdb"),
 }

@@ -16,6 +16,7 @@ type Engine struct {
 	Spelling
 	Syntax
 	Meaning
+	Naming
 	Functions *builtin.Set
 }
 

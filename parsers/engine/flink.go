@@ -14,5 +14,6 @@ var Flink = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "expr$", ValuesPrefix: "expr$", LocalCatalog: true,
 		InsertsSkipComputed: true, BareFields: true, BuiltinsOutrankTemps: true, PseudoColumns: []string{"pi"},
 	},
+	Naming:    Naming{Branches: true},
 	Functions: builtin.Of("flink"),
 }

@@ -16,6 +16,7 @@ var Hive = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true,
 		PartitionsLast: true, RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 	},
+	Naming:    Naming{Branches: true, HostMatters: true},
 	Functions: builtin.Of("hive"),
 }
 

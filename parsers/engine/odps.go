@@ -21,5 +21,6 @@ var ODPS = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "_c", PartitionsLast: true,
 		PseudoColumns: hivePseudoColumns,
 	},
+	Naming:    Naming{ProjectSchemas: true},
 	Functions: builtin.Of("odps"),
 }

@@ -16,5 +16,6 @@ var Oracle = &Engine{
 		System: "oracle", SchemaIsLogin: true, LastingTemporaries: true, ExchangeSwaps: true, AlwaysRecursive: true,
 		PseudoColumns: []string{"rowid", "level", "ora_rowscn", "connect_by_isleaf", "connect_by_iscycle"},
 	},
+	Naming:    Naming{Schemas: true, OwnSchema: OwnSchemaOnly, QuotedCase: MixedCaseKept},
 	Functions: builtin.Of("oracle"),
 }

@@ -19,5 +19,6 @@ var Redshift = &Engine{
 		PivotNames: ValueThenAlias, ShortInserts: true, InsertsSkipIdentity: true, LateralAliases: true,
 		PseudoColumns: []string{"$path", "$size", "$spectrum_oid", "oid", "level"},
 	},
+	Naming:    Naming{Schemas: true, DefaultSchema: "public"},
 	Functions: builtin.Of("postgres", "redshift"),
 }

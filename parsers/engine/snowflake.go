@@ -19,5 +19,6 @@ var Snowflake = &Engine{
 			"metadata$start_scan_time",
 		},
 	},
+	Naming:    Naming{Schemas: true, DefaultSchema: "public", OwnSchema: OwnSchemaOnly, QuotedCase: MixedCaseKept},
 	Functions: builtin.Of("snowflake"),
 }

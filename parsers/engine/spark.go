@@ -18,5 +18,6 @@ var Spark = &Engine{
 		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true, BareVariables: true,
 		PseudoColumns: hivePseudoColumns,
 	},
+	Naming:    Naming{Branches: true},
 	Functions: builtin.Of("spark"),
 }

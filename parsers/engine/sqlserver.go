@@ -19,5 +19,6 @@ var SQLServer = &Engine{
 		System: "sqlserver", ShortInserts: true, InsertsSkipComputed: true, InsertsSkipIdentity: true,
 		UpdateByAlias: true, AlwaysRecursive: true,
 	},
+	Naming:    Naming{Schemas: true, DefaultSchema: "dbo", OwnSchema: OwnSchemaFirst},
 	Functions: builtin.Of("sqlserver"),
 }

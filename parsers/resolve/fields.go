@@ -164,7 +164,7 @@ func (t *tracer) rowOf(name string, columns []column, at sql.Span) column {
 func (t *tracer) checkFields(origins []origin, at sql.Span) {
 	for _, o := range origins {
 		if l := t.leaves[o.column]; l.field != "" && l.table.temporary == nil {
-			if _, has := typeOfField(l.table.typeOf(l.name), l.field); !has {
+			if _, has := graph.TypeOfField(l.table.typeOf(l.name), l.field); !has {
 				t.warn(graph.GapUnknownColumn, l.table.Name+"."+l.name+"."+l.field, at, l.table.Name+"."+l.name+" has no field "+l.field, l.table.Name)
 			}
 		}
