@@ -39,7 +39,7 @@ func (d *delimited) next() (Row, error) {
 	for more := true; more; {
 		var err error
 		if at, more, err = d.readCell(at); errors.Is(err, io.EOF) {
-			return row, &RowError{row.Line, "a quoted cell is never closed"}
+			return row, &RowError{Line: row.Line, Message: "a quoted cell is never closed"}
 		} else if err != nil {
 			return row, err
 		}
@@ -51,7 +51,7 @@ func (d *delimited) next() (Row, error) {
 		row.Cells[i], start = text[start:end], end
 	}
 	if d.width > 0 && len(row.Cells) > d.width && !(Row{Cells: row.Cells[d.width:]}).isEmpty() {
-		return row, &RowError{row.Line, fmt.Sprintf("the row has %d cells and the header %d: a cell that holds %q must be in double quotes",
+		return row, &RowError{Line: row.Line, Message: fmt.Sprintf("the row has %d cells and the header %d: a cell that holds %q must be in double quotes",
 			len(row.Cells), d.width, d.separator)}
 	}
 	return row, nil
@@ -70,7 +70,7 @@ func (d *delimited) readCell(at int) (next int, more bool, err error) {
 			return end + 1, d.record[end] == d.separator, nil
 		}
 		if d.line > line {
-			return 0, false, &RowError{line, "text follows the end of a quoted cell: a quote inside one must be doubled"}
+			return 0, false, &RowError{Line: line, Message: "text follows the end of a quoted cell: a quote inside one must be doubled"}
 		}
 		d.cells = d.cells[:mark]
 	}

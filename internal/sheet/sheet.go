@@ -25,14 +25,21 @@ var ErrNoHeader = errors.New("no header row")
 // A RowError is a row that could not be read. Next can be called again after it.
 type RowError struct {
 	Line    int
+	Sheet   string // as in a Row
 	Message string
 }
 
-func (e *RowError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+func (e *RowError) Error() string {
+	if e.Sheet != "" {
+		return fmt.Sprintf("sheet %q, row %d: %s", e.Sheet, e.Line, e.Message)
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+}
 
 // A Row is one record.
 type Row struct {
-	Line  int // where it starts, from 1; in a workbook, its row number
+	Line  int    // where it starts, from 1; in a workbook, its row number
+	Sheet string // of a workbook, unless it is the table's first
 	Cells []string
 }
 
@@ -141,7 +148,7 @@ func (r *Reader) Each(visit func(Row) error) error {
 			return err
 		}
 		if err := visit(row); err != nil {
-			return &RowError{row.Line, err.Error()}
+			return &RowError{Line: row.Line, Sheet: row.Sheet, Message: err.Error()}
 		}
 	}
 }

@@ -1,139 +1,105 @@
 package sheet
 
 import (
-	"archive/zip"
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"strings"
-
-	"github.com/xuri/excelize/v2"
+	"slices"
 )
 
-const (
-	maxWorkbookBytes = 256 << 20
-	maxUnzippedBytes = 2 << 30
-	searchedBytes    = 8 << 20
-	maxHeldBytes     = 32 << 20 // of a sheet or of the strings; more is read from a temporary file
-)
+// A workbook gives the rows of its sheets as one table, whose columns are those of all of them.
+type workbook struct {
+	header []string
+	sheets []*worksheet // those that are still to be read
+}
 
-// openWorkbook reads the first visible sheet that has the header. With no columns wanted, a sheet of one column, such
-// as notes, gives way to a wider one.
-func openWorkbook(r io.Reader, wanted []string) (reader *Reader, err error) {
-	start, err := io.ReadAll(io.LimitReader(r, searchedBytes))
+// openWorkbook reads the visible sheets that have the wanted columns. With none wanted, it reads the first that is
+// wider than a column of notes, and those that share a column with it.
+func openWorkbook(r io.Reader, wanted []string) (*Reader, error) {
+	file, err := openPackage(r)
 	if err != nil {
 		return nil, err
 	}
-	if len(wanted) > 0 && lacksNames(start, wanted[0]) {
+	if len(wanted) > 0 && file.lacksNames(wanted[0]) {
 		return nil, noHeader(wanted)
 	}
-	packed := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(start), r), N: maxWorkbookBytes + 1}
-	book, err := excelize.OpenReader(packed, excelize.Options{UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: maxHeldBytes})
-	if book != nil {
-		defer func() {
-			if reader == nil {
-				_ = book.Close()
-			}
-		}()
-	}
-	if packed.N == 0 {
-		return nil, fmt.Errorf("the workbook is larger than %d MB: save it as CSV", maxWorkbookBytes>>20)
-	}
+	sheets, err := file.worksheets()
 	if err != nil {
 		return nil, fmt.Errorf("not a readable xlsx workbook: %w", err)
 	}
-	var chosen *worksheet
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
+	var first *worksheet
+	for _, s := range sheets {
+		if err := s.findHeader(wanted); err != nil {
+			return nil, fmt.Errorf("not a readable xlsx workbook: sheet %q: %w", s.name, err)
 		}
-		rows, err := book.Rows(name)
-		if err != nil {
-			continue // a chart
-		}
-		sheet := &worksheet{rows: rows}
-		top := topRows(sheet)
-		i := findHeader(top, wanted)
-		if i < 0 || chosen != nil && filled(top[i]) == 1 {
-			_ = rows.Close()
-			continue
-		}
-		if chosen != nil {
-			_ = chosen.rows.Close()
-		}
-		sheet.ahead, sheet.book = top[i+1:], book
-		if chosen, reader = sheet, newReader(top[i], sheet); len(wanted) > 0 || filled(top[i]) > 1 {
-			break
+		if s.header.Cells != nil && (first == nil || filled(first.header) == 1 && filled(s.header) > 1) {
+			first = s
 		}
 	}
-	if reader == nil {
+	if first == nil {
 		return nil, noHeader(wanted)
 	}
-	return reader, nil
+	book := &workbook{header: first.header.Cells}
+	for _, s := range sheets {
+		if s == first || book.takes(s, wanted) {
+			book.sheets = append(book.sheets, s)
+		}
+	}
+	return newReader(Row{Cells: book.header}, book), nil
 }
 
-// lacksNames reports whether data is a whole workbook without the first word of any of some names. Repositories hold
-// many workbooks that are of no interest, and this is far quicker than opening each.
-func lacksNames(data []byte, names string) bool {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil || len(data) == searchedBytes {
+// takes decides whether a further sheet belongs to the table, and lays its columns under the table's.
+func (w *workbook) takes(s *worksheet, wanted []string) bool {
+	if s.header.Cells == nil {
+		const wide = 4 // narrower sheets match by chance
+		return len(w.header) >= wide && s.width == len(w.header)
+	}
+	place := func(i int) int {
+		for _, alternatives := range wanted {
+			if column(s.header.Cells, []string{alternatives}) == i {
+				return column(w.header, []string{alternatives})
+			}
+		}
+		if name := s.header.Get(i); canonical(name) != "" {
+			return column(w.header, []string{name})
+		}
+		return -1
+	}
+	for i := range s.header.Cells {
+		s.places = append(s.places, place(i))
+	}
+	if !slices.ContainsFunc(s.places, func(at int) bool { return at >= 0 }) {
 		return false
 	}
-	budget := int64(maxHeldBytes)
-	for _, file := range archive.File {
-		limit := int64(headBytes) // of a sheet, for its header
-		if name := strings.ToLower(file.Name); strings.Contains(name, "sharedstrings") {
-			limit = budget
-		} else if !strings.Contains(name, "worksheets") {
-			continue
-		}
-		part, err := file.Open()
-		if err != nil {
-			return false
-		}
-		text, err := io.ReadAll(io.LimitReader(part, limit))
-		if budget -= int64(len(text)); err != nil || budget <= 0 {
-			return false
-		}
-		text = bytes.ToLower(text)
-		for name := range strings.SplitSeq(names, "|") {
-			if word, _, _ := strings.Cut(name, "_"); bytes.Contains(text, []byte(word)) {
-				return false
-			}
+	for i, at := range s.places {
+		if at < 0 && s.header.Get(i) != "" {
+			s.places[i], w.header = len(w.header), append(w.header, s.header.Get(i))
 		}
 	}
 	return true
 }
 
-type worksheet struct {
-	book  *excelize.File // closed after the last row
-	rows  *excelize.Rows
-	line  int
-	ahead []Row // read while looking for the header
-	err   error
-}
-
-func (w *worksheet) next() (Row, error) {
-	if len(w.ahead) > 0 {
-		row := w.ahead[0]
-		w.ahead = w.ahead[1:]
-		return row, nil
-	}
-	if w.err == nil && !w.rows.Next() {
-		if w.err = w.rows.Error(); w.err == nil {
-			w.err = io.EOF
+func (w *workbook) next() (Row, error) {
+	for ; len(w.sheets) > 0; w.sheets = w.sheets[1:] {
+		s := w.sheets[0]
+		if s.header.Cells == nil {
+			w.sheets = w.sheets[1:]
+			return Row{}, &RowError{Line: 1, Sheet: s.name, Message: "the sheet is as wide as the table but has no header: copy the header to it, or hide it"}
 		}
-	}
-	var cells []string
-	if w.err == nil {
-		w.line++
-		if cells, w.err = w.rows.Columns(); w.err != nil {
-			w.err = fmt.Errorf("row %d: %w", w.line, w.err)
+		row, err := s.next()
+		if errors.Is(err, io.EOF) {
+			continue
 		}
+		if s.places != nil {
+			cells := make([]string, len(w.header))
+			for i, cell := range row.Cells[:min(len(row.Cells), len(s.places))] {
+				if s.places[i] >= 0 {
+					cells[s.places[i]] = cell
+				}
+			}
+			row.Cells, row.Sheet = cells, s.name
+		}
+		return row, err
 	}
-	if w.err != nil && w.book != nil {
-		_, _ = w.rows.Close(), w.book.Close() // only temporary files are at stake
-		w.book = nil
-	}
-	return Row{Line: w.line, Cells: cells}, w.err
+	return Row{}, io.EOF
 }
