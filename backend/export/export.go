@@ -22,7 +22,8 @@ type Request struct {
 	Query         query.Query // with no Table, the whole graph; its Direction is not used
 	Direction     string      // one of Directions; empty for both
 	Exclude       *regexp.Regexp
-	StripDatabase bool // shorten each name that stays unique without its database
+	Metastore     string // the host and port in the OpenLineage namespace of warehouse tables
+	StripDatabase bool   // shorten each name that stays unique without its database
 }
 
 // Directions lists the closures of a table that can be exported. The first is the default.

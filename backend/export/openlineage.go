@@ -212,7 +212,11 @@ func withInput(inputs []inputField, source entity, column graph.ColumnEdge) []in
 }
 
 func (e *eventWriter) identify(table string) entity {
-	namespace, name := openlineage.Identify(table, e.declared[table].Hosts)
+	hosts := e.declared[table].Hosts
+	if e.Metastore != "" && graph.SystemOf(table) == "" {
+		hosts = []string{strings.TrimPrefix(strings.TrimPrefix(e.Metastore, "hive://"), "thrift://")}
+	}
+	namespace, name := openlineage.Identify(table, hosts)
 	return entity{Namespace: namespace, Name: name}
 }
 

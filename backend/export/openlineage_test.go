@@ -63,3 +63,12 @@ func TestOpenLineageReadsBackAsTheSameGraph(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAWarehouseNamespaceHasAHost(t *testing.T) {
+	for metastore, want := range map[string]string{"": "hive://localhost:9083", "thrift://hms:9083": "hive://hms:9083"} {
+		event, _, _ := strings.Cut(write(t, shop(t), export.Request{Format: "openlineage", Metastore: metastore}), "\n")
+		if got := gjson.Get(event, "outputs.0.namespace").Str; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

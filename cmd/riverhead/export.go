@@ -25,6 +25,7 @@ func newExportCommand() *cobra.Command {
 	flags.IntVar(&request.Query.Depth, "depth", 0, "go at most `N` levels from the table (default: all)")
 	flags.BoolVar(&request.Query.Indirect, "indirect", false, "also follow the column through joins, filters, groupings, sorts and windows")
 	flags.BoolVar(&request.StripDatabase, "strip-database", false, "drop the database from each name that stays unique without it")
+	flags.StringVar(&request.Metastore, "metastore", "", "`HOST:PORT` in the OpenLineage namespace of warehouse tables")
 	exclude := flags.StringArray("exclude", nil, "leave out the tables whose names match `REGEX` (repeatable)")
 	completeWith(cmd, "direction", export.Directions...)
 	cmd.ValidArgsFunction = completeTables(db, 1)

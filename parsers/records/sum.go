@@ -11,6 +11,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/records/history"
+	"github.com/riverhead-lineage/riverhead/parsers/records/hivelog"
 	"github.com/riverhead-lineage/riverhead/parsers/records/maxcompute"
 	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -22,6 +23,7 @@ type Sum struct {
 	events openlineage.Receiver
 	mutex  sync.Mutex
 	totals map[[2]string]*total
+	logs   []hivelog.File
 }
 
 // A total is one job's share of a Sum.
@@ -37,6 +39,18 @@ type total struct {
 type ending struct {
 	file, tasks string
 	last        time.Time
+}
+
+// Defer takes over a file that may be one part of a log, and reports whether it is one. Take then reads it, in turn
+// with the other parts. Both head and open give decoded text.
+func (s *Sum) Defer(format *parsers.RecordFormat, path string, head []byte, open func() (io.ReadCloser, error)) bool {
+	if format.Name != hivelog.Format.Name {
+		return false
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.logs = append(s.logs, hivelog.File{Path: path, Start: hivelog.StartOf(head), Open: open})
+	return true
 }
 
 // Read reads a file, with what earlier ones have told of its runs. Its jobs are then to be added.
@@ -85,6 +99,11 @@ func (t *total) add(file string, job *resolve.Job) {
 // Take gives the jobs in order, and leaves none.
 func (s *Sum) Take() (jobs []*resolve.Job) {
 	s.mutex.Lock()
+	logs := s.logs
+	s.logs = nil
+	s.mutex.Unlock()
+	hivelog.ReadFiles(logs, s.Add)
+	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, key := range slices.SortedFunc(maps.Keys(s.totals), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		jobs = append(jobs, s.totals[key].job())
@@ -114,7 +133,13 @@ func (t *total) job() *resolve.Job {
 
 // Complete gives a job the newest run that its graph.Runs.Tasks from several imports make up, the latest import last.
 func Complete(job *resolve.Job, imports ...string) {
-	if whole := maxcompute.Join(imports...); whole != nil {
+	join := maxcompute.Join
+	if job.Kind == openlineage.Format.Name {
+		if join = openlineage.Join; job.Runs.Tasks == "" {
+			return // its newest run has no parent
+		}
+	}
+	if whole := join(imports...); whole != nil {
 		others := slices.DeleteFunc(slices.Clone(job.Gaps), func(gap graph.Gap) bool { return gap.Code == graph.GapPartialRun })
 		job.Units, job.Gaps = whole.Units, slices.Concat(others, whole.Gaps)
 		job.Runs.Last, job.Runs.Tasks = whole.Runs.Last, whole.Runs.Tasks

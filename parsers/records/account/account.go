@@ -18,7 +18,8 @@ type Account struct {
 	Script resolve.Script // may have no Text
 	Text   string         // the evidence to show where there is no Script
 	Writes []Write
-	Used   []Source // columns that were read, for whatever purpose, beside the sources of the Writes
+	Reads  []resolve.Dataset // all that it reads, where some may feed no Write
+	Used   []Source          // columns that were read, for whatever purpose, beside the sources of the Writes
 	Shapes []Shape
 	Why    string // what to say of a Write that has no columns
 
@@ -33,6 +34,9 @@ type Write struct {
 	Columns []Column        // in order
 	Rows    []Source
 	Reads   []resolve.Dataset // beside the sources
+	Exact   bool              // each of the Reads is stated for this target, and not only for its run
+
+	several bool // it sums up several inserts, so the Columns are in no one's order
 }
 
 // A Column is a column that is written.
@@ -54,6 +58,7 @@ type Source struct {
 type Shape struct {
 	Dataset resolve.Dataset
 	Folder  string
+	Kind    graph.TableKind // empty if the engine does not say
 	Columns []graph.Column
 }
 
@@ -63,14 +68,16 @@ type Gap graph.Gap
 // Trace raises the gap.
 func (g Gap) Trace(s *resolve.Session) { s.Gap(graph.Gap(g)) }
 
-// AddColumn adds a column, or further sources to the last.
+// AddColumn adds a column, or further sources to one that it has.
 func (w *Write) AddColumn(column Column) {
 	column.Name = strings.ToLower(column.Name)
-	if last := len(w.Columns) - 1; last >= 0 && w.Columns[last].Name == column.Name {
-		w.Columns[last].Sources = slices.Concat(w.Columns[last].Sources, column.Sources)
+	i := slices.IndexFunc(w.Columns, func(c Column) bool { return c.Name == column.Name })
+	if i < 0 {
+		w.Columns = append(w.Columns, column)
 		return
 	}
-	w.Columns = append(w.Columns, column)
+	w.several = w.several || i < len(w.Columns)-1
+	w.Columns[i].Sources = slices.Concat(w.Columns[i].Sources, column.Sources)
 }
 
 // AddRows adds columns that filter, join, group or sort the rows. Engines repeat them for each target column.
@@ -102,7 +109,7 @@ func (w *Write) Sources() iter.Seq[Source] {
 func (a Account) Trace(s *resolve.Session) {
 	for _, shape := range a.Shapes {
 		// A record may be old or list only some columns, so DDL outranks it.
-		table := graph.Table{Columns: shape.Columns, Derived: true}
+		table := graph.Table{Kind: shape.Kind, Columns: shape.Columns, Derived: true}
 		if shape.Folder != "" {
 			table.Location = s.Name(resolve.Dataset{Path: shape.Folder})
 		}
@@ -127,6 +134,8 @@ func (a Account) Trace(s *resolve.Session) {
 			steps, failure = nil, gaps[i].Message
 		case a.Binding && !a.agrees(s, steps):
 			steps = nil
+		case len(steps) == 0 && slices.ContainsFunc(a.Writes, func(w Write) bool { return len(w.Reads) > 0 && len(w.Columns) > 0 }):
+			// Only the engine knows what a statement such as REFRESH MATERIALIZED VIEW writes.
 		case len(gaps) == 0 || !a.hasColumnsFor(s, steps):
 			script.Trace(s)
 			return
@@ -153,7 +162,7 @@ func (a Account) informedScript(s *resolve.Session) resolve.Script {
 	script.Targets, script.Used = map[string][]string{}, map[string][]string{}
 	used := slices.Clip(a.Used)
 	for _, write := range a.Writes {
-		if write.To.Name != "" && len(write.Columns) > 0 {
+		if write.To.Name != "" && len(write.Columns) > 0 && !write.several {
 			script.Targets[s.Name(write.To)] = write.columnNames()
 		}
 		used = slices.AppendSeq(used, write.Sources())
@@ -220,7 +229,7 @@ func (a Account) mark(s *resolve.Session, write Write, failure string) {
 		gap.Code, gap.Message = graph.GapUnsupported, "the engine's own edges stand in"
 	case len(write.Columns) == 0 && (failure != "" || a.Why != "" && len(write.Reads) > 0):
 		gap.Message = cmp.Or(a.Why, "the engine's own tables stand in")
-		if len(a.Writes) > 1 && len(write.Reads) > 1 {
+		if len(a.Writes) > 1 && len(write.Reads) > 1 && !write.Exact {
 			gap.Message += "; each input is joined to each output, so some of these edges may not exist"
 		}
 	default:

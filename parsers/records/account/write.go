@@ -23,6 +23,9 @@ func (a Account) write(s *resolve.Session, stated Write, steps []graph.Step) {
 		for _, edge := range step.Edges {
 			w.From.Reads = append(w.From.Reads, edge.From)
 			for _, c := range edge.Columns {
+				if stated.several && c.To != "" {
+					continue // the SQL could only guess at the target's columns
+				}
 				traced[c.To] = append(traced[c.To], resolve.Source{Table: edge.From, Column: c.From, Kind: c.Kind, Expression: c.Expression})
 			}
 		}

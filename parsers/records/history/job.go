@@ -86,11 +86,12 @@ func (j *job) content() (units []resolve.Unit, gaps []graph.Gap) {
 			}
 			newest, ofThisRun = false, nil
 		}
-		if !newest && task.End.Before(since) {
-			break
+		ofNewest := newest || task.Shared && last.Shared && task.Run == last.Run // two runs may overlap
+		if !ofNewest && task.End.Before(since) {
+			continue
 		}
 		content := task.Content()
-		if newest || slices.ContainsFunc(content.Targets, func(target string) bool { return !rewritten[target] }) {
+		if ofNewest || slices.ContainsFunc(content.Targets, func(target string) bool { return !rewritten[target] }) {
 			kept = append(kept, content.Units)
 			ofThisRun = append(ofThisRun, content.Targets...)
 		}

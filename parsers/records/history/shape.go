@@ -17,13 +17,14 @@ type Shape struct {
 	Hash   uint64
 	Target string // the first table that it seems to write, for naming it
 	Inert  bool   // it only reads, describes or drops, so it has no lineage
+	Reads  bool   // it is Inert, but a query in it names a table, and so uses it
 	Local  bool   // it may change its session, with USE or a temporary table
 }
 
 // Name names a job that no scheduler has named.
 func (s Shape) Name() string {
 	target := s.Target
-	if target == "" {
+	if target == "" || s.Reads {
 		target = "query"
 	}
 	return fmt.Sprintf("%s#%012x", target, s.Hash>>16)
@@ -35,6 +36,7 @@ type Shaper struct {
 	out     []byte
 	target  []byte
 	writes  bool
+	reads   bool
 	local   bool
 	statement
 }
@@ -56,7 +58,7 @@ type statement struct {
 // Of gives the shape of a script. Scripts have different shapes if their contexts differ, such as the database of
 // their bare names.
 func (s *Shaper) Of(script string, context ...string) Shape {
-	s.out, s.target, s.writes, s.local = s.out[:0], s.target[:0], false, false
+	s.out, s.target, s.writes, s.reads, s.local = s.out[:0], s.target[:0], false, false, false
 	for _, part := range context {
 		s.out = append(appendLower(s.out, part), 0)
 	}
@@ -79,7 +81,7 @@ func (s *Shaper) Of(script string, context ...string) Shape {
 		}
 	}
 	s.endStatement(hasVariables)
-	return Shape{Hash: xxhash.Sum64(s.out), Target: string(s.target), Inert: !s.writes, Local: s.local}
+	return Shape{Hash: xxhash.Sum64(s.out), Target: string(s.target), Inert: !s.writes, Reads: !s.writes && s.reads, Local: s.local}
 }
 
 func (s *Shaper) word(token sql.Token) {
@@ -170,6 +172,7 @@ func (s *Shaper) endStatement(hasVariables bool) {
 	case len(s.out) > s.start:
 		s.out = append(s.out, ';')
 		s.writes = s.writes || !s.isInert()
+		s.reads = s.reads || s.verb&query != 0 && s.seen&from != 0
 		s.local = s.local || s.seen&local != 0
 	}
 	s.statement = statement{start: len(s.out)}

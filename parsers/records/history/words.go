@@ -25,6 +25,7 @@ const (
 	analyze
 	by
 	explain
+	from
 	partition
 	pivot // its literals become column names
 	values
@@ -35,7 +36,7 @@ func roleOf(word []byte) role {
 	case "select", "with":
 		return query
 	case "from":
-		return query | beforeName
+		return query | beforeName | from
 	case "values":
 		return query | values
 	case "insert", "delete", "merge":

@@ -15,6 +15,7 @@ import (
 
 // A command is one statement that Hive ran, as its driver, its hook or both logged it.
 type command struct {
+	path       string
 	line       int
 	id, thread string
 	at         time.Time
@@ -24,6 +25,7 @@ type command struct {
 	session    *session
 	failed     bool
 	finished   bool
+	unended    bool // the log stops while it runs
 }
 
 func (r *reader) start(c *command) {
@@ -36,9 +38,10 @@ func (r *reader) start(c *command) {
 	r.running[c.thread], c.session.current = c, c
 }
 
-// finishAll takes the commands that are still running at the end of the file for successful: Hive 1 logs no end.
+// finishAll takes the commands that are still running at the end of a log.
 func (r *reader) finishAll() {
-	for _, c := range slices.SortedFunc(maps.Values(r.running), func(a, b *command) int { return cmp.Compare(a.line, b.line) }) {
+	for _, c := range slices.SortedFunc(maps.Values(r.running), func(a, b *command) int { return cmp.Or(a.at.Compare(b.at), a.line-b.line) }) {
+		c.unended = r.logsEnds
 		r.finish(c)
 	}
 }
@@ -73,18 +76,19 @@ func (r *reader) finish(c *command) {
 		shape.Hash = r.shaper.Of(strings.Join(texts, "\n;"), c.database).Hash
 	}
 	c.session = nil
-	r.log.Add(history.Task{
-		Job: shape.Name(), Run: c.id, Start: c.at, End: c.at,
-		Content: func() history.Content { return history.Content{Units: c.units(r.path, prelude, guessed)} },
-	})
+	task := history.Task{Job: shape.Name(), Content: func() history.Content { return history.Content{Units: c.units(prelude, guessed)} }}
+	if !c.unended { // without a time it shows for a new job, but never replaces a run that is known to have ended well
+		task.Run, task.Start, task.End = c.id, c.at, c.at
+	}
+	r.log.Add(task)
 }
 
 // units gives the command after those that filled its temporary tables.
-func (c *command) units(path string, prelude []*command, guessed bool) []resolve.Unit {
+func (c *command) units(prelude []*command, guessed bool) []resolve.Unit {
 	var units []resolve.Unit
 	commands := append(slices.Clip(prelude), c)
 	for i, each := range commands {
-		origin := resolve.Origin{File: path, Line: each.line, Flat: each.record != ""}
+		origin := resolve.Origin{File: each.path, Line: each.line, Flat: each.record != ""}
 		if i > 0 && each.database != commands[i-1].database {
 			units = append(units, resolve.Script{Origin: origin, Text: "USE `" + each.database + "`", Continues: true})
 		}
@@ -93,9 +97,15 @@ func (c *command) units(path string, prelude []*command, guessed bool) []resolve
 		// The hook drops temporary tables as sources, so with them only its names of target columns are of use.
 		units = append(units, account.Account{Origin: origin, Script: script, Writes: writesOf(each.record), NamesOnly: len(prelude) > 0})
 	}
+	if c.unended {
+		units = append(units, account.Gap{
+			File: c.path, Line: c.line, Severity: graph.Warning, Code: graph.GapPartialRun,
+			Message: "the log stops while this query runs, so it may have failed or be cut off: ingest this file together with the next",
+		})
+	}
 	if guessed {
 		units = append(units, account.Gap{
-			File: path, Line: c.line, Severity: graph.Warning, Code: graph.GapUnreadable,
+			File: c.path, Line: c.line, Severity: graph.Warning, Code: graph.GapUnreadable,
 			Message: "the log has no Compiling line to tell this query's session, so its database is taken from the last USE by the same user",
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/riverhead-lineage/riverhead/parsers/records/history"
 	"github.com/riverhead-lineage/riverhead/parsers/records/scan"
 )
 
@@ -44,7 +45,7 @@ func isLevel(word []byte) bool {
 // unprefixed reads a line in a layout that startsEntry does not know, if it is the hook's or the driver's.
 func (r *reader) unprefixed(line scan.Record) {
 	if bytes.Contains(line.Text, []byte(commandMark)) || bytes.Contains(line.Text, []byte(`"queryText"`)) ||
-		bytes.HasPrefix(line.Text, []byte("FAILED: ")) {
+		bytes.HasPrefix(line.Text, []byte("FAILED: ")) || bytes.HasPrefix(line.Text, []byte("ATTEMPT: ")) {
 		r.entry(line)
 	}
 }
@@ -58,11 +59,18 @@ func (r *reader) entry(line scan.Record) {
 		r.driver(line.Line, line.Text[:mark], line.Text[mark+len(commandMark):])
 	case brace >= 0 && (has(`{"version"`) && (brace == 0 || has("LineageLogger")) || bytes.Contains(line.Text, []byte(`"queryText"`))):
 		r.hook(line.Line, line.Text[:brace], line.Text[brace:])
+	case has("ATTEMPT: Execute BackupTask"): // the failed task has a stand-in, so the query goes on
+		if c := r.running[string(threadOf(top))]; c != nil {
+			c.failed = false
+		}
 	case has("FAILED: "):
 		prefix, _, _ := bytes.Cut(top, []byte("FAILED: "))
 		if c := r.running[string(threadOf(prefix))]; c != nil && !bytes.Contains(prefix, []byte("INFO ")) {
 			c.failed = true
 		}
+	case has("Starting HiveServer2"):
+		r.finishAll()
+		r.sessions = history.Recent[*session]{Limit: remembered}
 	case has("Client protocol version") || has("Logging initialized using"):
 		r.sessions.Delete(string(threadOf(top))) // the thread now serves another client
 	}
@@ -80,13 +88,14 @@ func (r *reader) driver(line int, prefix, rest []byte) {
 		r.finish(s.current)
 		r.compiled.Put(string(id), s, 1)
 	case ends("Completed executing") || bytes.HasPrefix(text, []byte(" has been interrupted")):
+		r.logsEnds = true
 		if c := r.running[string(thread)]; c != nil && c.id == string(id) {
 			c.failed = c.failed || !ends("Completed executing")
 			r.finish(c)
 		}
 	case ends("Executing") || ends("Starting"):
 		r.finish(r.running[string(thread)])
-		r.reading = &command{line: line, id: string(id), thread: string(thread), at: timeOf(prefix)}
+		r.reading = &command{path: r.log.Path(), line: line, id: string(id), thread: string(thread), at: timeOf(prefix)}
 		if r.reading.at.IsZero() {
 			r.reading.at = timeOfQuery(r.reading.id)
 		}

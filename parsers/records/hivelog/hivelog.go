@@ -4,6 +4,7 @@ package hivelog
 import (
 	"bytes"
 	"io"
+	"time"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
@@ -35,7 +36,6 @@ func claims(_ string, head []byte) bool {
 }
 
 type reader struct {
-	path     string
 	log      *history.Log
 	shaper   history.Shaper
 	parser   sql.Parser
@@ -44,12 +44,25 @@ type reader struct {
 	running  map[string]*command      // by thread
 	reading  *command                 // whose text may go on in the next line
 	text     []byte
+	clock    time.Time // of the latest entry
+	logsEnds bool      // as Hive 1 does not
 }
 
 func read(path string, records io.Reader) ([]*resolve.Job, error) {
-	hive, _ := engine.Named(dialect)
-	r := reader{path: path, log: history.New(source, path), shaper: history.Shaper{Dialect: hive}, running: map[string]*command{}}
+	r := newReader()
+	r.read(path, records)
+	return r.end(), nil
+}
+
+func newReader() *reader {
+	r := &reader{shaper: history.Shaper{Dialect: engine.Hive}, running: map[string]*command{}}
 	r.sessions.Limit, r.compiled.Limit = remembered, remembered
+	return r
+}
+
+func (r *reader) read(path string, records io.Reader) {
+	r.log = history.New(source, path)
+	var stamp []byte
 	for line := range scan.Lines(records) {
 		if line.Err != nil {
 			r.log.Broken(line.Line, line.Err.Error())
@@ -57,19 +70,29 @@ func read(path string, records io.Reader) ([]*resolve.Job, error) {
 			continue
 		}
 		for line.Text = range bytes.SplitSeq(line.Text, []byte("\r")) { // a terminal's capture may end lines so
-			r.line(line)
+			if !startsEntry(line.Text) {
+				r.furtherLine(line)
+				continue
+			}
+			if isDigit(line.Text[1]) {
+				stamp = append(stamp[:0], line.Text[:min(len(line.Text), len("[2006-01-02 15:04:05,000"))]...)
+			}
+			r.endText()
+			r.entry(line)
 		}
 	}
-	r.endText()
-	r.finishAll()
-	return r.log.Jobs(), nil
+	r.clock = timeOf(stamp)
 }
 
-func (r *reader) line(line scan.Record) {
+// end gives the jobs of the log's last file.
+func (r *reader) end() []*resolve.Job {
+	r.endText()
+	r.finishAll()
+	return r.log.Jobs()
+}
+
+func (r *reader) furtherLine(line scan.Record) {
 	switch {
-	case startsEntry(line.Text):
-		r.endText()
-		r.entry(line)
 	case r.reading == nil:
 		r.unprefixed(line)
 	case len(r.text) > scan.MaxRecordBytes:

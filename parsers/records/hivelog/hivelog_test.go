@@ -3,6 +3,7 @@ package hivelog
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	rt "github.com/riverhead-lineage/riverhead/parsers/records/recordstest"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 func entry(level, thread, message string) string {
@@ -107,7 +109,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestWhatAddsNothing(t *testing.T) {
-	log := script("select a from s", "explain insert into t select a from s", "insert overwrite directory 'hdfs://nn/tmp/hive/u/-mr-10001' select a from s") +
+	log := script("select 1", "show tables", "explain insert into t select a from s", "insert overwrite directory 'hdfs://nn/tmp/hive/u/-mr-10001' select a from s") +
 		strings.Join(ran("1", "f", "insert into t select a from s", "ql.Driver: FAILED: Execution Error"), "") +
 		entry("INFO", "x", "ql.Driver: Compiling command(queryId=never): insert into t select a from s")
 	if jobs := rt.Read(t, Format, log); len(jobs) > 0 {
@@ -169,4 +171,51 @@ func TestBeelineTellsTheTimeByTheQueryID(t *testing.T) {
 	if got := jobs[0].Runs.Last; got.Unix() != 1714528800 {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestAQueryGoesOnWithItsBackupTask(t *testing.T) {
+	const failure, backup = "ql.Driver: FAILED: Execution Error", "ql.Driver: ATTEMPT: Execute BackupTask: MapRedTask"
+	log := slices.Concat(ran("1", "1", "insert into d.t select a from d.s", failure, backup), ran("1", "2", "insert into d.u select a from d.s", failure, backup, failure))
+	rt.Want(t, rt.Tables(rt.Read(t, Format, strings.Join(log, ""))), "d.s -> d.t")
+}
+
+func TestTwoInsertsIntoOneTable(t *testing.T) {
+	log := record("from s, r insert into t partition (p) select s.a, s.b, s.day insert into t partition (p = 1) select r.a, r.b where r.ok",
+		"dw.t.x<-dw.s.a", "dw.t.y<-dw.s.b", "dw.t.p<-dw.s.day", "dw.t.x<-dw.r.a", "dw.t.y<-dw.r.b")
+	rt.Want(t, rt.Lines(rt.Read(t, Format, log)), "dw.s.a -> dw.t.x identity", "dw.s.b -> dw.t.y identity", "dw.s.day -> dw.t.p identity",
+		"dw.r.a -> dw.t.x identity", "dw.r.b -> dw.t.y identity", "dw.r.ok -> dw.t filter")
+}
+
+func readParts(parts map[string]string) (jobs []*resolve.Job) {
+	var files []File
+	for name, text := range parts {
+		files = append(files, File{name, StartOf([]byte(text)), func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }})
+	}
+	ReadFiles(files, func(_ string, found []*resolve.Job) { jobs = append(jobs, found...) })
+	return jobs
+}
+
+func TestALogMayBeCutAtAnyLine(t *testing.T) {
+	log := script("use d", "create temporary table x as\nselect v from s") +
+		strings.Join(ran("1", "f", "insert into lost select v from x", "ql.Driver: FAILED: Execution Error"), "") +
+		strings.Join(ran("1", "g", "insert into t select v from x\nunion all select v from r"), "")
+	lines := strings.SplitAfter(strings.TrimSpace(log), "\n")
+	for i := 1; i < len(lines); i++ {
+		jobs := readParts(map[string]string{"1.log": strings.Join(lines[:i], ""), "2.log": strings.Join(lines[i:], "")})
+		rt.Want(t, rt.Tables(jobs), "d.s -> d.t", "d.r -> d.t")
+	}
+}
+
+func TestLogsOfTwoServersShareNoSession(t *testing.T) {
+	later := func(log string) string { return strings.ReplaceAll(log, "T02:", "T03:") }
+	insert := later(script("insert into t select v from s"))
+	rt.Want(t, rt.Tables(readParts(map[string]string{
+		"east.log.1": script("use east"), "west.log.1": script("use west") + entry("INFO", "x", "idle"),
+		"east.log": insert + later(entry("INFO", "x", "idle")), "west.log": insert,
+	})), "east.s -> east.t", "west.s -> west.t")
+}
+
+func TestAQueryThatHasNotEndedIsAGap(t *testing.T) {
+	log := script("use d") + strings.Join(ran("1", "f", "insert into t select v from s")[:2], "")
+	rt.Want(t, rt.Tables(rt.Read(t, Format, log)), "d.s -> d.t", "gap partial_run line 5")
 }

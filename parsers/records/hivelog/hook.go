@@ -54,7 +54,7 @@ func (r *reader) hook(line int, prefix, text []byte) {
 	if stamp == "" {
 		c.id = at.String() + record
 	}
-	c.line, c.at, c.text, c.record, c.failed = line, at, query, record, false
+	c.path, c.line, c.at, c.text, c.record, c.failed = r.log.Path(), line, at, query, record, false
 	c.database = database
 	c.session.database = cmp.Or(database, c.session.database)
 	r.finish(c)

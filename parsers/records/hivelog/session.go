@@ -62,7 +62,7 @@ func (r *reader) sessionWithoutCompiling(thread, user string) *session {
 // commands that its temporary tables come from.
 func (s *session) follow(c *command, shape history.Shape, parser *sql.Parser, hive *engine.Engine) (prelude []*command, counts bool) {
 	if len(s.temporary) == 0 && !shape.Local && !mayBeScratch(c.text) {
-		return nil, !shape.Inert
+		return nil, !shape.Inert || shape.Reads
 	}
 	parser.Reset(c.text, hive)
 	parsed := parser.Next()
@@ -102,7 +102,7 @@ func (s *session) follow(c *command, shape history.Shape, parser *sql.Parser, hi
 	}
 
 	filled := fill{command: c, creates: creates}
-	counts = len(targets) == 0 && !shape.Inert
+	counts = len(targets) == 0 && (!shape.Inert || shape.Reads)
 	for _, target := range targets {
 		if s.temporary[c.qualified(target.Table)] {
 			filled.tables = append(filled.tables, target.Table[len(target.Table)-1])

@@ -30,6 +30,11 @@ func (t *task) content(target string) history.Content {
 // Trace traces the SQL as far as it can be trusted, and lets the table lists stand in for the rest.
 func (t *task) Trace(s *resolve.Session) {
 	script := resolve.Script{Origin: t.origin(), Connection: resolve.Connection{Database: t.Project}, Text: t.SQL, Dialect: dialect}
+	if t.Settings != "" {
+		setup := script
+		setup.Text, script.Continues = t.Settings, true
+		setup.Trace(s)
+	}
 	whole, reason := t.trusted()
 	if reason == "" {
 		script.Trace(s)

@@ -81,6 +81,7 @@ func read(name string, records io.Reader) ([]*resolve.Job, error) {
 			return nil, err
 		}
 	}
+	r.endWait()
 	return r.log.Jobs(), nil
 }
 
@@ -89,6 +90,7 @@ type reader struct {
 	flat     bool // a row is one line, whatever its SQL
 	log      *history.Log
 	shaper   history.Shaper
+	dates
 }
 
 func newReader(path string) *reader {

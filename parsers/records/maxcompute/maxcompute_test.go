@@ -75,7 +75,7 @@ func TestEveryContainerReadsAlike(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			jobs, err := Format.Read(name, strings.NewReader(text))
-			if err != nil || !Format.Claims(name, []byte(text)) || len(jobs) != 2 {
+			if err != nil || !Format.Claims(name, []byte(text)) || len(jobs) != 3 {
 				t.Fatalf("%d jobs, error %v", len(jobs), err)
 			}
 			rt.Want(t, rt.Tables(jobs), "p.s -> p.t", "q.s -> p.t", "p.s -> p.w")
@@ -191,7 +191,7 @@ func TestKeptTasksHoldNoPasswordAndAllOfTheLineage(t *testing.T) {
 
 func TestTimesAsPeopleSaveThem(t *testing.T) {
 	want := time.Date(2024, 5, 13, 6, 0, 0, 0, time.UTC)
-	for _, text := range []string{"2024-05-13 06:00:00.000", "2024/5/13 6:00", "13/05/2024 06:00", "5/13/2024 06:00", "2024-05-13T14:00:00+08:00", "45425.25", "1715580000000"} {
+	for _, text := range []string{"2024-05-13 06:00:00.000", "2024/5/13 6:00", "13/05/2024 06:00", "13.05.2024 06:00", "5/13/2024 06:00", "2024-05-13T14:00:00+08:00", "45425.25", "1715580000000"} {
 		if got := (&reader{}).parseTime(text); !got.Equal(want) {
 			t.Errorf("%s gives %v", text, got)
 		}
@@ -222,4 +222,27 @@ func TestOrderAndRepetitionChangeNothing(t *testing.T) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestOtherDatesOfTheFileSettleOneThatIsAmbiguous(t *testing.T) {
+	run := func(id, at, from string) []string {
+		return node("01 02:00", "", "insert into t select a from "+from, "inst_id", id, "end_time", at)
+	}
+	for _, c := range []struct {
+		older, newer string
+		gap          string
+	}{
+		{"13/05/2024 02:00", "01/06/2024 02:00", ""}, {"5/13/2024 2:00", "6/1/2024 2:00", ""}, {"12.05.2024 02:00", "30.05.2024 02:00", ""},
+		{"5/12/2024 2:00", "6/1/2024 2:00", "day or its month first"}, {"00:00.0", "00:00.0", "Excel"},
+	} {
+		older, newer := run("1", c.older, "old"), run("2", c.newer, "new")
+		for _, rows := range [][][]string{{older, newer}, {newer, older}} {
+			jobs := jobsOf(t, rows...)
+			if c.gap == "" {
+				rt.Want(t, rt.Tables(jobs), "p.new -> p.t")
+			} else if len(jobs) != 2 || len(jobs[0].Units) == 0 || len(jobs[1].Gaps) != 1 || !strings.Contains(jobs[1].Gaps[0].Message, c.gap) {
+				t.Errorf("%s and %s give %+v", c.older, c.newer, jobs[len(jobs)-1])
+			}
+		}
+	}
 }

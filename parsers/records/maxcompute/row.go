@@ -80,6 +80,9 @@ func outcomeOf(status string) outcome {
 
 // read takes the task of a row, if it has ended and did more than estimate.
 func (r *reader) read(from *row) {
+	if r.mustWait(from) {
+		return
+	}
 	result := succeeded
 	if from.hasStatus {
 		result = outcomeOf(from.cells[status])
@@ -104,7 +107,7 @@ func (r *reader) read(from *row) {
 	if !t.Failed {
 		t.Inputs, t.Outputs = from.cells[inputTables], from.cells[outputTables]
 		if t.isSQL() {
-			t.SQL = from.cells[operationText]
+			t.SQL, t.Settings = from.cells[operationText], from.nameSettings()
 		}
 		t.Cut = from.cut || isAtLimit(t.SQL)
 	}
@@ -115,7 +118,16 @@ func (r *row) setting(key string) string {
 	if !strings.Contains(r.cells[settings], key) {
 		return ""
 	}
-	return strings.TrimSpace(gjson.Get(r.cells[settings], key).String())
+	return strings.TrimSpace(gjson.Get(r.cells[settings], gjson.Escape(key)).String())
+}
+
+func (r *row) nameSettings() (statements string) {
+	for _, key := range []string{"odps.namespace.schema", "odps.default.schema"} {
+		if value := r.setting(key); value != "" {
+			statements += "SET " + key + "=" + value + ";"
+		}
+	}
+	return statements
 }
 
 func (r *row) project() string {

@@ -59,10 +59,10 @@ func (r *reader) readSheet(input io.Reader, head []byte) error {
 		next, err := rows.Next()
 		t.spills = t.spills || len(next.Cells) > len(t.Header)
 		if rowError := (*sheet.RowError)(nil); errors.As(err, &rowError) {
-			r.log.Broken(rowError.Line, rowError.Message)
+			r.log.Broken(rowError.Line, inSheet(rowError.Sheet)+rowError.Message)
 			continue
 		}
-		if err == nil && held.Cells != nil && t.continues(held, next) {
+		if err == nil && held.Cells != nil && !r.workbook && t.continues(held, next) {
 			if controlled && !t.quoted {
 				held.Cells[len(held.Cells)-1] += "\n" + next.Cells[0]
 				held.Cells = append(held.Cells, next.Cells[1:]...)
@@ -80,6 +80,13 @@ func (r *reader) readSheet(input io.Reader, head []byte) error {
 			!controlled && len(next.Cells) == len(t.Header) && t.holdsSeparator(next)
 		held = next
 	}
+}
+
+func inSheet(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("in the sheet %q, ", name)
 }
 
 func (r *reader) end(t *table, line int, err error) error {

@@ -23,6 +23,7 @@ type task struct {
 	Failed          bool `json:",omitempty"`
 	SQL             string
 	Cut             bool   `json:",omitempty"`
+	Settings        string `json:",omitempty"` // those that change what names mean, as SET statements
 	Inputs, Outputs string // as exported
 }
 
@@ -62,7 +63,7 @@ func (r *reader) add(t *task) {
 		}
 		return
 	}
-	context := []string{t.Project, "", ""}
+	context := []string{t.Project, "", t.Settings}
 	if t.SQL == "" || t.Cut {
 		context[1], context[2] = strings.Join(tables(t.Inputs), ","), strings.Join(tables(t.Outputs), ",")
 	}
@@ -71,7 +72,10 @@ func (r *reader) add(t *task) {
 		if t.SQL == "" && t.isSQL() && t.Inputs == "" && t.Outputs == "" {
 			r.log.Broken(t.Line, "the task has neither operation_text nor output_tables")
 		}
-		return
+		if !shape.Reads {
+			return
+		}
+		entry.Job, entry.Record, entry.Run = "", nil, t.ID // a query in a node's editor must not replace the node's run
 	}
 	if entry.Job == "" {
 		if shape.Target == "" && t.hasOutputs() {

@@ -2,6 +2,7 @@ package openlineage
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,75 +17,94 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
-// names maps the datasets of one run, under each name that its facets may use.
-type names map[[2]string]resolve.Dataset
-
-func (n names) of(object gjson.Result) resolve.Dataset {
-	key := [2]string{object.Get("namespace").Str, object.Get("name").Str}
-	if known, ok := n[key]; ok {
-		return known
-	}
-	return datasetOf(key[0], key[1])
-}
-
 func (r *run) content() history.Content {
 	if r.failed && !r.streaming {
 		return history.Content{}
 	}
-	byName := func(a, b dataset) int {
-		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+	told := account.Account{Origin: r.Origin, Text: r.Query, Binding: true, Why: "the event has no column lineage"}
+	t := translation{run: r, known: map[[2]string]resolve.Dataset{}}
+	outputs, entries := r.written(), map[[2]string][]gjson.Result{}
+	for _, entry := range targetsOf(r.Lineage) {
+		key := keyOf(entry)
+		if entries[key] = append(entries[key], entry); !slices.ContainsFunc(outputs, func(d dataset) bool { return d.key() == key }) {
+			outputs = append(outputs, dataset{Namespace: key[0], Name: key[1]})
+		}
 	}
-	slices.SortFunc(r.inputs, byName)
-	outputs := r.written()
-	slices.SortFunc(outputs, byName)
-	told := account.Account{Origin: r.origin, Text: r.query, Binding: true, Why: "the event has no column lineage"}
-	known := names{}
-	for _, d := range slices.Concat(r.inputs, outputs) {
+	for _, d := range slices.Concat(r.Inputs, outputs) {
 		shape := d.shape()
-		known[[2]string{d.namespace, d.name}] = shape.Dataset
-		if len(shape.Columns) > 0 || shape.Folder != "" {
+		if _, known := t.known[d.key()]; !known || shape.Folder != "" {
+			t.known[d.key()] = shape.Dataset
+		}
+		if len(shape.Columns) > 0 || shape.Folder != "" || shape.Kind != "" {
 			told.Shapes = append(told.Shapes, shape)
 		}
 	}
-	var inputs []resolve.Dataset
-	for _, d := range r.inputs {
-		inputs = append(inputs, known[[2]string{d.namespace, d.name}])
+	for _, d := range r.Inputs {
+		t.inputs = append(t.inputs, t.known[d.key()])
 	}
-	attributed := map[resolve.Dataset]bool{}
-	for _, d := range outputs {
-		write := writeOf(known[[2]string{d.namespace, d.name}], gjson.Parse(d.columnLineage), known)
-		for source := range write.Sources() {
-			attributed[source.Dataset] = true
-		}
-		told.Writes = append(told.Writes, write)
+	if told.Writes = t.writes(outputs, entries); !r.describes {
+		told.Reads = t.inputs
 	}
-	// An input that the column lineage gives to one output does not feed the others.
-	unattributed := slices.DeleteFunc(slices.Clone(inputs), func(d resolve.Dataset) bool { return attributed[d] })
-	for i, write := range told.Writes {
-		if told.Writes[i].Reads = unattributed; len(write.Columns) == 0 {
-			told.Writes[i].Reads = inputs
-		}
-		if before := gjson.Get(outputs[i].lifecycle, "previousIdentifier"); isNamed(before) {
-			told.Writes[i].Reads = append(slices.Clip(told.Writes[i].Reads), known.of(before))
+	if r.Query != "" && !slices.ContainsFunc(told.Writes, func(w account.Write) bool { return len(w.Columns) > 0 }) {
+		if len(told.Writes) > 0 {
+			told.Script = r.script(told.Writes[0].To)
+		} else if len(t.inputs) > 0 {
+			told.Script = r.script(t.inputs[0])
 		}
 	}
-	if r.query != "" && len(told.Writes) > 0 && !slices.ContainsFunc(told.Writes, func(w account.Write) bool { return len(w.Columns) > 0 }) {
-		told.Script = r.script(told.Writes[0].To)
-	}
-	units := []resolve.Unit{told}
-	if len(outputs) > 0 && !r.isWhole() {
-		units = append(units, account.Gap{
-			File: r.origin.File, Line: r.origin.Line, Severity: graph.Warning, Code: graph.GapPartialRun,
-			Message: "no run of this job has been seen from its START to its COMPLETE, so inputs or outputs may be missing",
-		})
-	}
-	return history.Content{Units: units}
+	return history.Content{Units: append([]resolve.Unit{told}, r.gaps(t.outside, len(outputs) > 0)...)}
 }
 
-// script gives the job's SQL, run where its first output lives.
+// writes gives each output the inputs that its facets name, and those that no output's facets do.
+func (t *translation) writes(outputs []dataset, entries map[[2]string][]gjson.Result) []account.Write {
+	writes, explicit := make([]account.Write, len(outputs)), make([]bool, len(outputs))
+	attributed := map[resolve.Dataset]bool{}
+	for i, d := range outputs {
+		writes[i], explicit[i] = t.writeOf(d, entries[d.key()])
+		for source := range writes[i].Sources() {
+			attributed[source.Dataset] = true
+		}
+		for _, read := range writes[i].Reads {
+			attributed[read] = true
+		}
+	}
+	unattributed := slices.DeleteFunc(slices.Clone(t.inputs), func(d resolve.Dataset) bool { return attributed[d] })
+	for i := range writes {
+		switch write := &writes[i]; {
+		case explicit[i]:
+			write.Exact = true
+		case len(write.Columns) == 0:
+			write.Reads = append(write.Reads, t.inputs...)
+		default:
+			write.Reads = append(write.Reads, unattributed...)
+		}
+		if before := gjson.Get(outputs[i].Lifecycle, "previousIdentifier"); isNamed(before) {
+			writes[i].Reads = append(writes[i].Reads, t.datasetOf(before))
+		}
+	}
+	return writes
+}
+
+func (r *run) gaps(outside []string, writes bool) (gaps []resolve.Unit) {
+	add := func(code, subject, message string) {
+		gaps = append(gaps, account.Gap{File: r.Origin.File, Line: r.Origin.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: message})
+	}
+	if writes && !r.isWhole() {
+		add(graph.GapPartialRun, "", "no run of this job has been seen from its START to its COMPLETE, so inputs or outputs may be missing")
+	}
+	if r.Unextracted > 0 {
+		add(graph.GapUnsupported, "", fmt.Sprintf("the event says that its producer could not read %d of the run's statements, so inputs or outputs may be missing", r.Unextracted))
+	}
+	for _, job := range outside {
+		add(graph.GapUnsupported, job, "the event says that the job "+job+" feeds it, but not from which datasets")
+	}
+	return gaps
+}
+
+// script gives the job's SQL, run where one of its datasets lives.
 func (r *run) script(output resolve.Dataset) resolve.Script {
-	script := resolve.Script{Origin: r.origin, Connection: output.Connection, Text: r.query}
-	if dialect, ok := engine.Named(r.dialect); ok {
+	script := resolve.Script{Origin: r.Origin, Connection: output.Connection, Text: r.Query}
+	if dialect, ok := engine.Named(r.Dialect); ok {
 		script.Dialect = dialect.Name
 	} else {
 		script.Dialect = cmp.Or(output.Dialect, connection.Product(output.System).Dialect)
@@ -101,12 +121,26 @@ func (r *run) script(output resolve.Dataset) resolve.Script {
 }
 
 // shape gives the dataset, as its table if it is a table's folder, with the columns of its schema facet.
-func (d dataset) shape() account.Shape {
-	shape := account.Shape{Dataset: datasetOf(d.namespace, d.name)}
-	if link := gjson.Get(d.symlinks, `identifiers.#(type=="TABLE")`); shape.Dataset.Path != "" && isNamed(link) {
-		shape.Dataset, shape.Folder = linkedTable(link.Get("namespace").Str, link.Get("name").Str), shape.Dataset.Path
+func (d *dataset) shape() account.Shape {
+	shape := account.Shape{Dataset: datasetOf(d.Namespace, d.Name)}
+	for _, link := range gjson.Get(d.Symlinks, "identifiers").ForEach {
+		key := keyOf(link)
+		switch kind := strings.ToUpper(link.Get("type").Str); {
+		case !isNamed(link) || shape.Folder != "":
+		case kind == "TABLE" && shape.Dataset.Path != "":
+			shape.Dataset, shape.Folder = linkedTable(key[0], key[1]), shape.Dataset.Path
+		case kind == "LOCATION" && shape.Dataset.Path == "":
+			shape.Folder = datasetOf(key[0], key[1]).Path
+		}
 	}
-	for _, field := range gjson.Get(d.schema, "fields").ForEach {
+	if gjson.Get(d.Type, "datasetType").Str == "VIEW" {
+		shape.Kind = graph.View
+	}
+	fields := gjson.Get(d.Schema, "fields").Array()
+	slices.SortStableFunc(fields, func(a, b gjson.Result) int {
+		return cmp.Compare(a.Get("ordinal_position").Int(), b.Get("ordinal_position").Int())
+	})
+	for _, field := range fields {
 		if name := field.Get("name").Str; name != "" {
 			shape.Columns = append(shape.Columns, graph.Column{
 				Name: strings.ToLower(name), Type: field.Get("type").Str, Comment: field.Get("description").Str,
@@ -114,56 +148,4 @@ func (d dataset) shape() account.Shape {
 		}
 	}
 	return shape
-}
-
-func writeOf(output resolve.Dataset, lineage gjson.Result, known names) account.Write {
-	write := account.Write{Kind: source, To: output}
-	// add reads the inputFields of a column or, for the column "", those of the whole dataset.
-	add := func(column string, inputFields gjson.Result, unstated account.Source) {
-		filled := account.Column{Name: column}
-		for _, input := range inputFields.ForEach {
-			transformations := input.Get("transformations").Array()
-			if len(transformations) == 0 {
-				transformations = []gjson.Result{{}}
-			}
-			for _, transformation := range transformations {
-				source := account.Source{
-					Dataset: known.of(input), Column: input.Get("field").Str, Kind: cmp.Or(kindOf(transformation), unstated.Kind),
-					Expression: cmp.Or(transformation.Get("description").Str, unstated.Expression),
-				}
-				switch namesColumn := source.Kind.IsValue() || source.Kind == graph.Window; {
-				case !isNamed(input):
-				case column != "" && namesColumn:
-					filled.Sources = append(filled.Sources, source)
-				default:
-					if source.Expression = ""; namesColumn {
-						source.Kind = graph.Filter
-					}
-					write.AddRows(source)
-				}
-			}
-		}
-		if column != "" {
-			write.AddColumn(filled)
-		}
-	}
-	for column, field := range lineage.Get("fields").ForEach {
-		unstated := account.Source{Kind: graph.Transformation, Expression: field.Get("transformationDescription").Str}
-		if strings.EqualFold(field.Get("transformationType").Str, "IDENTITY") {
-			unstated = account.Source{Kind: graph.Identity}
-		}
-		add(column.Str, field.Get("inputFields"), unstated)
-	}
-	add("", lineage.Get("dataset"), account.Source{Kind: graph.Filter})
-	return write
-}
-
-func kindOf(transformation gjson.Result) graph.Kind {
-	switch kind := graph.Kind(strings.ToLower(transformation.Get("subtype").Str)); {
-	case kind.IsValue() || slices.Contains([]graph.Kind{graph.Window, graph.Join, graph.Filter, graph.GroupBy, graph.Sort}, kind):
-		return kind
-	case strings.EqualFold(transformation.Get("type").Str, "INDIRECT"):
-		return graph.Filter
-	}
-	return ""
 }

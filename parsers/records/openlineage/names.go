@@ -11,6 +11,9 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
+// DefaultMetastore stands in the namespace of a warehouse table whose host is not known. The port is Hive's default.
+const DefaultMetastore = "localhost:9083"
+
 // Identify gives OpenLineage's namespace and name for one of our datasets. Reading them gives the same dataset again.
 func Identify(dataset string, hosts []string) (namespace, name string) {
 	system := graph.SystemOf(dataset)
@@ -25,6 +28,9 @@ func Identify(dataset string, hosts []string) (namespace, name string) {
 	namespace = cmp.Or(system, "hive")
 	if system == "sqlserver" {
 		namespace = "mssql"
+	}
+	if system == "" && len(hosts) == 0 {
+		hosts = []string{DefaultMetastore}
 	}
 	if len(hosts) > 0 && system != "file" {
 		namespace += "://" + hosts[0]
@@ -51,11 +57,25 @@ func datasetOf(namespace, name string) resolve.Dataset {
 	case "arn": // AWS Glue: table/db/name
 		return warehouseTable(strings.ReplaceAll(strings.TrimPrefix(name, "table/"), "/", "."))
 	}
-	system := connection.Product(scheme).System
-	if system == "" {
+	product := connection.Product(scheme)
+	at := resolve.Connection{System: product.System, Host: host}
+	switch {
+	case product.System == "":
 		return warehouseTable(name)
+	case product.Dialect != "" || graph.KindOf(scheme+":x") == graph.Topic || scheme == "elasticsearch":
+		return resolve.Dataset{Connection: at, Name: name}
+	case scheme == "azurecosmos":
+		name = strings.TrimPrefix(folder, "/dbs/") + "." + strings.TrimPrefix(name, "colls/")
+	case scheme == "azurekusto":
+		name = strings.Replace(name, "/", ".", 1)
+	case host != "" && strings.Contains(folder+name, "/"): // a file in Box, SharePoint or the like
+		return resolve.Dataset{Path: scheme + "://" + host + folder + "/" + strings.TrimPrefix(name, "/")}
 	}
-	return resolve.Dataset{Connection: resolve.Connection{System: system, Host: host}, Name: name}
+	// In a system without SQL of ours, no part of a name is a catalog that leads elsewhere.
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+		at.Database, name = strings.ToLower(name[:dot]), name[dot+1:]
+	}
+	return resolve.Dataset{Connection: at, Name: "`" + name + "`"}
 }
 
 // warehouseTable leaves out the host: one table is reached through several servers.

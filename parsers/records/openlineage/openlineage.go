@@ -3,8 +3,10 @@ package openlineage
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -61,9 +63,10 @@ func (r *Receiver) Read(path string, records io.Reader) []*resolve.Job {
 
 // An event is the top level of a run, job or dataset event.
 type event struct {
-	kind, runID                   string
-	at                            time.Time
-	job, dataset, inputs, outputs gjson.Result
+	kind, runID             string
+	at                      time.Time
+	job, dataset, runFacets gjson.Result
+	inputs, outputs         []dataset
 }
 
 func parse(object gjson.Result) (event, error) {
@@ -77,15 +80,15 @@ func parse(object gjson.Result) (event, error) {
 				e.at, _ = dateparse.ParseIn(value.Str, time.UTC)
 			}
 		case "run":
-			e.runID = value.Get("runId").Str
+			e.runID, e.runFacets = value.Get("runId").Str, value.Get("facets")
 		case "job":
 			e.job = value
 		case "dataset":
 			e.dataset = value
 		case "inputs":
-			e.inputs = value
+			e.inputs = readDatasets(value)
 		case "outputs":
-			e.outputs = value
+			e.outputs = readDatasets(value)
 		}
 	}
 	switch {
@@ -96,14 +99,17 @@ func parse(object gjson.Result) (event, error) {
 	case e.job.Exists() && !isNamed(e.job) || !e.job.Exists() && !isNamed(e.dataset):
 		return e, errors.New("the event's job or dataset needs a namespace and a name")
 	}
-	for _, list := range []gjson.Result{e.inputs, e.outputs} {
-		for _, dataset := range list.Array() {
-			if !isNamed(dataset) {
-				return e, errors.New("each of the event's inputs and outputs needs a namespace and a name")
-			}
-		}
+	if slices.ContainsFunc(slices.Concat(e.inputs, e.outputs), func(d dataset) bool { return d.Namespace == "" || d.Name == "" }) {
+		return e, errors.New("each of the event's inputs and outputs needs a namespace and a name")
 	}
 	return e, nil
+}
+
+func readDatasets(list gjson.Result) (datasets []dataset) {
+	for _, object := range list.Array() {
+		datasets = append(datasets, readDataset(object))
+	}
+	return datasets
 }
 
 func isNamed(object gjson.Result) bool {
@@ -121,33 +127,55 @@ func (r *Receiver) add(log *history.Log, line int, object gjson.Result) error {
 	}
 	origin := resolve.Origin{File: log.Path(), Line: line, Flat: true}
 	if !e.job.Exists() {
-		described := &run{origin: origin, inputs: []dataset{readDataset(e.dataset)}}
-		log.Add(history.Task{Job: "dataset/" + nameOf(e.dataset), Run: e.at.String(), End: e.at, Content: described.content})
+		d := readDataset(e.dataset)
+		if d.Schema+d.Symlinks+d.Type != "" || d.isDropped() {
+			describe(log, d, "", &run{Origin: origin, At: e.at, Inputs: []dataset{d}})
+		}
+		addLineageOf(log, d, origin, e.at)
 		return nil
 	}
-	name := nameOf(e.job)
-	state := r.runOf(name, e, len(object.Raw))
+	for _, d := range e.inputs { // a view may bring its own
+		addLineageOf(log, d, origin, e.at)
+	}
+	state := r.runOf(nameOf(e.job), e, len(object.Raw))
 	state.add(e, origin)
-	task := history.Task{Job: name, Run: state.id, Start: state.at, End: state.at, Content: state.content}
-	switch {
-	case len(state.written()) == 0, state.failed && !state.shown:
-		return nil
+	switch task := (history.Task{Job: state.Job, Content: state.content}); {
+	case state.failed && !state.shown:
+	case !state.writes():
+		// Under a name of its own, so that a run which found nothing to write does not replace one that did.
+		if state.isWhole() && !state.failed && (len(state.Inputs) > 0 || state.Unextracted > 0) {
+			log.Add(history.Task{Job: state.Job + "#reads", Run: state.ID, Start: state.At, End: state.At, Content: state.content})
+		}
 	case state.failed && !state.streaming || !state.isWhole():
 		// Without a time, what is known so far shows for a new job, but never replaces a run that was whole.
-		task.Start, task.End = time.Time{}, time.Time{}
-		if !state.complete {
-			task.Run = ""
+		if state.shown = true; state.complete {
+			task.Run = cmp.Or(state.Parent, state.ID)
 		}
+		log.Add(task)
+	default:
+		state.shown = true
+		log.Add(state.task(state.Job))
 	}
-	state.shown = true
-	log.Add(task)
 	return nil
+}
+
+// addLineageOf gives the sources that a dataset states for itself a job of their own, since the next event about it
+// may hold only its schema.
+func addLineageOf(log *history.Log, d dataset, origin resolve.Origin, at time.Time) {
+	if d.ColumnLineage+d.Lineage != "" || d.isDropped() || gjson.Get(d.Lifecycle, "previousIdentifier").Exists() {
+		describe(log, d, "#lineage", &run{Origin: origin, At: at, Outputs: []dataset{d}, started: true, complete: true})
+	}
+}
+
+func describe(log *history.Log, d dataset, suffix string, told *run) {
+	told.failed, told.describes = d.isDropped() || len(told.Outputs) > 0 && strings.Trim(d.ColumnLineage+d.Lineage+d.Lifecycle, "{}") == "", true
+	log.Add(history.Task{Job: secret.Mask("dataset/"+d.Namespace+"/"+d.Name) + suffix, Run: told.At.String(), End: told.At, Content: told.content})
 }
 
 // runOf finds or starts the run of an event. An event without a run is whole in itself.
 func (r *Receiver) runOf(job string, e event, size int) *run {
 	if e.runID == "" {
-		return &run{id: e.at.String(), started: true, complete: true}
+		return &run{Job: job, ID: e.at.String(), started: true, complete: true}
 	}
 	r.open.Limit, r.ended.Limit = openBytes, endedBytes
 	key := job + "\x00" + e.runID
@@ -156,7 +184,7 @@ func (r *Receiver) runOf(job string, e event, size int) *run {
 		state = r.ended.Get(key)
 	}
 	if state == nil {
-		state = &run{id: strings.Clone(e.runID)}
+		state = &run{Job: job, ID: strings.Clone(e.runID)}
 	}
 	state.size = max(state.size, size)
 	if state.complete || state.failed || e.kind == "COMPLETE" || e.kind == "FAIL" || e.kind == "ABORT" {

@@ -119,18 +119,24 @@ func TestNames(t *testing.T) {
 		return strings.TrimSuffix(edges(posted(runEvent("COMPLETE", 1, 0, input, table("z.z"))))[0], " -> z.z")
 	}
 	for want, given := range map[string][3]string{
-		"dw.sales":                  {"hive://h:9083", "DW.Sales"},
-		"dw.trino":                  {"trino://h:8080", "hive.dw.trino"},
-		"dw.glue":                   {"arn:aws:glue:eu-west-1:1", "table/dw/glue"},
-		"dw.linked":                 {"hdfs://nn:8020", "/w/dw.db/linked", `"symlinks":{"identifiers":[{"namespace":"hdfs://nn:8020/w","name":"dw.linked","type":"TABLE"}]}`},
-		"mysql:shop.orders":         {"mysql://root:pw@h:3306", "shop.orders"},
-		"postgres:app.public.users": {"postgresql://h:5432", "app.public.users"},
-		"sqlserver:crm.dbo.leads":   {"mssql://h:1433", "crm.dbo.leads"},
-		"kafka:orders.v1-raw":       {"kafka://h:9092", "orders.v1-raw"},
-		"hdfs:/in/shop":             {"hdfs://nn:8020", "/in/shop"},
-		"file:/tmp/out":             {"file", "/tmp/out"},
-		"s3://bucket/a/b":           {"s3://bucket", "a/b"},
-		"my_crm:leads":              {"My CRM", "leads"},
+		"dw.sales":                      {"hive://h:9083", "DW.Sales"},
+		"dw.trino":                      {"trino://h:8080", "hive.dw.trino"},
+		"dw.glue":                       {"arn:aws:glue:eu-west-1:1", "table/dw/glue"},
+		"dw.linked":                     {"hdfs://nn:8020", "/w/dw.db/linked", `"symlinks":{"identifiers":[{"namespace":"hdfs://nn:8020/w","name":"dw.linked","type":"TABLE"}]}`},
+		"mysql:shop.orders":             {"mysql://root:pw@h:3306", "shop.orders"},
+		"postgres:app.public.users":     {"postgresql://h:5432", "app.public.users"},
+		"sqlserver:crm.dbo.leads":       {"mssql://h:1433", "crm.dbo.leads"},
+		"kafka:orders.v1-raw":           {"kafka://h:9092", "orders.v1-raw"},
+		"hdfs:/in/shop":                 {"hdfs://nn:8020", "/in/shop"},
+		"file:/tmp/out":                 {"file", "/tmp/out"},
+		"s3://bucket/a/b":               {"s3://bucket", "a/b"},
+		"spanner:lake.core.orders":      {"spanner://p:i", "lake.core.orders"},
+		"crm:api.v2.leads":              {"crm", "API.v2.Leads"},
+		"azurecosmos:shop.carts":        {"azurecosmos://h/dbs/shop", "colls/carts"},
+		"azurekusto:logs.clicks":        {"azurekusto://h.kusto.windows.net", "logs/clicks"},
+		"pubsub:topic:p:orders":         {"pubsub", "topic:p:orders"},
+		"box://h/1/Plans/q1.final.xlsx": {"box://h/1", "Plans/q1.final.xlsx"},
+		"my_crm:leads":                  {"My CRM", "leads"},
 	} {
 		if got := read(given[0], given[1], given[2]); got != want {
 			t.Errorf("%q gives %s, want %s", given, got, want)
@@ -161,4 +167,60 @@ func TestBrokenEvents(t *testing.T) {
 		rt.Want(t, edges(rt.Read(t, openlineage.Format, good+"\n"+broken+"\n"+good)), "d.a -> d.t", "gap unreadable line 2")
 	}
 	rt.Want(t, edges(rt.Read(t, openlineage.Format, "INFO starting {a}\nINFO ConsoleTransport: "+good+"\nINFO done")), "d.a -> d.t")
+}
+
+func TestRunsOfOneParentAddUp(t *testing.T) {
+	child := func(parent string, run int, from string) string {
+		return strings.Replace(runEvent("COMPLETE", run, run, table(from), table("d.t")), `"run":{`, `"run":{"facets":{"parent":{"run":{"runId":"`+parent+`"}}},`, 1)
+	}
+	events := []string{child("p", 1, "d.old"), child("q", 2, "d.a"), child("p", 3, "d.other"), child("q", 4, "d.b")}
+	rapid.Check(t, func(r *rapid.T) {
+		order := rapid.Permutation(events).Draw(r, "order")
+		for _, jobs := range [][]*resolve.Job{posted(order...), saved(order...), rt.Read(t, openlineage.Format, strings.Join(order, "\n"))} {
+			if got := edges(jobs); !slices.Equal(got, []string{"d.a -> d.t", "d.b -> d.t"}) || jobs[0].Runs.Count != 2 {
+				r.Fatalf("got %q from %d runs", got, jobs[0].Runs.Count)
+			}
+		}
+	})
+	rt.Want(t, edges(posted(append(events, runEvent("COMPLETE", 5, 5, table("d.c"), table("d.t")))...)), "d.c -> d.t")
+}
+
+func TestTheLineageFacet(t *testing.T) {
+	entity := func(name string, more ...string) string {
+		return strings.Replace(table(name), `"facets":{}`, strings.Join(append(more, `"type":"DATASET"`), ","), 1)
+	}
+	inputs := func(list ...string) string { return `"inputs":[` + strings.Join(list, ",") + `]` }
+	with := func(entries ...string) []*resolve.Job {
+		return posted(runEvent("COMPLETE", 1, 0, table("d.a")+","+table("d.b"), table("d.t"), `"lineage":{"entries":[`+strings.Join(entries, ",")+`]}`))
+	}
+	const own = `{"type":"JOB"}`
+	rt.Want(t, edges(with(entity("d.t", inputs(entity("d.a"))), entity("d.u", inputs(entity("d.b"))))), "d.a -> d.t", "d.b -> d.u")
+	rt.Want(t, edges(with(entity("d.t", inputs()))))
+	rt.Want(t, edges(with(entity("d.t", inputs(own)))), "d.a -> d.t", "d.b -> d.t")
+	rt.Want(t, edges(with(entity("d.t", inputs(own)), `{"type":"JOB",`+inputs(entity("d.b"), own)+`}`)), "d.b -> d.t")
+	rt.Want(t, edges(with(entity("d.t", inputs(`{"type":"JOB","namespace":"n","name":"far"}`)))), "gap unsupported line 1")
+	rt.Want(t, rt.Lines(with(entity("d.t", inputs(entity("d.b", `"field":"ok"`)), `"fields":{"x":{`+inputs(entity("d.a", `"field":"y"`))+`}}`))),
+		"d.a.y -> d.t.x transformation", "d.b.ok -> d.t filter")
+}
+
+func TestADatasetMayStateItsOwnSources(t *testing.T) {
+	about := func(minute int, facet string) string {
+		return fmt.Sprintf(`{"eventTime":"2024-05-01T02:%02d:00Z","dataset":%s}`, minute, table("d.v", facet))
+	}
+	const lineage = `"columnLineage":{"fields":{"x":{"inputFields":[{"namespace":"hive://h:9083","name":"d.a","field":"y"}]}}}`
+	rt.Want(t, edges(posted(about(1, lineage), about(2, `"schema":{"fields":[{"name":"x"}]}`))), "d.a -> d.v")
+	rt.Want(t, edges(posted(about(1, lineage), about(2, `"columnLineage":{"_deleted":true}`))))
+	rt.Want(t, edges(posted(about(1, lineage), about(2, `"lifecycleStateChange":{"lifecycleStateChange":"DROP"}`))))
+	rt.Want(t, edges(posted(runEvent("COMPLETE", 1, 0, table("d.v", lineage), table("d.t")))), "d.a -> d.v", "d.v -> d.t")
+}
+
+func TestATableIsReachedByItsLocation(t *testing.T) {
+	link := `"symlinks":{"identifiers":[{"namespace":"hdfs://nn:8020","name":"/data/t","type":"LOCATION"}]}`
+	copied := strings.Replace(runEvent("COMPLETE", 2, 1, `{"namespace":"hdfs://nn:8020","name":"/data/t"}`, table("d.u")), `"name":"j"`, `"name":"k"`, 1)
+	rt.Want(t, edges(posted(runEvent("COMPLETE", 1, 0, table("d.a"), table("d.t", link)), copied)), "d.a -> d.t", "d.t -> d.u")
+}
+
+func TestWhatTheProducerCouldNotReadIsAGap(t *testing.T) {
+	event := strings.Replace(runEvent("COMPLETE", 1, 0, table("d.a"), table("d.t")), `"run":{`, `"run":{"facets":{"extractionError":{"failedTasks":1}},`, 1)
+	rt.Want(t, edges(posted(event)), "d.a -> d.t", "gap unsupported line 1")
 }

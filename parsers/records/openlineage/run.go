@@ -2,33 +2,51 @@ package openlineage
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/riverhead-lineage/riverhead/parsers/records/history"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// A run is the sum of its events so far.
+// A run is the sum of its events so far. A store keeps the latest runs of one parent as JSON.
 type run struct {
-	id              string
-	origin          resolve.Origin
-	at              time.Time // of its latest event
-	size            int       // of its largest event
-	inputs, outputs []dataset
-	query, dialect  string
+	Job, ID, Parent string
+	Origin          resolve.Origin
+	At              time.Time // of its latest event
+	Inputs, Outputs []dataset
+	Query, Dialect  string
+	Lineage         string // the job's facet
+	Unextracted     int64  // how many of its statements the producer could not read
 
+	size                      int // of its largest event
 	started, complete, failed bool
 	streaming                 bool // it is never meant to complete
+	describes                 bool // it stands for an event about one dataset, which reads nothing
 	shown                     bool // a job has been given for it
 }
 
 // A dataset is an input or an output, with the JSON of the facets that are read.
 type dataset struct {
-	namespace, name                            string
-	schema, symlinks, columnLineage, lifecycle string
+	Namespace, Name                                           string
+	Schema, Symlinks, ColumnLineage, Lineage, Lifecycle, Type string `json:",omitempty"`
+}
+
+var facetNames = [...]string{"schema", "symlinks", "columnLineage", "lineage", "lifecycleStateChange", "datasetType"}
+
+func (d *dataset) facets() [len(facetNames)]*string {
+	return [...]*string{&d.Schema, &d.Symlinks, &d.ColumnLineage, &d.Lineage, &d.Lifecycle, &d.Type}
+}
+
+func (d *dataset) key() [2]string { return [2]string{d.Namespace, d.Name} }
+
+func (d *dataset) isDropped() bool {
+	return gjson.Get(d.Lifecycle, "lifecycleStateChange").Str == "DROP"
 }
 
 func readDataset(object gjson.Result) dataset {
@@ -36,23 +54,35 @@ func readDataset(object gjson.Result) dataset {
 	for key, value := range object.ForEach {
 		switch key.Str {
 		case "namespace":
-			d.namespace = strings.Clone(value.Str)
+			d.Namespace = strings.Clone(value.Str)
 		case "name":
-			d.name = strings.Clone(value.Str)
+			d.Name = strings.Clone(value.Str)
 		case "facets":
-			d.schema = strings.Clone(value.Get("schema").Raw)
-			d.symlinks = strings.Clone(value.Get("symlinks").Raw)
-			d.columnLineage = strings.Clone(value.Get("columnLineage").Raw)
-			d.lifecycle = strings.Clone(value.Get("lifecycleStateChange").Raw)
+			for name, facet := range value.ForEach {
+				if i := slices.Index(facetNames[:], name.Str); i >= 0 {
+					*d.facets()[i] = textOf(facet)
+				}
+			}
 		}
 	}
 	return d
 }
 
+// textOf gives a facet that is marked as deleted as an empty one, which still replaces an earlier.
+func textOf(facet gjson.Result) string {
+	if !facet.IsObject() {
+		return ""
+	}
+	if strings.Contains(facet.Raw, `"_deleted"`) && facet.Get("_deleted").Bool() {
+		return "{}"
+	}
+	return strings.Clone(facet.Raw)
+}
+
 func (r *run) add(e event, origin resolve.Origin) {
-	isLatest := !e.at.Before(r.at)
+	isLatest := !e.at.Before(r.At)
 	if isLatest {
-		r.at, r.origin = e.at, origin
+		r.At, r.Origin = e.at, origin
 	}
 	later := func(held *string, incoming string) {
 		if isLatest {
@@ -61,30 +91,41 @@ func (r *run) add(e event, origin resolve.Origin) {
 			*held = cmp.Or(*held, incoming)
 		}
 	}
-	merge := func(held []dataset, list gjson.Result) []dataset {
+	merge := func(held, incoming []dataset) []dataset {
 		index := make(map[[2]string]int, len(held))
 		for i, d := range held {
-			index[[2]string{d.namespace, d.name}] = i
+			index[d.key()] = i
 		}
-		for _, object := range list.Array() {
-			d := readDataset(object)
-			i, ok := index[[2]string{d.namespace, d.name}]
+		for _, d := range incoming {
+			i, ok := index[d.key()]
 			if !ok {
-				index[[2]string{d.namespace, d.name}], held = len(held), append(held, d)
+				index[d.key()], held = len(held), append(held, d)
 				continue
 			}
-			later(&held[i].schema, d.schema)
-			later(&held[i].symlinks, d.symlinks)
-			later(&held[i].columnLineage, d.columnLineage)
-			later(&held[i].lifecycle, d.lifecycle)
+			for j, facet := range d.facets() {
+				later(held[i].facets()[j], *facet)
+			}
 		}
+		slices.SortFunc(held, func(a, b dataset) int {
+			return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		})
 		return held
 	}
-	r.inputs, r.outputs = merge(r.inputs, e.inputs), merge(r.outputs, e.outputs)
-	facets := e.job.Get("facets")
-	later(&r.query, strings.Clone(facets.Get("sql.query").Str))
-	later(&r.dialect, strings.Clone(facets.Get("sql.dialect").Str))
-	r.streaming = r.streaming || strings.EqualFold(facets.Get("jobType.processingType").Str, "STREAMING")
+	r.Inputs, r.Outputs = merge(r.Inputs, e.inputs), merge(r.Outputs, e.outputs)
+	for name, facet := range e.job.Get("facets").ForEach {
+		switch name.Str {
+		case "sql":
+			later(&r.Query, strings.Clone(facet.Get("query").Str))
+			later(&r.Dialect, strings.Clone(facet.Get("dialect").Str))
+		case "lineage":
+			later(&r.Lineage, textOf(facet))
+		case "jobType":
+			processing := strings.ToUpper(facet.Get("processingType").Str)
+			r.streaming = r.streaming || processing == "STREAMING" || processing == "SERVICE"
+		}
+	}
+	later(&r.Parent, strings.Clone(e.runFacets.Get("parent.run.runId").Str))
+	r.Unextracted = max(r.Unextracted, e.runFacets.Get("extractionError.failedTasks").Int())
 	switch e.kind {
 	case "START":
 		r.started = true
@@ -97,10 +138,60 @@ func (r *run) add(e event, origin resolve.Origin) {
 
 // written gives the outputs but for those that the run drops.
 func (r *run) written() []dataset {
-	return slices.DeleteFunc(slices.Clone(r.outputs), func(d dataset) bool { return gjson.Get(d.lifecycle, "lifecycleStateChange").Str == "DROP" })
+	return slices.DeleteFunc(slices.Clone(r.Outputs), func(d dataset) bool { return d.isDropped() })
 }
+
+func (r *run) writes() bool { return len(r.written()) > 0 || len(targetsOf(r.Lineage)) > 0 }
 
 // isWhole reports whether the run has told all that it will. Its inputs may have come only with a START that was missed.
 func (r *run) isWhole() bool {
-	return (r.complete || r.streaming) && (r.started || len(r.inputs) > 0)
+	return (r.complete || r.streaming) && (r.started || len(r.Inputs) > 0 || r.Lineage != "")
 }
+
+// task gives a run that is whole. The runs of a job under one parent are the parts of one: Spark names each write of
+// an application after its target alone.
+func (r *run) task(job string) history.Task {
+	task := history.Task{Job: job, Run: r.ID, Start: r.At, End: r.At, Content: r.content}
+	if r.Parent != "" {
+		part := xxhash.New()
+		for _, d := range slices.Concat(r.Inputs, []dataset{{}}, r.Outputs) {
+			_, _ = part.WriteString(d.Namespace + " " + d.Name + "\n") // never fails
+		}
+		_, _ = part.WriteString(r.work())
+		task.Run, task.Shared, task.Part, task.Record = r.Parent, true, part.Sum64(), r.record
+	}
+	return task
+}
+
+// work tells apart two runs between the same datasets.
+func (r *run) work() (text string) {
+	for _, d := range r.Outputs {
+		for column, field := range gjson.Get(d.ColumnLineage, "fields").ForEach {
+			text += column.Str + field.Get("inputFields.#.field").Raw
+		}
+	}
+	return text
+}
+
+func (r *run) record() string {
+	text, _ := json.Marshal(r.masked()) // fails only for a year past 9999
+	return string(text)
+}
+
+// Join gives a job from its graph.Runs.Tasks in several imports, or nil if they hold no run.
+func Join(imports ...string) *resolve.Job {
+	log := history.New(source, "")
+	for _, text := range imports {
+		for line := range strings.Lines(text) {
+			if r := (&run{started: true, complete: true}); json.Unmarshal([]byte(line), r) == nil {
+				log.Add(r.task(r.Job))
+			}
+		}
+	}
+	if jobs := log.Jobs(); len(jobs) > 0 {
+		return jobs[0]
+	}
+	return nil
+}
+
+func (r *run) masked() *run { return r }

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,7 +40,7 @@ var Events = parsers.RecordFormat{
 }
 
 // Receive reads what the HTTP event listener posts: one event, or an array of them. Queries that have only been
-// created, that failed or that write nothing give no job.
+// created, that failed or that touch no table give no job.
 func Receive(body []byte) ([]*resolve.Job, error) {
 	return history.ReadBody(source, body, newListener("").add)
 }
@@ -92,7 +94,7 @@ func (l *listener) add(log *history.Log, line int, event gjson.Result) error {
 		inputs = fmt.Sprint(writesOf(tables, ioText))
 	}
 	shape := l.shaper.Of(script.Text, script.Catalog, script.Database, target, inputs)
-	if target == "" && (shape.Inert || isOpaque) {
+	if target == "" && (shape.Inert && !shape.Reads || isOpaque) || createdNothing(script.Text, io) {
 		return nil
 	}
 	shape.Target = cmp.Or(shape.Target, strings.ReplaceAll(target, `"`, ""))
@@ -104,6 +106,14 @@ func (l *listener) add(log *history.Log, line int, event gjson.Result) error {
 		},
 	})
 	return nil
+}
+
+var createsIfAbsent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bcreate\s+table\s+if\s+not\s+exists\b`) })
+
+// createdNothing tells a CREATE TABLE IF NOT EXISTS that found its table there: the event names it, with no columns.
+func createdNothing(query string, io gjson.Result) bool {
+	columns := io.Get("output.columns")
+	return columns.IsArray() && !columns.Get("0").Exists() && !io.Get("inputs.0").Exists() && createsIfAbsent().MatchString(query)
 }
 
 // unwrapped gives the statement inside EXECUTE IMMEDIATE, which is how drivers send one that has parameters.

@@ -29,7 +29,8 @@ func TestEvents(t *testing.T) {
 		"execute immediate 'insert into t select a from ods.s where b = ''x'' and c = ?' using 1": {
 			"ods.s.a -> dw.t.a identity", "ods.s.b -> dw.t filter", "ods.s.c -> dw.t filter",
 		},
-		"execute p": {"ods.s.a -> dw.t.a identity", "gap unsupported line 1"},
+		"refresh materialized view t": {"ods.s.a -> dw.t.a identity"},
+		"execute p":                   {"ods.s.a -> dw.t.a identity", "gap unsupported line 1"},
 		// The event tells whose a and k are, and nothing of n.
 		"insert into t select sum(a) from ods.s join ods.r on k = r.id\nwhere n > 1": {
 			"ods.s.a -> dw.t.a aggregation", "ods.s.k -> dw.t join", "ods.r.id -> dw.t join", "gap ambiguous_column line 1",
@@ -109,4 +110,12 @@ func TestConditions(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestACreateThatFoundItsTableWritesNothing(t *testing.T) {
+	const query = "create table if not exists t as select a from ods.s"
+	skipped := `{"metadata":{"queryId":"2","queryState":"FINISHED","query":"` + query + `"},"context":{"catalog":"hive","schema":"dw"},
+		"endTime":"2024-05-02T02:00:00Z","ioMetadata":{"inputs":[],"output":{"catalogName":"hive","schema":"dw","table":"t","columns":[]}}}`
+	rt.Want(t, rt.Lines(rt.Read(t, Events, skipped)))
+	rt.Want(t, rt.Lines(rt.Read(t, Events, event("1", "FINISHED", query)+"\n"+skipped)), "ods.s.a -> dw.t.a identity")
 }
