@@ -208,10 +208,9 @@ func TestALogMayBeCutAtAnyLine(t *testing.T) {
 
 func TestLogsOfTwoServersShareNoSession(t *testing.T) {
 	later := func(log string) string { return strings.ReplaceAll(log, "T02:", "T03:") }
-	insert := later(script("insert into t select v from s"))
+	insert, idle := later(script("insert into t select v from s")), later(entry("INFO", "x", "idle"))
 	rt.Want(t, rt.Tables(readParts(map[string]string{
-		"east.log.1": script("use east"), "west.log.1": script("use west") + entry("INFO", "x", "idle"),
-		"east.log": insert + later(entry("INFO", "x", "idle")), "west.log": insert,
+		"east.log.1": script("use east") + idle, "west.log.1": script("use west") + idle, "east.log": insert, "west.log": insert,
 	})), "east.s -> east.t", "west.s -> west.t")
 }
 

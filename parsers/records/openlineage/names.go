@@ -64,7 +64,7 @@ func datasetOf(namespace, name string) resolve.Dataset {
 		return warehouseTable(name)
 	case product.Dialect != "" || graph.KindOf(scheme+":x") == graph.Topic || scheme == "elasticsearch":
 		return resolve.Dataset{Connection: at, Name: name}
-	case scheme == "azurecosmos":
+	case scheme == "azurecosmos" && folder != "":
 		name = strings.TrimPrefix(folder, "/dbs/") + "." + strings.TrimPrefix(name, "colls/")
 	case scheme == "azurekusto":
 		name = strings.Replace(name, "/", ".", 1)
