@@ -26,9 +26,15 @@ type Format struct {
 	Name   string
 	Claims func(file File) bool
 	Read   func(job Builder, file File, call Call)
+
+	// Marker names the file at the top of a project. Owns is asked before any format's Claims, of each file below the
+	// nearest one; root is that folder, and "" at the top of the source.
+	Marker string
+	Owns   func(job Builder, root string, file File) bool
 }
 
-// A Builder gathers what one job does, through all the files that it runs.
+// A Builder gathers what one job does, through all the files that it runs. It notes each file that is looked for, so that
+// the job is read again when that changes: a reader must keep nothing of one file for another, except through Once.
 type Builder interface {
 	Add(unit resolve.Unit)
 	Gap(gap graph.Gap)
@@ -40,6 +46,17 @@ type Builder interface {
 	Run(format string, file File, call Call)
 	// Job starts another job of the same file, for files that hold several.
 	Job(name string) Builder
+
+	// At gives the file at a path from the source's root, even one that git ignores. It does not count as called.
+	At(path string) (File, bool)
+	// Head is At for the first 64 KB.
+	Head(path string) (File, bool)
+	// List gives the sorted paths of the files below a folder; "" is the root. Those that git ignores are listed only
+	// if the folder has no others.
+	List(folder string) []string
+	// Once gives what work made for the first to ask by that name. All that work did with its Builder counts for each
+	// who asks. It may nest, but must not come back to its own name.
+	Once(name string, work func(Builder) any) any
 }
 
 // A RecordFormat reads one kind of engine record, as a stream.

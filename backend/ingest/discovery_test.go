@@ -33,8 +33,8 @@ func TestMessIsSkippedAndCounted(t *testing.T) {
 	for reason, skipped := range f.ingest("etl").Skipped {
 		counts[reason] = skipped.Count
 	}
-	f.same("skipped", counts, map[Reason]int{Ignored: 2, Backup: 2, Binary: 1, Duplicate: 1, Link: 4, Other: 1})
-	f.wantJobs("etl/a.sql", "etl/keep.tmp.sql", "etl/lib/lib.sql")
+	f.same("skipped", counts, map[Reason]int{Ignored: 2, Backup: 2, Binary: 1, Link: 4, Other: 1})
+	f.wantJobs("etl/a.sql", "etl/keep.tmp.sql", "etl/lib/lib.sql", "etl/z/same.sql")
 }
 
 func TestBackupNames(t *testing.T) {

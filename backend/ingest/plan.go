@@ -55,9 +55,13 @@ func (t *tree) plan(ctx context.Context, r *reader, opts *Options, summary *Summ
 	}
 
 	planned := repo.Plan(texts, repo.Options{
-		Vars: opts.Vars, Params: opts.Params, KeepDuplicates: keepDuplicates,
+		Vars: opts.Vars, Params: opts.Params,
 		Named: func(name string) bool { return listed(name) && byName[name].named },
 		List:  t.callable,
+		Has: func(name string) bool {
+			_, ok := t.inMemory[name]
+			return listed(name) || ok || t.root != "" && !t.isWhole() && exists(absolute(t.root, name))
+		},
 		Load: func(name string) (string, bool) {
 			if listed(name) && byName[name].skipped != "" {
 				t.lookedOut.Store(true)
@@ -68,10 +72,14 @@ func (t *tree) plan(ctx context.Context, r *reader, opts *Options, summary *Summ
 	if planned.RowsUnused && t.isWhole() && len(texts) > 0 {
 		summary.note("no job of %s uses a column of the parameter table; check its header", t.source)
 	}
-	summary.Files -= planned.Duplicates + planned.Other
-	summary.skipMany(Duplicate, planned.Duplicates)
-	summary.skipMany(Other, planned.Other)
-	summary.skipMany(Called, planned.Called)
+	for _, file := range planned.Files {
+		if file.Called {
+			summary.skipMany(Called, 1)
+		} else if len(file.Jobs) == 0 {
+			summary.Files--
+			summary.skipMany(Other, 1)
+		}
+	}
 	for _, job := range planned.Jobs {
 		warnOfEncoding(job, byName)
 		if c := byName[job.File]; c != nil {

@@ -45,6 +45,7 @@ func assemble(drafts []*draft) []*resolve.Job {
 		}
 		taken[name] = true
 		jobs[i] = d.job(name)
+		d.owner.Jobs = append(d.owner.Jobs, jobs[i])
 	}
 	slices.SortFunc(jobs, func(a, b *resolve.Job) int { return strings.Compare(a.Name, b.Name) })
 	return jobs
@@ -93,7 +94,7 @@ func hoistShared(drafts []*draft) (hoisted []*draft) {
 				continue
 			}
 			if homes[it.file] == nil {
-				homes[it.file] = &draft{name: it.file, kind: "shared", file: it.file}
+				homes[it.file] = &draft{name: it.file, kind: "shared", file: it.file, owner: d.owner}
 				hoisted = append(hoisted, homes[it.file])
 			}
 			if !moved[it] {
@@ -111,8 +112,8 @@ func closeGaps(drafts []*draft) {
 	provided := map[string]bool{}
 	for _, d := range drafts {
 		for _, it := range d.items {
-			if provider, ok := it.unit.(interface{ Provides() string }); ok {
-				provided[provider.Provides()] = true
+			if name := it.provides(); name != "" {
+				provided[name] = true
 			}
 		}
 	}
@@ -122,4 +123,11 @@ func closeGaps(drafts []*draft) {
 	for _, d := range drafts {
 		d.items = slices.DeleteFunc(d.items, func(it *item) bool { return it.gap != nil && provided[it.gap.Subject] })
 	}
+}
+
+func (it *item) provides() string {
+	if provider, ok := it.unit.(interface{ Provides() string }); ok {
+		return provider.Provides()
+	}
+	return ""
 }

@@ -30,6 +30,7 @@ type item struct {
 type run struct {
 	items []*item
 	calls []string
+	asks  []graph.Key
 	keyed bool // it picks its own rows of the parameter table
 	cut   bool // by a limit, so that it is not the answer for other callers
 }
@@ -38,7 +39,8 @@ type run struct {
 type draft struct {
 	run
 	name, kind, file string
-	row              bool // named by a parameter row
+	owner            *entry // the file that answers for it
+	row              bool   // named by a parameter row
 }
 
 // A callKey is a hash of a file and the values that it is run with.
@@ -47,6 +49,7 @@ type callKey uint64
 // builder is the parsers.Builder of one run.
 type builder struct {
 	*planner
+	*reading
 	run     *run
 	file    string
 	stack   []callKey
@@ -79,8 +82,10 @@ func (b *builder) Gap(gap graph.Gap) {
 	b.run.items = append(b.run.items, &item{gap: &gap, file: b.file})
 }
 
+func (b *builder) files() view { return view{b.tree, &b.run.asks} }
+
 func (b *builder) Open(path, from string) (parsers.File, bool) {
-	file, ok := b.tree.find(path, from)
+	file, ok := b.files().find(path, from)
 	if ok {
 		b.run.calls = append(b.run.calls, file.Path)
 	}
@@ -88,10 +93,37 @@ func (b *builder) Open(path, from string) (parsers.File, bool) {
 }
 
 // Peek is Open for a file that may not be run.
-func (b *builder) Peek(path, from string) (parsers.File, bool) { return b.tree.find(path, from) }
+func (b *builder) Peek(path, from string) (parsers.File, bool) { return b.files().find(path, from) }
 
 // Glob gives the base names of the files that a pattern on the server matches.
-func (b *builder) Glob(pattern, from string) []string { return b.tree.glob(pattern, from) }
+func (b *builder) Glob(pattern, from string) []string { return b.files().glob(pattern, from) }
+
+func (b *builder) At(path string) (parsers.File, bool) { return b.files().at(path) }
+
+func (b *builder) Head(path string) (parsers.File, bool) { return b.files().head(path) }
+
+func (b *builder) List(folder string) []string { return b.files().below(folder) }
+
+// A shared is what one piece of work gave, for all the files that need it.
+type shared struct {
+	once  sync.Once
+	run   run
+	value any
+}
+
+func (b *builder) Once(name string, work func(parsers.Builder) any) any {
+	known, ok := b.shared.Load(name)
+	if !ok {
+		known, _ = b.shared.LoadOrStore(name, new(shared))
+	}
+	done, _ := known.(*shared)
+	done.once.Do(func() {
+		done.value = work(&builder{planner: b.planner, reading: b.reading, run: &done.run, file: b.file, spent: new(int)})
+		done.run.asks = sortedKeys(done.run.asks)
+	})
+	b.merge(&done.run)
+	return done.value
+}
 
 // Trees implements shell.Cache. Only a script that is given arguments is likely to be read again with others.
 func (b *builder) Trees() *sync.Map {
@@ -117,9 +149,12 @@ func (b *builder) Run(name string, file parsers.File, call parsers.Call) {
 			b.run.cut = true
 			return
 		}
-		callee := &builder{planner: b.planner, run: &run{}, file: file.Path, stack: append(slices.Clip(b.stack), key), spent: b.spent, hasArgs: len(call.Args) > 0}
+		callee := &builder{
+			planner: b.planner, reading: b.reading, run: &run{}, file: file.Path,
+			stack: append(slices.Clip(b.stack), key), spent: b.spent, hasArgs: len(call.Args) > 0,
+		}
 		format.Read(callee, file, call)
-		callee.run.calls = sortedWithout(callee.run.calls, "")
+		callee.run.calls, callee.run.asks = sortedWithout(callee.run.calls, ""), sortedKeys(callee.run.asks)
 		if known = callee.run; !callee.run.cut {
 			known, _ = b.runs.LoadOrStore(key, known)
 		}
@@ -165,7 +200,7 @@ func (b *builder) merge(callee *run) {
 			b.run.items = append(b.run.items, it)
 		}
 	}
-	b.run.calls = append(b.run.calls, callee.calls...)
+	b.run.calls, b.run.asks = append(b.run.calls, callee.calls...), append(b.run.asks, callee.asks...)
 	b.run.cut, b.run.keyed = b.run.cut || callee.cut, b.run.keyed || callee.keyed
 }
 
@@ -182,9 +217,9 @@ func (b *builder) Job(name string) parsers.Builder {
 	if b.draft == nil {
 		return b
 	}
-	next := &draft{name: b.file + "#" + name, kind: b.draft.kind, file: b.file}
+	next := &draft{name: b.file + "#" + name, kind: b.draft.kind, file: b.file, owner: b.draft.owner}
 	*b.drafts = append(*b.drafts, next)
-	return &builder{planner: b.planner, run: &next.run, file: b.file, spent: b.spent, draft: next, drafts: b.drafts}
+	return &builder{planner: b.planner, reading: b.reading, run: &next.run, file: b.file, spent: b.spent, draft: next, drafts: b.drafts}
 }
 
 func keyOf(vars map[string]string, parts ...string) callKey {

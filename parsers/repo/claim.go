@@ -18,7 +18,7 @@ import (
 
 // formats are asked in this order, so those with the surest signs come first.
 var formats = []*parsers.Format{
-	&kettle.Format, &dbt.Format, &azkaban.Format, &shell.Format, &dolphin.Format, &datax.Format, &seatunnel.Format, &sqoop.Format,
+	&submodulesFormat, &kettle.Format, &dbt.Format, &azkaban.Format, &shell.Format, &dolphin.Format, &datax.Format, &seatunnel.Format, &sqoop.Format,
 	&flume.Format, &sqlFormat, &embeddedFormat,
 }
 
@@ -69,6 +69,15 @@ func mentionsClient(text string) bool {
 
 // Wants reports whether a file of this name could hold a job. The others need not be loaded.
 func Wants(name string) bool { return classOf(name) != dataFile }
+
+// IsProse reports whether a file of this name is a document, which runs nothing.
+func IsProse(name string) bool { return classOf(name) == proseFile }
+
+// HasJobExtension reports whether a name ends as only a job or a program does.
+func HasJobExtension(name string) bool {
+	class := classOf(name)
+	return class == sqlFile || class == jobFile || class == codeFile || extension(name) == ".sh"
+}
 
 // A class is what a file's name says about its content.
 type class uint8

@@ -18,12 +18,13 @@ type nodeSpec struct {
 }
 
 // specOf finds the node that a file is the code of. The given variables outrank its parameters.
-func (p *planner) specOf(file parsers.File, given map[string]string) nodeSpec {
+func specOf(files view, file parsers.File, given map[string]string) nodeSpec {
 	spec := nodeSpec{call: parsers.Call{Vars: given}}
-	if !p.hasSpecs {
+	name := strings.TrimSuffix(file.Path, path.Ext(file.Path)) + specSuffix
+	if !files.has(name) {
 		return spec
 	}
-	found, ok := p.tree.at(strings.TrimSuffix(file.Path, path.Ext(file.Path)) + specSuffix)
+	found, ok := files.at(name)
 	if !ok {
 		return spec
 	}

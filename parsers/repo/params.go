@@ -60,34 +60,31 @@ func (b *builder) Lookup(column string, known iter.Seq2[string, string]) (string
 
 // expandRows reads each entry that uses the parameter table's columns again, once for each row.
 func (p *planner) expandRows(entries []*entry) {
-	reference := p.columnReference()
-	if reference == nil {
-		return
-	}
 	var users []*entry
 	for _, e := range entries {
-		if p.usesColumns(e, reference) {
-			users = append(users, e)
+		if e.reading.reference != nil && p.usesColumns(e) {
+			users, e.Ties = append(users, e), append(e.Ties, rowsKey)
 		}
 	}
 	// A user that another user calls gets its rows from that one.
 	users, _ = findRoots(users)
 	for _, e := range users {
-		rows := make([][]*draft, len(p.opts.Params))
+		rows := make([][]*draft, len(e.reading.Params))
 		parallel.Each(len(rows), func(i int) { rows[i] = p.readRow(e, i) })
+		e.noteLookups()
 		e.drafts = slices.Concat(rows...)
 	}
 }
 
 func (p *planner) readRow(e *entry, i int) []*draft {
 	vars := map[string]string{}
-	maps.Copy(vars, p.opts.Vars)
+	maps.Copy(vars, e.reading.Vars)
 	// An export's header may be in another letter case than the variables.
-	for column := range p.opts.Params[i] {
-		value := p.rows[i][strings.ToLower(column)]
+	for column := range e.reading.Params[i] {
+		value := e.reading.rows[i][strings.ToLower(column)]
 		vars[column], vars[strings.ToUpper(column)], vars[strings.ToLower(column)] = value, value, value
 	}
-	drafts := p.read(e.format, e.file, vars)
+	drafts := p.read(e, vars)
 	for _, d := range drafts {
 		d.name, d.row = cmp.Or(strings.TrimSpace(vars[jobNameColumn]), fmt.Sprintf("row %d", i+1)), true
 	}
@@ -95,9 +92,9 @@ func (p *planner) readRow(e *entry, i int) []*draft {
 }
 
 // columnReference matches a use of any column but the job's name, which alone does not make a job generic.
-func (p *planner) columnReference() *regexp.Regexp {
+func columnReference(params []map[string]string) *regexp.Regexp {
 	spellings := map[string]bool{}
-	for _, row := range p.opts.Params {
+	for _, row := range params {
 		for column := range row {
 			if column != "" && !strings.EqualFold(column, jobNameColumn) {
 				spellings[column], spellings[strings.ToUpper(column)], spellings[strings.ToLower(column)] = true, true, true
@@ -117,13 +114,14 @@ func (p *planner) columnReference() *regexp.Regexp {
 
 // usesColumns reports whether a column's variable is still unknown once the entry has been read. A job that sets a
 // variable of the same name itself is not generic.
-func (p *planner) usesColumns(e *entry, reference *regexp.Regexp) bool {
+func (p *planner) usesColumns(e *entry) bool {
+	reference := e.reading.reference
 	if e.usesRows() {
 		return false
 	}
 	// Kettle fills its variables as it is traced, so its files are asked instead of its units.
 	for _, path := range append(e.calls(), e.file.Path) {
-		if file, _ := p.tree.at(path); isKettle(file) && reference.MatchString(file.Text) {
+		if file, _ := (view{p.tree, &e.Asks}).at(path); isKettle(file) && reference.MatchString(file.Text) {
 			return true
 		}
 	}

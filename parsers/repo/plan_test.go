@@ -61,7 +61,7 @@ func TestServerPaths(t *testing.T) {
 
 func TestWhichFilesAreJobs(t *testing.T) {
 	for want, files := range map[string][]parsers.File{
-		"a.sh[b.sh c.sql]":                filesOf("a.sh", "sh b.sh", "b.sh", "hive -f c.sql", "c.sql", "use c", "old/c2.sql", "use c"),
+		"a.sh[b.sh c.sql] old/c2.sql[]":   filesOf("a.sh", "sh b.sh", "b.sh", "hive -f c.sql", "c.sql", "use c", "old/c2.sql", "use c"),
 		"a.sh[b.sh]":                      filesOf("a.sh", "hive -e a; sh b.sh", "b.sh", "hive -e b; sh a.sh"),
 		"a.sh[b.sh] other.sql[]":          filesOf("a.sh", "sh b.sh one", "b.sh", "case $1 in one) hive -e a;; *) hive -f other.sql;; esac", "other.sql", "use c"),
 		"x/a.sh[x/q.sql] y/a.sh[y/q.sql]": filesOf("x/a.sh", "hive -f q.sql", "x/q.sql", "use x", "y/a.sh", "hive -f q.sql", "y/q.sql", "use y"),
@@ -72,15 +72,26 @@ func TestWhichFilesAreJobs(t *testing.T) {
 	}
 }
 
-func TestCounts(t *testing.T) {
+func TestOutcomes(t *testing.T) {
 	files := filesOf("a.sh", "hive -f a.sql", "a.sql", "use a", "b.sql", "use b", "c.sql", "use b", "d.sh", "ls", "e.txt", "words")
-	got := repo.Plan(files, repo.Options{})
-	if diff := cmp.Diff([]int{2, 1, 1, 2}, []int{len(got.Jobs), got.Called, got.Duplicates, got.Other}); diff != "" {
+	var got []string
+	for _, file := range repo.Plan(files, repo.Options{}).Files {
+		got = append(got, fmt.Sprintf("%s %s %d %v", file.Path, file.Format, len(file.Jobs), file.Called))
+	}
+	want := []string{"a.sh shell 1 false", "a.sql sql 0 true", "b.sql sql 1 false", "c.sql sql 1 false", "d.sh shell 0 false", "e.txt  0 false"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	named := repo.Options{KeepDuplicates: true, Named: func(path string) bool { return path == "e.txt" }}
+	named := repo.Options{Named: func(path string) bool { return path == "e.txt" }}
 	if got := outline(repo.Plan(files, named)); got != "a.sh[a.sql] b.sql[] c.sql[] e.txt[]" {
 		t.Error(got)
+	}
+}
+
+func TestASubmoduleThatIsNotCheckedOutIsAGap(t *testing.T) {
+	files := filesOf(".gitmodules", "[submodule \"a\"]\n\tpath = jobs/a\n[submodule \"b\"]\n\tpath = jobs/b\n", "jobs/a/x.sql", "use a")
+	if diff := cmp.Diff([]string{"job .gitmodules", ".gitmodules:4 missing_file jobs/b"}, repotest.Describe(t, files, repo.Options{})); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -7,16 +7,30 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 )
 
 // A tree finds the files of a source by the paths that they have on a server.
 type tree struct {
+	opts   *Options
 	given  func() map[string]string
+	paths  func() []string // sorted
 	index  func() pathIndex
-	load   func(path string) (string, bool)
 	loaded sync.Map // path -> text
+}
+
+// A view is a tree that notes what is looked for in it.
+type view struct {
+	*tree
+	asks *[]graph.Key
+}
+
+func (v view) ask(key graph.Key) {
+	if n := len(*v.asks); n == 0 || (*v.asks)[n-1] != key {
+		*v.asks = append(*v.asks, key)
+	}
 }
 
 type pathIndex struct {
@@ -25,8 +39,8 @@ type pathIndex struct {
 	nested  map[[2]string]bool  // the name of each folder that is in another, after that one's
 }
 
-func newTree(files []parsers.File, opts Options) *tree {
-	t := &tree{load: opts.Load}
+func newTree(files []parsers.File, opts *Options) *tree {
+	t := &tree{opts: opts}
 	t.given = sync.OnceValue(func() map[string]string {
 		texts := make(map[string]string, len(files))
 		for _, file := range files {
@@ -34,7 +48,7 @@ func newTree(files []parsers.File, opts Options) *tree {
 		}
 		return texts
 	})
-	t.index = sync.OnceValue(func() pathIndex {
+	t.paths = sync.OnceValue(func() []string {
 		var paths []string
 		if opts.List != nil {
 			paths = slices.Clone(opts.List())
@@ -42,8 +56,11 @@ func newTree(files []parsers.File, opts Options) *tree {
 		for _, file := range files {
 			paths = append(paths, file.Path)
 		}
+		return sortedWithout(paths, "")
+	})
+	t.index = sync.OnceValue(func() pathIndex {
 		index := pathIndex{byBase: map[string][]string{}, folders: map[string][]string{}, nested: map[[2]string]bool{}}
-		for _, file := range sortedWithout(paths, "") {
+		for _, file := range t.paths() {
 			folder, base := path.Dir(file), path.Base(file)
 			index.byBase[base] = append(index.byBase[base], file)
 			index.folders[folder] = append(index.folders[folder], base)
@@ -59,13 +76,51 @@ func newTree(files []parsers.File, opts Options) *tree {
 	return t
 }
 
+// has reports whether the source lists a file. What depends on the answer must be known to Governs.
+func (t *tree) has(name string) bool {
+	if t.opts.Has != nil {
+		return t.opts.Has(name)
+	}
+	_, given := t.given()[name]
+	return given
+}
+
+// below lists the files below a folder.
+func (t view) below(folder string) []string {
+	folder = path.Clean(folder)
+	t.ask(belowKey(folder))
+	paths := t.paths()
+	if folder != "." {
+		start, _ := slices.BinarySearch(paths, folder+"/")
+		end, _ := slices.BinarySearch(paths, folder+"0") // the byte after the slash
+		paths = paths[start:end]
+	}
+	if len(paths) == 0 && t.opts.ListIgnored != nil {
+		return t.opts.ListIgnored(folder)
+	}
+	return slices.Clone(paths)
+}
+
+const headBytes = 64 << 10
+
+func (t view) head(name string) (file parsers.File, ok bool) {
+	if _, given := t.given()[name]; given || t.opts.Head == nil {
+		file, ok = t.at(name)
+	} else {
+		t.ask(contentKey(name))
+		file.Text, ok = t.opts.Head(name)
+	}
+	return withLineFeeds(parsers.File{Path: name, Text: file.Text[:min(len(file.Text), headBytes)]}), ok
+}
+
 // at gives the file at an exact path from the root.
-func (t *tree) at(name string) (parsers.File, bool) {
+func (t view) at(name string) (parsers.File, bool) {
+	t.ask(contentKey(name))
 	text, ok := t.given()[name]
-	if !ok && t.load != nil {
+	if !ok && t.opts.Load != nil {
 		if known, seen := t.loaded.Load(name); seen {
 			text, ok = known.(string)
-		} else if text, ok = t.load(name); ok {
+		} else if text, ok = t.opts.Load(name); ok {
 			t.loaded.Store(name, text)
 		}
 	}
@@ -80,8 +135,9 @@ func withLineFeeds(file parsers.File) parsers.File {
 	return file
 }
 
-func (t *tree) find(wanted, from string) (parsers.File, bool) {
+func (t view) find(wanted, from string) (parsers.File, bool) {
 	wanted = cleanPath(wanted)
+	t.ask(nameKey(path.Base(wanted)))
 	candidates := t.index().byBase[path.Base(wanted)]
 	if exact := exactPath(wanted, from); slices.Contains(candidates, exact) {
 		return t.at(exact)
@@ -100,12 +156,14 @@ func (t *tree) find(wanted, from string) (parsers.File, bool) {
 }
 
 // glob matches a pattern in the last segment only. Its folder is found as a file would be.
-func (t *tree) glob(pattern, from string) []string {
+func (t view) glob(pattern, from string) []string {
 	pattern = cleanPath(pattern)
 	wanted, base := path.Dir(pattern), path.Base(pattern)
 	matches := func(name string) bool { ok, _ := path.Match(base, name); return ok }
 	folders := t.index().folders
 	folder := exactPath(wanted, from)
+	t.ask(entriesKey(folder))
+	t.ask(entriesKey(wanted))
 	if folders[folder] == nil && !strings.HasPrefix(wanted, shell.Root) {
 		var candidates []string
 		for candidate, names := range folders {
@@ -129,12 +187,15 @@ func (t *tree) glob(pattern, from string) []string {
 }
 
 // bestMatches keeps the candidates with the longest suffix in common with wanted, and of those the nearest to from.
-func (t *tree) bestMatches(candidates []string, wanted, from string) (best []string) {
+func (t view) bestMatches(candidates []string, wanted, from string) (best []string) {
 	var top [4]int
 	for _, candidate := range candidates {
 		matched, rest, wantedRest := commonSuffix(candidate, wanted)
 		if matched < top[0] {
 			continue
+		}
+		if rest != "" && wantedRest != "" {
+			t.ask(foldersKey)
 		}
 		// The path leads to a folder that is here, and that one lacks the file: its sibling's is another file.
 		if sibling := path.Join(path.Dir(rest), path.Base(wantedRest)); rest != "" && wantedRest != "" &&
@@ -164,7 +225,7 @@ func (t *tree) bestMatches(candidates []string, wanted, from string) (best []str
 }
 
 // leadsInside reports whether two folders of a path, one in the other, are in the source too.
-func (t *tree) leadsInside(folder string) bool {
+func (t view) leadsInside(folder string) bool {
 	outer := ""
 	for inner := range strings.SplitSeq(folder, "/") {
 		if t.index().nested[[2]string{outer, inner}] {
