@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"strconv"
 	"strings"
 
@@ -17,7 +19,7 @@ func (e *evaluator) arithmetic(expr syntax.ArithmExpr) value {
 		return e.arithmetic(expr.X)
 	case *syntax.UnaryArithm:
 		if expr.Op == syntax.Inc || expr.Op == syntax.Dec {
-			old, updated := e.update(expr.X, expr.Op.String()[:1], number(1))
+			old, updated := e.update(expr.X, expr.Op.String()[:1], eval.Number(1))
 			if expr.Post {
 				return old
 			}
@@ -28,25 +30,25 @@ func (e *evaluator) arithmetic(expr syntax.ArithmExpr) value {
 	case *syntax.BinaryArithm:
 		return e.binaryArithmetic(expr)
 	}
-	return number(0)
+	return eval.Number(0)
 }
 
 func (e *evaluator) operand(v value) value {
-	if name := strings.TrimSpace(v.text); syntax.ValidName(name) {
+	if name := strings.TrimSpace(v.Text); syntax.ValidName(name) {
 		v = e.lookup(name)
 	} else if name, sum, ok := strings.Cut(name, "="); ok && syntax.ValidName(name) { // let "i=i+1"
 		if expr, err := syntax.NewParser().Arithmetic(strings.NewReader(name + "=" + sum)); err == nil && len(sum) < 100 && !strings.ContainsAny(sum, `"'$`+"`") {
 			return e.arithmetic(expr)
 		}
 	}
-	if !v.known() {
-		if v.whole {
+	if !v.Known() {
+		if v.Whole {
 			return v
 		}
 		return e.derived(v)
 	}
-	if n, ok := literal(strings.TrimPrefix(v.text, "10#")).integer(); ok || v.text == "" {
-		return number(n)
+	if n, ok := eval.Literal(strings.TrimPrefix(v.Text, "10#")).Integer(); ok || v.Text == "" {
+		return eval.Number(n)
 	}
 	return e.outputOf("number")
 }
@@ -63,7 +65,7 @@ func (e *evaluator) binaryArithmetic(expr *syntax.BinaryArithm) value {
 	case "?":
 		arms, ok := expr.Y.(*syntax.BinaryArithm)
 		if !ok {
-			return number(0)
+			return eval.Number(0)
 		}
 		if e.nonZero(e.arithmetic(expr.X)) {
 			return e.arithmetic(arms.X)
@@ -83,7 +85,7 @@ func (e *evaluator) calculate(x value, op string, y value) value {
 func (e *evaluator) update(target syntax.ArithmExpr, op string, by value) (old, updated value) {
 	name, assigning := variableName(target), e.assigning
 	e.assigning = name
-	old = e.operand(literal(name))
+	old = e.operand(eval.Literal(name))
 	e.assigning = assigning
 	updated = e.calculate(old, op, by)
 	e.set(name, updated)
@@ -91,21 +93,21 @@ func (e *evaluator) update(target syntax.ArithmExpr, op string, by value) (old, 
 }
 
 func (e *evaluator) compute(expr syntax.ArithmExpr, x, y value) value {
-	if !x.known() {
+	if !x.Known() {
 		return e.derived(x)
 	}
-	if !y.known() {
+	if !y.Known() {
 		return e.derived(y)
 	}
 	n, err := expand.Arithm(&expand.Config{}, expr)
 	if err != nil {
 		return e.outputOf("number")
 	}
-	return number(n)
+	return eval.Number(n)
 }
 
 func numberWord(v value) *syntax.Word {
-	n, _ := v.integer()
+	n, _ := v.Integer()
 	return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: strconv.Itoa(n)}}}
 }
 

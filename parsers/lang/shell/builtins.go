@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"path"
 	"slices"
@@ -14,7 +16,7 @@ import (
 func (e *evaluator) builtin(name string, args []value) bool {
 	switch name {
 	case "[", "test":
-		if n := len(args) - 1; n >= 0 && args[n].text == "]" {
+		if n := len(args) - 1; n >= 0 && args[n].Text == "]" {
 			args = args[:n]
 		}
 		e.setStatus(e.test(args))
@@ -27,7 +29,7 @@ func (e *evaluator) builtin(name string, args []value) bool {
 	case "source", ".":
 		e.source(args)
 	case "eval":
-		e.eval(joinWith(args, " "))
+		e.runText(eval.Join(args, " "))
 	case "read":
 		e.setStatus(e.read(args))
 	case "getopts":
@@ -54,24 +56,24 @@ func (e *evaluator) plainBuiltin(name string, args []value) bool {
 	case "shift":
 		e.shift(args)
 	case "set":
-		if at := slices.IndexFunc(args, func(v value) bool { return v.text == "--" }); at >= 0 {
-			e.vars[arguments] = &variable{list: argumentList(args[at+1:])}
+		if at := slices.IndexFunc(args, func(v value) bool { return v.Text == "--" }); at >= 0 {
+			e.State[arguments] = argumentList(args[at+1:])
 		}
 	case "unset":
 		for _, arg := range operands(args, "") {
-			if isName(arg.text) {
-				e.vars[arg.text] = &variable{}
+			if isName(arg.Text) {
+				e.State[named(arg.Text)] = &value{}
 			}
 		}
 	case "cd", "pushd":
 		if rest := operands(args, ""); len(rest) > 0 {
-			e.vars["PWD"] = &variable{value: e.sized(literal(e.absolute(rest[0].text)))}
+			e.State[named("PWD")] = e.Sized(eval.Literal(e.absolute(rest[0].Text)))
 		}
 	case "pwd":
-		e.print(literal(e.lookup("PWD").text + "\n"))
+		e.print(eval.Literal(e.lookup("PWD").Text + "\n"))
 	case "mapfile", "readarray":
-		if rest := operands(args, "-n -d"); len(rest) > 0 && isName(rest[0].text) {
-			e.vars[rest[0].text] = &variable{list: &list{items: splitLines(e.readInput())}}
+		if rest := operands(args, "-n -d"); len(rest) > 0 && isName(rest[0].Text) {
+			e.State[named(rest[0].Text)] = &list{items: splitLines(e.readInput())}
 		}
 	default:
 		return false
@@ -81,57 +83,57 @@ func (e *evaluator) plainBuiltin(name string, args []value) bool {
 
 func (e *evaluator) absolute(name string) string {
 	if strings.IndexAny(name, "/$~") != 0 {
-		name = e.lookup("PWD").text + "/" + name
+		name = e.lookup("PWD").Text + "/" + name
 	}
 	return path.Clean(name)
 }
 
 func (e *evaluator) finish(isReturn bool, args []value) {
 	if len(args) > 0 {
-		e.vars[status] = &variable{value: args[0]}
+		e.State[status] = new(args[0])
 	}
 	if isReturn && e.call != nil {
-		e.leave(&e.call.returns)
+		e.Leave(&e.call.returns)
 	} else {
-		e.leave(e.exits)
+		e.Leave(e.exits)
 	}
 }
 
 func (e *evaluator) echo(args []value) {
 	flags := ""
-	for ; len(args) > 0 && listed("-e -n -en -ne -E", args[0].text); args = args[1:] {
-		flags += args[0].text
+	for ; len(args) > 0 && listed("-e -n -en -ne -E", args[0].Text); args = args[1:] {
+		flags += args[0].Text
 	}
-	text := joinWith(args, " ")
+	text := eval.Join(args, " ")
 	if strings.Contains(flags, "e") {
-		text = text.rewritten(interpretEscapes(text.text))
+		text = text.Rewritten(interpretEscapes(text.Text))
 	}
 	if !strings.Contains(flags, "n") {
-		text = concat(text, literal("\n"))
+		text = eval.Concat(text, eval.Literal("\n"))
 	}
 	e.print(text)
 }
 
 func (e *evaluator) printf(args []value) {
 	into := ""
-	if len(args) > 2 && args[0].text == "-v" {
-		into, args = args[1].text, args[2:]
+	if len(args) > 2 && args[0].Text == "-v" {
+		into, args = args[1].Text, args[2:]
 	}
 	if len(args) == 0 {
 		return
 	}
-	all, format, rest := concat(args...), args[0].text, texts(args[1:])
-	if !all.known() {
+	all, format, rest := eval.Concat(args...), args[0].Text, texts(args[1:])
+	if !all.Known() {
 		format = numericVerb().ReplaceAllLiteralString(format, "%s")
 	}
 	var out strings.Builder
 	for more := !wideVerb().MatchString(format); more; {
 		text, used, err := expand.Format(&expand.Config{}, format, append([]string{}, rest...))
 		out.WriteString(text)
-		e.reserve(out.Len())
+		e.Reserve(out.Len())
 		rest, more = rest[used:], err == nil && used > 0 && used < len(rest)
 	}
-	if result := all.rewritten(out.String()); isName(into) {
+	if result := all.Rewritten(out.String()); isName(into) {
 		e.set(into, result)
 	} else {
 		e.print(result)
@@ -141,12 +143,12 @@ func (e *evaluator) printf(args []value) {
 func (e *evaluator) shift(args []value) {
 	by, old := 1, e.arguments()
 	if len(args) > 0 {
-		by, _ = args[0].integer()
+		by, _ = args[0].Integer()
 	}
 	if by = max(by, 0); by <= len(old.items) {
-		e.vars[arguments] = &variable{list: &list{items: old.items[by:], open: old.open, taken: old.taken}}
+		e.State[arguments] = &list{items: old.items[by:], open: old.open, taken: old.taken}
 	} else {
-		e.vars[arguments] = &variable{list: &list{open: old.open, taken: old.taken + min(by-len(old.items), 1000)}}
+		e.State[arguments] = &list{open: old.open, taken: old.taken + min(by-len(old.items), 1000)}
 	}
 }
 
@@ -158,28 +160,28 @@ func (e *evaluator) read(args []value) bool {
 		names = []string{"REPLY"}
 	}
 	input, separators := e.readInput(), e.separators()
-	if input.text == "" {
+	if input.Text == "" {
 		return false
 	}
-	text, after, _ := strings.Cut(input.text, "\n")
-	if slices.ContainsFunc(args, func(v value) bool { return v.text == "-d" }) {
-		text, after = input.text, ""
+	text, after, _ := strings.Cut(input.Text, "\n")
+	if slices.ContainsFunc(args, func(v value) bool { return v.Text == "-d" }) {
+		text, after = input.Text, ""
 	}
-	line := input.slice(0, len(text))
-	if whole := received(text); whole.whole && !input.known() && text != dateText {
+	line := input.Slice(0, len(text))
+	if whole := eval.Received(text); whole.Whole && !input.Known() && text != dateText {
 		line = e.outputOf("line")
 	}
-	if e.vars[stdin] != nil {
-		e.vars[stdin] = &variable{value: piece(input, len(input.text)-len(after), len(input.text))}
+	if e.State[stdin] != nil {
+		e.State[stdin] = new(input.Piece(len(input.Text)-len(after), len(input.Text)))
 	}
-	if slices.ContainsFunc(args, func(v value) bool { return listed("-a -ra -ar", v.text) }) {
-		e.vars[names[0]] = &variable{list: &list{items: splitFields(line, separators, -1)}}
+	if slices.ContainsFunc(args, func(v value) bool { return listed("-a -ra -ar", v.Text) }) {
+		e.State[named(names[0])] = &list{items: splitFields(line, separators, -1)}
 		return true
 	}
 	fields := splitFields(line, separators, len(names))
 	for i, name := range names {
 		switch {
-		case line.whole && !line.isDate():
+		case line.Whole && !isDate(line):
 			e.set(name, e.outputOf(name))
 		case i < len(fields):
 			e.set(name, fields[i])
@@ -198,16 +200,16 @@ func splitFields(line value, separators string, n int) (fields []value) {
 		}
 		return -1
 	}, separators)
-	end := len(strings.TrimRight(line.text, blanks))
+	end := len(strings.TrimRight(line.Text, blanks))
 	for start := 0; ; {
-		if start = end - len(strings.TrimLeft(line.text[start:end], blanks)); start == end {
+		if start = end - len(strings.TrimLeft(line.Text[start:end], blanks)); start == end {
 			return fields
 		}
-		length := strings.IndexAny(line.text[start:end], separators)
+		length := strings.IndexAny(line.Text[start:end], separators)
 		if length < 0 || len(fields) == n-1 {
-			return append(fields, line.slice(start, end))
+			return append(fields, line.Slice(start, end))
 		}
-		fields = append(fields, piece(line, start, start+length))
+		fields = append(fields, line.Piece(start, start+length))
 		start += length + 1
 	}
 }
@@ -216,11 +218,11 @@ func splitLines(text value) []value { return splitFields(text, "\n", -1) }
 
 // getopts gives each option of its specification once if the arguments are unknown.
 func (e *evaluator) getopts(args []value) bool {
-	if len(args) < 2 || !isName(args[1].text) {
+	if len(args) < 2 || !isName(args[1].Text) {
 		return false
 	}
-	spec, into, given := args[0].text, args[1].text, e.arguments()
-	next, ok := e.lookup("OPTIND").integer()
+	spec, into, given := args[0].Text, args[1].Text, e.arguments()
+	next, ok := e.lookup("OPTIND").Integer()
 	if next = max(next, 1); !ok {
 		next = 1
 	}
@@ -233,18 +235,18 @@ func (e *evaluator) getopts(args []value) bool {
 			return false
 		}
 		option = valued[next-1][len(valued[next-1])-1:]
-	case next > len(given.items) || len(given.items[next-1].text) < 2 || given.items[next-1].text[0] != '-':
+	case next > len(given.items) || len(given.items[next-1].Text) < 2 || given.items[next-1].Text[0] != '-':
 		return false
 	default:
 		word := given.items[next-1]
-		option, argument = word.text[1:2], word.slice(2, len(word.text))
-		if strings.Contains(spec, option+":") && argument.text == "" && next < len(given.items) {
+		option, argument = word.Text[1:2], word.Slice(2, len(word.Text))
+		if strings.Contains(spec, option+":") && argument.Text == "" && next < len(given.items) {
 			argument = given.items[next]
 			next++
 		}
 	}
-	e.vars["OPTARG"] = &variable{value: argument}
-	e.set("OPTIND", literal(strconv.Itoa(next+1)))
-	e.set(into, literal(cmp.Or(option, "?")))
+	e.State[named("OPTARG")] = new(argument)
+	e.set("OPTIND", eval.Literal(strconv.Itoa(next+1)))
+	e.set(into, eval.Literal(cmp.Or(option, "?")))
 	return true
 }

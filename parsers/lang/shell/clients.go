@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"maps"
 	"slices"
@@ -73,32 +75,32 @@ func (e *evaluator) runClient(c *client, args []value) {
 	valued := strings.Join([]string{c.sql, c.file, c.init, c.database, c.catalog, c.host, c.port, c.url, c.vars, c.output, c.others}, " ")
 	o := parseOptions(args, valued, c.touching)
 	s := e.connect(c, o)
-	if output := o.last(c.output).text; output != "" && !isMessageFile(output) {
+	if output := o.last(c.output).Text; output != "" && !isMessageFile(output) {
 		e.target = output
 	}
 	var scripts []value
 	for _, name := range o.all(c.init) {
-		scripts = append(scripts, e.scriptFile(name.text))
+		scripts = append(scripts, e.scriptFile(name.Text))
 	}
 	preamble := len(scripts)
 	for _, given := range o.given {
-		if listed(c.sql, given.name) && !isOption(given.text) {
+		if listed(c.sql, given.name) && !isOption(given.Text) {
 			scripts = append(scripts, given.value)
-		} else if listed(c.file, given.name) && given.text != "-" && given.text != "/dev/stdin" {
-			scripts = append(scripts, e.scriptFile(given.text))
+		} else if listed(c.file, given.name) && given.Text != "-" && given.Text != "/dev/stdin" {
+			scripts = append(scripts, e.scriptFile(given.Text))
 		}
 	}
 	for _, operand := range o.operands {
-		if name, ok := strings.CutPrefix(operand.text, "@"); ok && c.atOperand {
+		if name, ok := strings.CutPrefix(operand.Text, "@"); ok && c.atOperand {
 			scripts = append(scripts, e.scriptFile(name))
-		} else if looksLikeSQL(operand.text) { // its -e is mistyped or out of place
+		} else if looksLikeSQL(operand.Text) { // its -e is mistyped or out of place
 			scripts = append(scripts, operand)
 		}
 	}
 	if len(scripts) == preamble && !e.restoreDump(s.Connection) {
 		if name, ok := e.inputFile(); ok {
 			scripts = append(scripts, e.scriptFile(name))
-		} else if e.vars[stdin] != nil {
+		} else if e.State[stdin] != nil {
 			scripts = append(scripts, e.readInput())
 		}
 	}
@@ -111,8 +113,8 @@ func isOption(text string) bool {
 }
 
 func (e *evaluator) scriptFile(name string) value {
-	if own := e.outcome(e.vars[filePrefix+name]); own != nil {
-		return own.value
+	if own, ok := e.stringAt(fileKey(name)); ok {
+		return own
 	}
 	if file, ok := e.open(e.oneOfFamily(e.filled(name))); ok {
 		return fileValue(file)
@@ -125,23 +127,23 @@ func (e *evaluator) connect(c *client, o options) session {
 	switch {
 	case c == flinkClient:
 		info = connection.Info{Dialect: "flink"}
-	case c == mysqlClient && o.last(c.port).text == "9030": // the query port of Doris
+	case c == mysqlClient && o.last(c.port).Text == "9030": // the query port of Doris
 		info = connection.Product("doris")
 	}
-	info.Database, info.Host = o.last(c.database).text, o.last(c.host).text
+	info.Database, info.Host = o.last(c.database).Text, o.last(c.host).Text
 	if info.Database == "" && c.databaseFirst && len(o.operands) > 0 {
 		// An unknown operand may as well be a string of options.
-		if first := o.operands[len(o.operands)-1]; !looksLikeSQL(first.text) && first.known() || len(o.all(c.host)) > 0 || strings.Contains(strings.ToLower(first.text), "db") {
-			info.Database = first.text
+		if first := o.operands[len(o.operands)-1]; !looksLikeSQL(first.Text) && first.Known() || len(o.all(c.host)) > 0 || strings.Contains(strings.ToLower(first.Text), "db") {
+			info.Database = first.Text
 		}
 	}
 	if c == psqlClient {
 		info = e.postgresAddress(info)
 	}
-	if port := o.last(c.port).text; port != "" && info.Host != "" {
+	if port := o.last(c.port).Text; port != "" && info.Host != "" {
 		info.Host += ":" + port
 	}
-	address := strings.Trim(e.filled(o.last(c.url).text), `'"`)
+	address := strings.Trim(e.filled(o.last(c.url).Text), `'"`)
 	if _, database, ok := strings.Cut(address, "}/"); ok && strings.HasPrefix(address, "${") { // only the server is unknown
 		address = "jdbc:hive2:///" + database
 	}
@@ -150,9 +152,9 @@ func (e *evaluator) connect(c *client, o options) session {
 		info = url
 	}
 	info.Database, info.Host = e.filled(info.Database), e.filled(info.Host)
-	s := session{Connection: transfer.Connection(info), dialect: info.Dialect, catalog: e.filled(o.last(c.catalog).text), vars: maps.Clone(e.environment())}
+	s := session{Connection: transfer.Connection(info), dialect: info.Dialect, catalog: e.filled(o.last(c.catalog).Text), vars: maps.Clone(e.environment())}
 	for _, setting := range o.all(c.vars) {
-		if name, text, ok := strings.Cut(oneDate(setting.text), "="); ok && text != "${"+name+"}" {
+		if name, text, ok := strings.Cut(oneDate(setting.Text), "="); ok && text != "${"+name+"}" {
 			if s.vars == nil {
 				s.vars = map[string]string{}
 			}
@@ -177,10 +179,10 @@ func (e *evaluator) postgresAddress(info connection.Info) connection.Info {
 		}
 	}
 	if v, set := e.parameter("PGDATABASE"); set && info.Database == "" {
-		info.Database = v.text
+		info.Database = v.Text
 	}
 	return info
 }
 
 // filled puts in the variables that a scheduler or Kettle replaces before the shell sees them, even inside quotes.
-func (e *evaluator) filled(text string) string { return transfer.Fill(oneDate(text), e.given) }
+func (e *evaluator) filled(text string) string { return eval.Fill(oneDate(text), e.given) }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"path"
 	"slices"
 	"strings"
@@ -46,7 +48,7 @@ func (e *evaluator) withAssigned(assigns []*syntax.Assign, args []value) {
 	name := assigns[0].Name.Value
 	v, exported := e.word(assigns[0].Value), e.exported[name]
 	e.exported[name] = true
-	e.with(name, &variable{value: v}, func() { e.withAssigned(assigns[1:], args) })
+	e.with(named(name), new(v), func() { e.withAssigned(assigns[1:], args) })
 	if !exported {
 		delete(e.exported, name)
 	}
@@ -57,18 +59,18 @@ func (e *evaluator) command(args []value) {
 		return
 	}
 	name := args[0]
-	if f, ok := e.funcs[name.text]; ok {
+	if f, ok := e.funcs[name.Text]; ok {
 		e.callFunction(f, args[1:])
 		return
 	}
-	if alias, ok := e.aliases[name.text]; ok {
-		e.runAlias(name.text, alias, args[1:])
+	if alias, ok := e.aliases[name.Text]; ok {
+		e.runAlias(name.Text, alias, args[1:])
 		return
 	}
-	if e.builtin(name.text, args[1:]) {
+	if e.builtin(name.Text, args[1:]) {
 		return
 	}
-	if !name.known() && !strings.Contains(name.text, "/") && programName(name) == name.text && e.dispatch(name, args[1:]) {
+	if !name.Known() && !strings.Contains(name.Text, "/") && programName(name) == name.Text && e.dispatch(name, args[1:]) {
 		return
 	}
 	e.external(args)
@@ -76,10 +78,10 @@ func (e *evaluator) command(args []value) {
 
 // programName is a command's base name. A variable that nothing set, such as $HIVE_BIN, is known by its own name.
 func programName(command value) string {
-	if !command.whole {
-		return path.Base(strings.ReplaceAll(command.text, `\`, "/"))
+	if !command.Whole {
+		return path.Base(strings.ReplaceAll(command.Text, `\`, "/"))
 	}
-	words := strings.FieldsFunc(strings.ToLower(command.text), func(r rune) bool { return r < 'a' || r > 'z' })
+	words := strings.FieldsFunc(strings.ToLower(command.Text), func(r rune) bool { return r < 'a' || r > 'z' })
 	name := strings.Join(slices.DeleteFunc(words, func(word string) bool {
 		return listed("bin cmd cli path home exe exec command client sh", word)
 	}), "-")
@@ -91,7 +93,7 @@ func programName(command value) string {
 	case name == "datax" || name == "datax-py":
 		return "datax.py"
 	}
-	return command.text
+	return command.Text
 }
 
 func (e *evaluator) external(args []value) {
@@ -106,8 +108,8 @@ func (e *evaluator) external(args []value) {
 	e.passRows(program, args[1:])
 	if output, ok := e.filter(program, args[1:]); ok {
 		e.print(output)
-		if e.vars[status] = success; listed("grep egrep jq", program) || !output.known() && program != "date" {
-			e.vars[status] = &variable{value: e.fresh("status")}
+		if e.State[status] = success; listed("grep egrep jq", program) || !output.Known() && program != "date" {
+			e.State[status] = new(e.Fresh("status"))
 		}
 		return
 	}
@@ -115,32 +117,32 @@ func (e *evaluator) external(args []value) {
 		e.unknownProgram(program, args)
 	}
 	e.print(e.outputOf("output"))
-	e.vars[status] = &variable{value: e.fresh("status")}
+	e.State[status] = new(e.Fresh("status"))
 }
 
 // unwrap gives the command that a program such as nohup or sudo runs.
 func unwrap(program string, args []value) ([]value, bool) {
 	switch program {
 	case "nohup", "exec", "command", "builtin", "setsid", "stdbuf":
-		return operands(args, ""), len(args) == 0 || args[0].text != "-v"
+		return operands(args, ""), len(args) == 0 || args[0].Text != "-v"
 	case "time", "nice", "ionice":
 		return operands(args, "-n -c -f -o"), true
 	case "sudo":
 		return operands(args, "-u -g -iu"), true
 	case "env":
 		rest := operands(args, "-u")
-		for len(rest) > 0 && strings.Contains(rest[0].text, "=") {
+		for len(rest) > 0 && strings.Contains(rest[0].Text, "=") {
 			rest = rest[1:]
 		}
 		return rest, true
 	case "timeout", "flock":
 		rest := operands(args, "-s -k -w")
-		if rest = rest[min(1, len(rest)):]; len(rest) > 0 && rest[0].text == "-c" {
-			rest = append([]value{literal("sh")}, rest...)
+		if rest = rest[min(1, len(rest)):]; len(rest) > 0 && rest[0].Text == "-c" {
+			rest = append([]value{eval.Literal("sh")}, rest...)
 		}
 		return rest, true
 	case "docker", "docker-compose", "kubectl":
-		at := slices.IndexFunc(args, func(v value) bool { return v.text == "exec" })
+		at := slices.IndexFunc(args, func(v value) bool { return v.Text == "exec" })
 		rest := operands(args[at+1:], "-u -e -w -n --user --env --workdir")
 		return operands(rest[min(1, len(rest)):], "-c -n"), at >= 0
 	}
@@ -149,8 +151,8 @@ func unwrap(program string, args []value) ([]value, bool) {
 
 // operands skips the leading options, of which those listed take a value.
 func operands(args []value, valued string) []value {
-	for len(args) > 0 && len(args[0].text) > 1 && args[0].text[0] == '-' {
-		if listed(valued, args[0].text) && len(args) > 1 {
+	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' {
+		if listed(valued, args[0].Text) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]
@@ -171,11 +173,11 @@ func listed(list, word string) bool {
 // runShell handles the programs that start another shell.
 func (e *evaluator) runShell(program string, args []value) bool {
 	var commands value
-	inline := slices.IndexFunc(args, func(v value) bool { return listed("-c -lc -ec -xc", v.text) })
+	inline := slices.IndexFunc(args, func(v value) bool { return listed("-c -lc -ec -xc", v.Text) })
 	switch program {
 	case "ssh":
 		rest := operands(args, "-p -i -l -o -F -J")
-		commands = joinWith(operands(rest[min(1, len(rest)):], "-p -i -l -o"), " ")
+		commands = eval.Join(operands(rest[min(1, len(rest)):], "-p -i -l -o"), " ")
 	case "sshpass":
 		e.command(operands(args, "-p -f"))
 		return true
@@ -190,7 +192,7 @@ func (e *evaluator) runShell(program string, args []value) bool {
 				e.runScript(rest)
 			}
 			e.print(e.outputOf("output"))
-			e.vars[status] = &variable{value: e.fresh("status")}
+			e.State[status] = new(e.Fresh("status"))
 			return true
 		}
 		if len(rest) > 0 {
@@ -199,12 +201,12 @@ func (e *evaluator) runShell(program string, args []value) bool {
 	default:
 		return false
 	}
-	if commands.text == "" {
+	if commands.Text == "" {
 		commands = e.readInput()
 	}
 	e.subshell(func() {
-		e.vars[stdin] = nil
-		e.eval(commands)
+		e.State[stdin] = nil
+		e.runText(commands)
 	})
 	return true
 }
@@ -214,22 +216,22 @@ var serviceScript = lazyRegexp(`(?i)^(?:(?:start|stop)-(?:all|dfs|yarn|hbase|clu
 	`kafka-.*|.*-daemons?|zk(?:server|cli)|startup|shutdown|catalina)\.sh$`)
 
 func (e *evaluator) runScript(args []value) {
-	if serviceScript().MatchString(path.Base(args[0].text)) {
-		if _, ok := e.peek(args[0].text); !ok {
+	if serviceScript().MatchString(path.Base(args[0].Text)) {
+		if _, ok := e.peek(args[0].Text); !ok {
 			return
 		}
 	}
 	call := parsers.Call{Args: texts(args[1:]), Vars: e.environment()}
-	if file, ok := e.open(args[0].text); ok {
+	if file, ok := e.open(args[0].Text); ok {
 		e.run("shell", file, call)
 	}
 }
 
 func (e *evaluator) run(format string, file parsers.File, call parsers.Call) {
-	e.spend(1 + len(file.Text)/4096)
-	e.sent[file.Path+"\x00"+strings.Join(call.Args, "\x00")] = true
+	e.Spend(1 + len(file.Text)/4096)
+	e.isNew("file", file.Path, call.Args)
 	for i := range min(strings.Count(file.Text, "\n")+1, file.Line*maxSteps) { // text that the script wrote itself
-		e.sentLines[originOf(file.Path, file.Line+i)] = true
+		e.sentLines[eval.Origin{File: file.Path, Line: file.Line + i}] = true
 	}
 	e.job.Run(format, file, call)
 }
@@ -255,7 +257,7 @@ func (e *evaluator) tool(program string, args []value) bool {
 		e.runCurl(args[1:])
 	case listed("aws ossutil ossutil64 gsutil coscli obsutil", program):
 		e.runObjectStore(program, args[1:])
-	case program == "java" && len(args) > 2 && args[1].text == "-jar" && clientJar().MatchString(path.Base(args[2].text)):
+	case program == "java" && len(args) > 2 && args[1].Text == "-jar" && clientJar().MatchString(path.Base(args[2].Text)):
 		e.runClient(trinoClient, args[3:])
 	case program == "datax.py" || name == "addax" || program == "addax.py":
 		e.runDataX(args[1:])
@@ -266,8 +268,8 @@ func (e *evaluator) tool(program string, args []value) bool {
 	case strings.HasPrefix(program, "python") && !strings.HasSuffix(program, ".sh"):
 		e.runPython(operands(args[1:], ""))
 	case listed("spark-submit spark2-submit spark3-submit spark-shell pyspark pig sqlldr bcp gpload s3-dist-cp", program),
-		program == "hbase" && len(args) > 2 && strings.Contains(args[1].text, ".mapreduce."),
-		program == "flink" && len(args) > 1 && strings.HasPrefix(args[1].text, "run"),
+		program == "hbase" && len(args) > 2 && strings.Contains(args[1].Text, ".mapreduce."),
+		program == "flink" && len(args) > 1 && strings.HasPrefix(args[1].Text, "run"),
 		program == "java" && len(args) > 2:
 		e.opaque(program, args[1:])
 	default:
@@ -285,19 +287,19 @@ func (e *evaluator) unknownProgram(program string, args []value) {
 	case ext == ".py":
 		e.runPython(args)
 		return
-	case strings.Contains(args[0].text, "/") && !strings.HasPrefix(args[0].text, "/usr/") && !strings.HasPrefix(args[0].text, "/bin/"):
-		if file, ok := e.peek(args[0].text); ok && (claims(file) || RunsClient(file.Text)) {
+	case strings.Contains(args[0].Text, "/") && !strings.HasPrefix(args[0].Text, "/usr/") && !strings.HasPrefix(args[0].Text, "/bin/"):
+		if file, ok := e.peek(args[0].Text); ok && (claims(file) || RunsClient(file.Text)) {
 			e.runScript(args)
 			return
 		}
 	}
 	// A function of a library that is not in the source, or a client under a name of its own.
 	if !strings.Contains(strings.ToLower(program), "log") && !listed("mail mailx wget expect", program) {
-		if input := e.outcome(e.vars[stdin]); input.isString() {
-			args = append(slices.Clip(args), input.value)
+		if input, ok := e.stringAt(stdin); ok {
+			args = append(slices.Clip(args), input)
 		}
 		for _, arg := range args[1:] {
-			if looksLikeSQL(arg.text) {
+			if looksLikeSQL(arg.Text) {
 				e.send(session{}, arg)
 			}
 		}
@@ -315,11 +317,11 @@ func (e *evaluator) peek(name string) (parsers.File, bool) {
 func (e *evaluator) opaque(program string, args []value) {
 	subject := program
 	for i, arg := range args {
-		if listed(".jar .py .scala .pig .R", path.Ext(arg.text)) && (i == 0 || !listed("--jars --py-files --files --driver-class-path -C", args[i-1].text)) {
-			subject = path.Base(arg.text)
+		if listed(".jar .py .scala .pig .R", path.Ext(arg.Text)) && (i == 0 || !listed("--jars --py-files --files --driver-class-path -C", args[i-1].Text)) {
+			subject = path.Base(arg.Text)
 			break
 		}
 	}
-	e.sent["\x00"+subject] = true
+	e.isNew("program", subject)
 	e.gap(graph.GapOpaqueProgram, subject, "%s runs %s, whose reads and writes cannot be seen", program, strings.Replace(subject, program, "a program", 1))
 }

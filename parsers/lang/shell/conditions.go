@@ -1,55 +1,26 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
 func (e *evaluator) equal(a, b value) bool {
 	a, b = e.settled(a), e.settled(b)
-	if a.known() {
-		a, b = b, a
-	}
-	switch {
-	case a.known():
-		return a.text == b.text
-	case !b.known():
-		return e.ask("=", a, b)
-	case a.text == dateText && b.text == "":
-		return false
-	case a.whole:
-		return e.decide(choice{a.id, b.text})
-	}
-	// What is known of a must fit b. Around one unknown, as in "x$1" = "x", the question is about that one.
-	before, rest, _ := strings.Cut(a.text, "${")
-	after := rest[strings.LastIndexByte(rest, '}')+1:]
-	middle, fits := strings.CutPrefix(b.text, before)
-	middle, ends := strings.CutSuffix(middle, after)
-	if !fits || !ends {
+	if a.Text == dateText && b.Text == "" || a.Text == "" && b.Text == dateText {
 		return false
 	}
-	if !strings.Contains(rest, "${") {
-		return e.decide(choice{a.id, middle})
-	}
-	return e.ask("=", a, b)
+	return e.Equal(a, b)
 }
 
-// ask makes a choice that is the same wherever the same is asked of the same values.
-func (e *evaluator) ask(about string, values ...value) bool {
-	var subject uint64
-	for _, v := range values {
-		subject = subject*31 + v.id + xxhash.Sum64String(v.text)
-	}
-	return e.decide(question(subject, about))
-}
-
-func (e *evaluator) nonZero(v value) bool { return !e.equal(v, literal("0")) }
+func (e *evaluator) nonZero(v value) bool { return !e.equal(v, eval.Literal("0")) }
 
 func (e *evaluator) matches(subject value, word *syntax.Word) bool {
 	glob, plain := e.pattern(word)
@@ -58,16 +29,16 @@ func (e *evaluator) matches(subject value, word *syntax.Word) bool {
 		return true
 	case !pattern.HasMeta(glob, 0):
 		return e.equal(subject, plain)
-	case subject.known() && plain.known():
-		return e.compile("^", glob, "$", 0).MatchString(subject.text)
+	case subject.Known() && plain.Known():
+		return e.compile("^", glob, "$", 0).MatchString(subject.Text)
 	}
-	return e.ask("matches", subject, plain)
+	return e.Ask("matches", subject, plain)
 }
 
 // test evaluates the arguments of test or [.
 func (e *evaluator) test(args []value) bool {
 	for _, joint := range []string{"-o", "-a"} {
-		if i := slices.IndexFunc(args, func(v value) bool { return v.text == joint }); i > 0 && i < len(args)-1 {
+		if i := slices.IndexFunc(args, func(v value) bool { return v.Text == joint }); i > 0 && i < len(args)-1 {
 			if e.test(args[:i]) == (joint == "-o") {
 				return joint == "-o"
 			}
@@ -79,14 +50,14 @@ func (e *evaluator) test(args []value) bool {
 		return false
 	case len(args) == 1:
 		return e.unary("-n", args[0])
-	case args[0].text == "!":
+	case args[0].Text == "!":
 		return !e.test(args[1:])
 	case len(args) == 2:
-		return e.unary(args[0].text, args[1])
+		return e.unary(args[0].Text, args[1])
 	case len(args) == 3:
-		return e.compare(args[0], args[1].text, args[2])
+		return e.compare(args[0], args[1].Text, args[2])
 	}
-	return e.ask("test", args...)
+	return e.Ask("test", args...)
 }
 
 func (e *evaluator) testExpr(expr syntax.TestExpr) bool {
@@ -121,34 +92,34 @@ func (e *evaluator) testExpr(expr syntax.TestExpr) bool {
 
 func (e *evaluator) matchesRegexp(subject value, word *syntax.Word) bool {
 	expr, plain := e.pattern(word)
-	e.spend(2 + len(expr)/16)
-	if re, err := regexp.Compile(expr); err == nil && subject.known() && plain.known() {
+	e.Spend(2 + len(expr)/16)
+	if re, err := regexp.Compile(expr); err == nil && subject.Known() && plain.Known() {
 		groups := &list{}
-		for _, group := range re.FindStringSubmatch(subject.text) {
-			groups.items = append(groups.items, literal(group))
+		for _, group := range re.FindStringSubmatch(subject.Text) {
+			groups.items = append(groups.items, eval.Literal(group))
 		}
-		e.vars["BASH_REMATCH"] = &variable{list: groups}
+		e.State[named("BASH_REMATCH")] = groups
 		return len(groups.items) > 0
 	}
-	return e.ask("=~", subject, plain)
+	return e.Ask("=~", subject, plain)
 }
 
 func (e *evaluator) unary(op string, v value) bool {
 	if op == "-z" || op == "-n" {
 		return e.equal(v, value{}) == (op == "-z")
 	}
-	if browser, ok := e.job.(Browser); ok && (op == "-f" || op == "-e" || op == "-r") && isScriptName(v.text) {
-		if _, found := browser.Peek(e.serverPath(v.text), e.file); found {
+	if browser, ok := e.job.(Browser); ok && (op == "-f" || op == "-e" || op == "-r") && isScriptName(v.Text) {
+		if _, found := browser.Peek(e.serverPath(v.Text), e.file); found {
 			return true
 		}
 	}
-	return e.decide(question(e.fresh("").id, op)) // files come and go, so the same test may differ later
+	return e.Decide(eval.Question(e.Fresh("").ID, op)) // files come and go, so the same test may differ later
 }
 
 func (e *evaluator) compare(a value, op string, b value) bool {
-	x, isNumber := a.integer()
-	y, both := b.integer()
-	order := strings.Compare(a.text, b.text)
+	x, isNumber := a.Integer()
+	y, both := b.Integer()
+	order := strings.Compare(a.Text, b.Text)
 	if isNumber && both && strings.HasPrefix(op, "-") {
 		order = cmp.Compare(x, y)
 	}
@@ -158,8 +129,8 @@ func (e *evaluator) compare(a value, op string, b value) bool {
 	case "-eq", "-ne":
 		return (isNumber && both && order == 0 || e.equal(a, b)) != (op == "-ne")
 	}
-	if !a.known() || !b.known() {
-		return e.ask(op, a, b)
+	if !a.Known() || !b.Known() {
+		return e.Ask(op, a, b)
 	}
 	if strings.HasPrefix(op, "-") && (!isNumber || !both) {
 		return false // the shell calls it an error
@@ -174,5 +145,5 @@ func (e *evaluator) compare(a value, op string, b value) bool {
 	case "-ge":
 		return order >= 0
 	}
-	return e.ask(op, a, b)
+	return e.Ask(op, a, b)
 }

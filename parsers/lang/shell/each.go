@@ -1,15 +1,17 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"slices"
 	"strings"
 )
 
 // runForEach handles xargs and find -exec, which run a command for each item of a list.
 func (e *evaluator) runForEach(program string, args []value) bool {
-	switch exec := slices.IndexFunc(args, func(v value) bool { return v.text == "-exec" }); {
+	switch exec := slices.IndexFunc(args, func(v value) bool { return v.Text == "-exec" }); {
 	case program == "find" && exec > 0:
-		command := slices.DeleteFunc(slices.Clone(args[exec+1:]), func(v value) bool { return v.text == ";" || v.text == "+" })
+		command := slices.DeleteFunc(slices.Clone(args[exec+1:]), func(v value) bool { return v.Text == ";" || v.Text == "+" })
 		for _, file := range splitLines(e.listFiles(program, args[:exec])) {
 			e.runWith(withItem(command, "{}", file))
 		}
@@ -27,12 +29,12 @@ func (e *evaluator) runForEach(program string, args []value) bool {
 
 func (e *evaluator) xargs(flags, command []value) {
 	o := parseOptions(flags, "-I -n -P -L -d", "-I -n -P -L -d")
-	input, mark := e.readInput(), o.last("-I").text
+	input, mark := e.readInput(), o.last("-I").Text
 	if slices.Contains(texts(flags), "-i") {
 		mark = "{}"
 	}
 	words := splitFields(input, " \t\n", -1)
-	switch n, counted := o.last("-n").integer(); {
+	switch n, counted := o.last("-n").Integer(); {
 	case counted && n > 0 && mark == "":
 		for items := range slices.Chunk(words, n) {
 			e.runWith(slices.Concat(command, items))
@@ -44,7 +46,7 @@ func (e *evaluator) xargs(flags, command []value) {
 		for _, item := range words {
 			e.runWith(withItem(command, mark, item))
 		}
-	case o.last("-L").text == "1":
+	case o.last("-L").Text == "1":
 		for _, line := range splitLines(input) {
 			e.runWith(slices.Concat(command, splitFields(line, " \t", -1)))
 		}
@@ -55,11 +57,11 @@ func (e *evaluator) xargs(flags, command []value) {
 
 // runWith runs one round's command, which does not get the list as its input.
 func (e *evaluator) runWith(command []value) {
-	if e.spend(1); e.vars == nil || len(command) == 0 {
+	if e.Spend(1); e.State == nil || len(command) == 0 {
 		return
 	}
 	if e.depth++; e.depth > maxDepth {
-		e.stop("functions or blocks nest more than %d deep", maxDepth)
+		e.Stop("functions or blocks nest more than %d deep", maxDepth)
 	}
 	e.with(stdin, nil, func() { e.command(command) })
 	e.depth--
@@ -68,24 +70,24 @@ func (e *evaluator) runWith(command []value) {
 func withItem(command []value, mark string, item value) []value {
 	filled := make([]value, len(command))
 	for i, word := range command {
-		var j joiner
+		var j eval.Joiner
 		start := 0
-		for part := range strings.SplitSeq(word.text, mark) {
+		for part := range strings.SplitSeq(word.Text, mark) {
 			if start > 0 {
-				j.add(item)
+				j.Add(item)
 			}
-			j.add(piece(word, start, start+len(part)))
+			j.Add(word.Piece(start, start+len(part)))
 			start += len(part) + len(mark)
 		}
-		filled[i] = j.result
+		filled[i] = j.Result
 	}
 	return filled
 }
 
 func (e *evaluator) defineAliases(args []value) {
 	for _, arg := range args {
-		if name, _, ok := strings.Cut(arg.text, "="); ok {
-			e.aliases[name] = arg.slice(len(name)+1, len(arg.text))
+		if name, _, ok := strings.Cut(arg.Text, "="); ok {
+			e.aliases[name] = arg.Slice(len(name)+1, len(arg.Text))
 		}
 	}
 }
@@ -94,5 +96,5 @@ func (e *evaluator) defineAliases(args []value) {
 func (e *evaluator) runAlias(name string, alias value, args []value) {
 	delete(e.aliases, name)
 	defer func() { e.aliases[name] = alias }()
-	e.with(arguments, &variable{list: argumentList(args)}, func() { e.eval(concat(alias, literal(` "$@"`))) })
+	e.with(arguments, argumentList(args), func() { e.runText(eval.Concat(alias, eval.Literal(` "$@"`))) })
 }

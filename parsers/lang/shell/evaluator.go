@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"fmt"
 	"path"
 	"strings"
@@ -13,34 +15,20 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// Whatever else may depend on a choice is kept among the variables, under names that no variable can have.
-const (
-	status     = "?"
-	arguments  = "@"
-	stdin      = "<"
-	stdout     = ">" // unset unless something takes the output
-	filePrefix = "/" // before the path of a file that the script wrote
-)
-
 type evaluator struct {
+	*eval.Machine
 	frame
 	job      parsers.Builder
 	main     string            // the script that is $0
 	given    map[string]string // by the user or the caller
-	vars     variables         // nil where no statement is reached
-	decided  []decision
-	escaped  map[uint64][]*escape // by the subjects that they depend on
 	exported map[string]bool
 	funcs    map[string]function
 	parsed   map[string][]*syntax.Stmt
-	unknowns uint64
-	steps    int
-	built    int
 
-	sent      map[string]bool         // what has been given to the job
-	sentLines map[resolve.Origin]bool // the lines that SQL came from
-	unused    map[*variable]value     // SQL that was set aside and not read since
-	rowFiles  map[string]bool         // the local files and folders that the script filled with rows
+	sent      map[string]bool      // what has been given to the job
+	sentLines map[eval.Origin]bool // the lines that SQL came from
+	unused    map[*value]bool      // SQL that was set aside and not read since
+	rowFiles  map[string]bool      // the local files and folders that the script filled with rows
 	aliases   map[string]value
 }
 
@@ -50,50 +38,60 @@ type frame struct {
 	firstLine int
 	line      int
 	depth     int
-	blurred   bool               // the statement has run in so many ways that variables with several values now count as unknown
 	assigning string             // the variable whose new value is being expanded
 	target    string             // the file that output goes to
 	piped     *[]transfer.Source // takes the rows that go to the next command of a pipe
 	incoming  []transfer.Source  // the rows from the command before
 	loop      *loop
 	call      *call
-	exits     *[]*escape
+	exits     *[]*eval.Escape
 }
 
 func newEvaluator(job parsers.Builder, file parsers.File, with parsers.Call) *evaluator {
 	args := &list{open: len(with.Args) == 0}
 	for _, arg := range with.Args {
-		args.items = append(args.items, received(arg))
+		args.items = append(args.items, eval.Received(arg))
 	}
 	if len(args.items) > 0 {
 		args = argumentList(args.items)
 	}
-	return &evaluator{
-		frame: frame{file: file.Path, firstLine: max(file.Line, 1), line: max(file.Line, 1), exits: new([]*escape)},
-		job:   job, main: file.Path, given: with.Vars,
-		vars:    variables{arguments: {list: args}, status: success},
-		escaped: map[uint64][]*escape{}, exported: map[string]bool{}, funcs: map[string]function{}, parsed: map[string][]*syntax.Stmt{},
-		sent: map[string]bool{}, sentLines: map[resolve.Origin]bool{}, unused: map[*variable]value{},
+	e := &evaluator{
+		Machine: eval.New(limits),
+		frame:   frame{file: file.Path, firstLine: max(file.Line, 1), line: max(file.Line, 1), exits: new([]*eval.Escape)},
+		job:     job, main: file.Path, given: with.Vars,
+		exported: map[string]bool{}, funcs: map[string]function{}, parsed: map[string][]*syntax.Stmt{},
+		sent: map[string]bool{}, sentLines: map[eval.Origin]bool{}, unused: map[*value]bool{},
 		rowFiles: map[string]bool{}, aliases: map[string]value{},
 	}
+	e.State[arguments], e.State[status], e.Join = args, success, e.join
+	return e
 }
 
-var success, failure = &variable{value: value{text: "0"}}, &variable{value: value{text: "1"}}
+var success, failure = &value{Text: "0"}, &value{Text: "1"}
+
+// fork starts each way through an action at the same place.
+func (e *evaluator) fork(action func()) {
+	start := e.frame
+	e.Fork(func() {
+		e.frame = start
+		action()
+	})
+}
 
 // script runs the top level of a file. A check that exits before anything was done is a usage check, and what it
 // guards is read anyway: the real caller passes it.
 func (e *evaluator) script(stmts []*syntax.Stmt) {
 	for _, stmt := range stmts {
 		*e.exits = nil
-		decided := e.decided
-		if e.stmt(stmt); e.vars != nil {
+		decided := e.Decided
+		if e.stmt(stmt); e.State != nil {
 			continue
 		}
 		if simple, ok := stmt.Cmd.(*syntax.CallExpr); len(e.sent) > 0 || len(*e.exits) == 0 || ok && len(simple.Args) > 0 && simple.Args[0].Lit() == "exit" {
 			return
 		}
-		e.decided = decided
-		e.rejoin(*e.exits, len(decided))
+		e.Decided = decided
+		e.Rejoin(*e.exits, len(decided))
 	}
 }
 
@@ -104,19 +102,19 @@ func (e *evaluator) stmts(stmts []*syntax.Stmt) {
 }
 
 func (e *evaluator) stmt(stmt *syntax.Stmt) {
-	if e.vars == nil || stmt == nil {
+	if e.State == nil || stmt == nil {
 		return
 	}
 	saved := e.frame
 	e.line = e.lineOf(stmt)
 	if e.depth++; e.depth > maxDepth {
-		e.stop("functions or blocks nest more than %d deep", maxDepth)
+		e.Stop("functions or blocks nest more than %d deep", maxDepth)
 	}
 	e.fork(func() {
-		e.spend(1)
+		e.Spend(1)
 		e.redirected(stmt)
 	})
-	if stmt.Negated && e.vars != nil {
+	if stmt.Negated && e.State != nil {
 		e.fork(func() { e.setStatus(!e.succeeded()) })
 	}
 	e.frame = saved
@@ -158,7 +156,7 @@ func (e *evaluator) compound(cmd syntax.Command) {
 }
 
 func (e *evaluator) ifClause(clause *syntax.IfClause) {
-	if e.stmts(clause.Cond); e.vars == nil {
+	if e.stmts(clause.Cond); e.State == nil {
 		return
 	}
 	e.fork(func() {
@@ -197,7 +195,7 @@ func (e *evaluator) binary(cmd *syntax.BinaryCmd) {
 		e.pipe(cmd.X, cmd.Y)
 		return
 	}
-	if e.stmt(cmd.X); e.vars != nil {
+	if e.stmt(cmd.X); e.State != nil {
 		e.fork(func() {
 			if e.succeeded() == (cmd.Op == syntax.AndStmt) {
 				e.stmt(cmd.Y)
@@ -206,11 +204,11 @@ func (e *evaluator) binary(cmd *syntax.BinaryCmd) {
 	}
 }
 
-func (e *evaluator) succeeded() bool { return e.equal(e.lookup(status), literal("0")) }
+func (e *evaluator) succeeded() bool { return e.equal(e.lookup(status.Name), eval.Literal("0")) }
 
 func (e *evaluator) setStatus(ok bool) {
-	if e.vars[status] = failure; ok {
-		e.vars[status] = success
+	if e.State[status] = failure; ok {
+		e.State[status] = success
 	}
 }
 
@@ -225,54 +223,23 @@ func (e *evaluator) origin() resolve.Origin { return resolve.Origin{File: e.file
 
 func (e *evaluator) scriptFolder() string { return path.Join(Root, path.Dir(e.main)) }
 
-// fresh makes an unknown that need not equal any other.
-func (e *evaluator) fresh(name string) value {
-	e.unknowns += 2 // even, unlike the ids that come from names
-	return value{text: "${" + name + "}", id: e.unknowns, whole: true}
-}
-
 // outputOf is what an unknown command prints.
 func (e *evaluator) outputOf(command string) value {
-	v := e.fresh(strings.Trim(command, "${}"))
-	v.nameless = v.text != dateText
+	v := e.Fresh(strings.Trim(command, "${}"))
+	v.Nameless = v.Text != dateText
 	return v
+}
+
+func (e *evaluator) gapHere(code, subject, message string) graph.Gap {
+	return graph.Gap{File: e.file, Line: e.line, Severity: graph.Warning, Code: code, Subject: subject, Message: message}
 }
 
 func (e *evaluator) gap(code, subject, format string, args ...any) {
-	e.job.Gap(graph.Gap{File: e.file, Line: e.line, Severity: graph.Warning, Code: code, Subject: subject, Message: fmt.Sprintf(format, args...)})
+	e.job.Gap(e.gapHere(code, subject, fmt.Sprintf(format, args...)))
 }
 
-// A limitPassed unwinds the whole script.
-type limitPassed struct{}
-
-func (e *evaluator) stop(format string, args ...any) {
-	e.gap(graph.GapLimit, "", format+"; the rest of the script was not read", args...)
-	panic(limitPassed{})
-}
-
-func (e *evaluator) recoverLimit() {
-	if thrown := recover(); thrown != nil && thrown != (limitPassed{}) {
-		panic(thrown)
+func (e *evaluator) withinLimits(read func()) {
+	if err := e.Run(read); err != nil {
+		e.gap(graph.GapLimit, "", "%v; the rest of the script was not read", err)
 	}
-}
-
-func (e *evaluator) spend(steps int) {
-	if e.steps += steps; e.steps > maxSteps {
-		e.stop("the script takes more than %d steps", maxSteps)
-	}
-}
-
-// reserve accounts for a string that is built or scanned.
-func (e *evaluator) reserve(size int) {
-	if size > maxValueBytes {
-		e.stop("a string grows past %d MB", maxValueBytes>>20)
-	}
-	if e.built += size; e.built > maxBuiltBytes {
-		e.stop("the script builds more than %d MB of text", maxBuiltBytes>>20)
-	}
-}
-
-func (e *evaluator) sized(v value) value {
-	e.reserve(len(v.text) + 32*len(v.marks))
-	return v
 }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"path"
 	"regexp"
@@ -32,7 +34,7 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 	case "dirname", "basename", "readlink", "realpath", "which":
 		return e.pathFilter(program, operands(args, "")), true
 	case "mktemp":
-		return literal("/tmp/mktemp." + strconv.Itoa(e.line) + "\n"), true
+		return eval.Literal("/tmp/mktemp." + strconv.Itoa(e.line) + "\n"), true
 	case "seq":
 		return e.sequence(args), true
 	case "expr":
@@ -45,9 +47,9 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 		}
 		return e.listFiles(program, args), true
 	case "cp", "mv":
-		if rest := operands(args, ""); len(rest) == 2 && isScriptName(rest[1].text) {
-			if content := e.readFile(rest[0].text); !content.whole {
-				e.vars[filePrefix+rest[1].text] = &variable{value: content}
+		if rest := operands(args, ""); len(rest) == 2 && isScriptName(rest[1].Text) {
+			if content := e.readFile(rest[0].Text); !content.Whole {
+				e.State[fileKey(rest[1].Text)] = new(content)
 			}
 		}
 		return value{}, true
@@ -55,8 +57,8 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 		return e.sed(args), true
 	case "tee":
 		input := e.readInput()
-		if rest := operands(args, ""); len(rest) == 1 && isScriptName(rest[0].text) {
-			e.vars[filePrefix+rest[0].text] = &variable{value: input}
+		if rest := operands(args, ""); len(rest) == 1 && isScriptName(rest[0].Text) {
+			e.State[fileKey(rest[0].Text)] = new(input)
 		}
 		return input, true
 	case "cat", "envsubst", "sort", "uniq", "dos2unix", "tr", "cut", "awk", "grep", "egrep", "head", "tail", "wc", "xargs", "jq":
@@ -69,15 +71,15 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 }
 
 func (e *evaluator) inputOf(files []value) value {
-	if len(files) == 0 || files[0].text == "-" {
+	if len(files) == 0 || files[0].Text == "-" {
 		return e.readInput()
 	}
-	var j joiner
+	var j eval.Joiner
 	for _, file := range e.globbed(files) {
-		j.add(e.readFile(file.text))
-		e.reserve(len(j.result.text))
+		j.Add(e.readFile(file.Text))
+		e.Reserve(len(j.Result.Text))
 	}
-	return j.result
+	return j.Result
 }
 
 func (e *evaluator) textFilter(program string, args []value) value {
@@ -90,26 +92,26 @@ func (e *evaluator) textFilter(program string, args []value) value {
 	case "tr":
 		return e.translate(e.readInput(), texts(args))
 	case "cut":
-		return e.cut(e.inputOf(o.operands), cmp.Or(o.last("-d").text, "\t"), o.last("-f").text)
+		return e.cut(e.inputOf(o.operands), cmp.Or(o.last("-d").Text, "\t"), o.last("-f").Text)
 	case "awk":
 		if len(o.operands) > 0 {
-			return e.awk(e.inputOf(o.operands[1:]), interpretEscapes(o.last("-F").text), o.operands[0].text)
+			return e.awk(e.inputOf(o.operands[1:]), interpretEscapes(o.last("-F").Text), o.operands[0].Text)
 		}
 	case "grep", "egrep":
 		return e.grep(program == "egrep", args)
 	case "head", "tail":
-		count := o.last("-n").text
+		count := o.last("-n").Text
 		if len(args) > 0 && count == "" {
-			count = strings.TrimPrefix(args[0].text, "-")
+			count = strings.TrimPrefix(args[0].Text, "-")
 		}
 		return e.ends(e.inputOf(o.operands), program == "head", count)
 	case "jq":
 		if len(o.operands) > 0 {
-			return e.jq(e.inputOf(o.operands[1:]), o.operands[0].text, slices.Contains(texts(args), "-r"))
+			return e.jq(e.inputOf(o.operands[1:]), o.operands[0].Text, slices.Contains(texts(args), "-r"))
 		}
 	case "xargs":
 		if len(args) == 0 {
-			return joinWith(splitFields(e.readInput(), " \t\n", -1), " ")
+			return eval.Join(splitFields(e.readInput(), " \t\n", -1), " ")
 		}
 	}
 	return e.unknownFrom(e.readInput())
@@ -117,15 +119,15 @@ func (e *evaluator) textFilter(program string, args []value) value {
 
 // unknownFrom is the output of a filter that is not followed.
 func (e *evaluator) unknownFrom(input value) value {
-	if literal(strings.TrimSpace(input.text)).isDate() {
+	if isDate(eval.Literal(strings.TrimSpace(input.Text))) {
 		return e.outputOf("date")
 	}
 	return e.outputOf("output")
 }
 
 func isOpaque(input value) bool {
-	text := strings.TrimSpace(input.text)
-	return !input.known() && received(text).whole || literal(text).isDate()
+	text := strings.TrimSpace(input.Text)
+	return !input.Known() && eval.Received(text).Whole || isDate(eval.Literal(text))
 }
 
 func (e *evaluator) translate(input value, args []string) value {
@@ -150,36 +152,36 @@ func (e *evaluator) translate(input value, args []string) value {
 
 func (e *evaluator) envsubst(input value) value {
 	return e.substituteAll(input, plainVariable(), true, func(at []int) value {
-		return e.lookup(strings.Trim(input.text[at[0]:at[1]], "${}"))
+		return e.lookup(strings.Trim(input.Text[at[0]:at[1]], "${}"))
 	})
 }
 
 func (e *evaluator) pathFilter(program string, args []value) value {
-	if len(args) == 0 || args[0].whole {
+	if len(args) == 0 || args[0].Whole {
 		return e.outputOf(program)
 	}
-	name := args[0].text
+	name := args[0].Text
 	switch program {
 	case "dirname":
 		name = path.Dir(strings.TrimSuffix(name, "/"))
 	case "basename":
 		if name = path.Base(name); len(args) > 1 {
-			name = strings.TrimSuffix(name, args[1].text)
+			name = strings.TrimSuffix(name, args[1].Text)
 		}
 	case "readlink", "realpath":
 		name = e.absolute(name)
 	}
-	return args[0].rewritten(name + "\n")
+	return args[0].Rewritten(name + "\n")
 }
 
 func (e *evaluator) sequence(args []value) value {
-	padded := len(args) > 0 && args[0].text == "-w"
+	padded := len(args) > 0 && args[0].Text == "-w"
 	if padded {
 		args = args[1:]
 	}
 	var bounds []int
 	for _, arg := range args {
-		n, ok := arg.integer()
+		n, ok := arg.Integer()
 		if !ok {
 			return e.outputOf("seq")
 		}
@@ -199,37 +201,37 @@ func (e *evaluator) sequence(args []value) value {
 	for n, count := first, 0; (step > 0 && n <= last || step < 0 && n >= last) && count <= maxIterations; n, count = n+step, count+1 {
 		text := strconv.Itoa(n)
 		if padded {
-			out.WriteString(strings.Repeat("0", max(len(args[len(args)-1].text)-len(text), 0)))
+			out.WriteString(strings.Repeat("0", max(len(args[len(args)-1].Text)-len(text), 0)))
 		}
 		out.WriteString(text + "\n")
 	}
-	e.spend(out.Len() / 256)
-	return literal(out.String())
+	e.Spend(out.Len() / 256)
+	return eval.Literal(out.String())
 }
 
 func (e *evaluator) expr(args []value) value {
 	if len(args) == 3 {
-		if _, ok := operators[args[1].text]; ok {
-			return e.calculate(e.operand(args[0]), args[1].text, e.operand(args[2]))
+		if _, ok := operators[args[1].Text]; ok {
+			return e.calculate(e.operand(args[0]), args[1].Text, e.operand(args[2]))
 		}
 	}
-	return e.unknownFrom(concat(slices.DeleteFunc(slices.Clone(args), value.known)...))
+	return e.unknownFrom(eval.Concat(slices.DeleteFunc(slices.Clone(args), value.Known)...))
 }
 
 // getopt writes the arguments after -- again, with each value apart from its option.
 func (e *evaluator) getopt(args []value) value {
-	at := slices.IndexFunc(args, func(v value) bool { return v.text == "--" })
+	at := slices.IndexFunc(args, func(v value) bool { return v.Text == "--" })
 	var words []string
 	for _, arg := range texts(args[max(at+1, min(1, len(args))):]) {
 		if arg == restText {
-			return received(`"$@"`)
+			return eval.Received(`"$@"`)
 		}
 		if option, text, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(option, "--") {
 			words, arg = append(words, option), text
 		}
 		words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
 	}
-	return literal(strings.Join(append(words, "--"), " "))
+	return eval.Literal(strings.Join(append(words, "--"), " "))
 }
 
 // listFiles follows ls of a folder or a pattern, and find with -name, one level deep.
@@ -239,16 +241,16 @@ func (e *evaluator) listFiles(program string, args []value) value {
 	if !ok || len(rest) == 0 || program == "ls" && len(rest) > 1 {
 		return e.outputOf(program)
 	}
-	glob, prefix := rest[0].text+"/*", ""
+	glob, prefix := rest[0].Text+"/*", ""
 	if program == "find" {
-		glob, prefix = rest[0].text+"/"+parseOptions(rest[1:], "-name", "").last("-name").text, rest[0].text+"/"
-	} else if strings.Contains(rest[0].text, "*") {
-		glob = rest[0].text
+		glob, prefix = rest[0].Text+"/"+parseOptions(rest[1:], "-name", "").last("-name").Text, rest[0].Text+"/"
+	} else if strings.Contains(rest[0].Text, "*") {
+		glob = rest[0].Text
 		prefix, _ = path.Split(glob)
 	}
 	found := browser.Glob(e.serverPath(glob), e.file)
 	if len(found) == 0 {
 		return e.outputOf(program)
 	}
-	return rest[0].rewritten(prefix + strings.Join(found, "\n"+prefix) + "\n")
+	return rest[0].Rewritten(prefix + strings.Join(found, "\n"+prefix) + "\n")
 }

@@ -3,6 +3,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"iter"
 	"path"
 	"regexp"
@@ -24,8 +26,9 @@ const (
 	maxIterations  = 10_000
 	maxRecursion   = 32
 	maxDepth       = 400 // of statements, functions and sourced files
-	maxOutcomes    = 256 // of one variable; past it, the variable is unknown
 )
+
+var limits = eval.Limits{Noun: "the script", Steps: maxSteps, ValueBytes: maxValueBytes, BuiltBytes: maxBuiltBytes}
 
 // Format reads shell scripts.
 var Format = parsers.Format{Name: "shell", Claims: claims, Read: read}
@@ -63,7 +66,10 @@ var shebang = sync.OnceValue(func() *regexp.Regexp {
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 	e := newEvaluator(job, file, call)
-	defer e.recoverLimit()
+	e.withinLimits(func() { e.readScript(file, call) })
+}
+
+func (e *evaluator) readScript(file parsers.File, call parsers.Call) {
 	stmts, bareSQL := e.parseBesideSQL(file)
 	e.script(stmts)
 	if bareSQL != "" {

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"maps"
 	"path"
 	"slices"
@@ -22,12 +24,12 @@ type function struct {
 type call struct {
 	outer    *call
 	body     *syntax.Stmt
-	returns  []*escape
-	shadowed variables // by its local variables
+	returns  []*eval.Escape
+	shadowed eval.State // by its local variables
 }
 
 func argumentList(args []value) *list {
-	if n := len(args) - 1; n >= 0 && args[n].text == restText {
+	if n := len(args) - 1; n >= 0 && args[n].Text == restText {
 		return &list{items: args[:n], open: true}
 	}
 	return &list{items: args}
@@ -41,38 +43,37 @@ func (e *evaluator) callFunction(f function, args []value) {
 		}
 	}
 	// With an unknown argument, a recursion has no end that could be seen.
-	if nested >= maxRecursion || nested > 0 && slices.ContainsFunc(args, func(v value) bool { return !v.known() && !v.isDate() }) {
+	if nested >= maxRecursion || nested > 0 && slices.ContainsFunc(args, func(v value) bool { return !v.Known() && !isDate(v) }) {
 		e.gap(graph.GapLimit, "", "a function calls itself more than %d deep, or with unknown arguments; the deeper calls were not read", maxRecursion)
 		return
 	}
-	e.with(arguments, &variable{list: argumentList(args)}, func() {
+	e.with(arguments, argumentList(args), func() {
 		e.enter(f, func() { e.stmt(f.body) })
 	})
 }
 
 func (e *evaluator) enter(f function, body func()) {
-	saved, depth := e.frame, len(e.decided)
-	current := &call{outer: e.call, body: f.body, shadowed: variables{}}
+	saved, depth := e.frame, len(e.Decided)
+	current := &call{outer: e.call, body: f.body, shadowed: eval.State{}}
 	e.file, e.firstLine, e.call, e.loop, e.assigning = f.file, f.firstLine, current, nil, ""
 	body()
-	e.rejoin(current.returns, depth)
-	if e.vars != nil {
-		maps.Copy(e.vars, current.shadowed)
+	e.Rejoin(current.returns, depth)
+	if e.State != nil {
+		maps.Copy(e.State, current.shadowed)
 	}
 	e.frame = saved
 }
 
 // dispatch runs a command whose name is partly unknown, such as $1 or load_$1, as each function that it could be.
 func (e *evaluator) dispatch(name value, args []value) bool {
-	before, rest, _ := strings.Cut(name.text, "${")
-	after := rest[strings.LastIndexByte(rest, '}')+1:]
-	if name.text == restText {
+	before, after := name.KnownEnds()
+	if name.Text == restText {
 		args = []value{name}
-	} else if name.whole && name.id != unknown("1").id && name.id != unknown("2").id {
+	} else if name.Whole && name.ID != eval.Unknown("1").ID && name.ID != eval.Unknown("2").ID {
 		return false // more likely a program
 	}
 	for _, candidate := range slices.Sorted(maps.Keys(e.funcs)) {
-		if strings.HasPrefix(candidate, before) && strings.HasSuffix(candidate, after) && e.decide(question(name.id, candidate)) {
+		if strings.HasPrefix(candidate, before) && strings.HasSuffix(candidate, after) && e.Decide(eval.Question(name.ID, candidate)) {
 			e.callFunction(e.funcs[candidate], args)
 			return true
 		}
@@ -84,7 +85,7 @@ func (e *evaluator) source(args []value) {
 	if len(args) == 0 {
 		return
 	}
-	name := args[0].text
+	name := args[0].Text
 	if strings.HasPrefix(name, "/etc/") || isSQLName(name) { // the latter is a line for a SQL client, among notes
 		return
 	}
@@ -102,7 +103,7 @@ func (e *evaluator) source(args []value) {
 		e.enter(function{file: file.Path, firstLine: max(file.Line, 1)}, func() { e.stmts(e.parse(file)) })
 	}
 	if len(args) > 1 {
-		e.with(arguments, &variable{list: argumentList(args[1:])}, run)
+		e.with(arguments, argumentList(args[1:]), run)
 	} else {
 		run()
 	}
@@ -115,54 +116,54 @@ func isProfile(name string) bool {
 		strings.HasSuffix(base, "-env.sh")
 }
 
-// eval runs text as commands of the current shell.
-func (e *evaluator) eval(text value) {
+// runText runs text as commands of the current shell.
+func (e *evaluator) runText(text value) {
 	saved := e.frame
-	if origin, ok := text.originAt(0); ok && origin.File == e.file {
+	if origin, ok := text.OriginAt(0); ok && origin.File == e.file {
 		e.line = origin.Line
 	}
 	e.firstLine = e.line
-	e.spend(len(text.text) / 256)
+	e.Spend(len(text.Text) / 256)
 	e.markRead(text)
-	e.stmts(e.parse(parsers.File{Path: e.file, Text: text.text, Line: e.line}))
+	e.stmts(e.parse(parsers.File{Path: e.file, Text: text.Text, Line: e.line}))
 	e.frame = saved
 }
 
 // subshell runs a body whose variables end with it, and gives the state that it ended in.
-func (e *evaluator) subshell(body func()) variables {
-	saved, outer, decided := e.frame, e.vars, slices.Clip(e.decided)
-	e.spend(1 + len(outer)/16)
-	e.vars, e.loop, e.call, e.exits, e.assigning = maps.Clone(outer), nil, nil, new([]*escape), ""
+func (e *evaluator) subshell(body func()) eval.State {
+	saved, outer, decided := e.frame, e.State, slices.Clip(e.Decided)
+	e.Spend(1 + len(outer)/16)
+	e.State, e.loop, e.call, e.exits, e.assigning = maps.Clone(outer), nil, nil, new([]*eval.Escape), ""
 	body()
-	e.rejoin(*e.exits, len(decided))
-	inner := e.vars
-	for name, v := range inner {
-		if strings.HasPrefix(name, filePrefix) || name == status || name == stdout {
-			outer[name] = v
+	e.Rejoin(*e.exits, len(decided))
+	inner := e.State
+	for key, v := range inner {
+		if key.Owner == writtenFiles || key == status || key == stdout {
+			outer[key] = v
 		}
 	}
-	e.frame, e.vars, e.decided = saved, outer, decided
+	e.frame, e.State, e.Decided = saved, outer, decided
 	return inner
 }
 
 // with runs a body while a variable has another value.
-func (e *evaluator) with(name string, v *variable, body func()) {
-	saved := e.vars[name]
-	e.vars[name] = v
+func (e *evaluator) with(key eval.Key, v eval.Value, body func()) {
+	saved := e.State[key]
+	e.State[key] = v
 	loops, exits := e.pendingEscapes()
 	e.fork(body)
-	if e.vars != nil {
-		e.vars[name] = saved
+	if e.State != nil {
+		e.State[key] = saved
 	}
 	for i, escapes := range loops {
 		for _, left := range (*escapes)[min(exits[i], len(*escapes)):] {
-			left.vars[name] = saved
+			left.State[key] = saved
 		}
 	}
 }
 
 // pendingEscapes lists where a statement could jump to, and how many states wait at each place.
-func (e *evaluator) pendingEscapes() (places []*[]*escape, waiting []int) {
+func (e *evaluator) pendingEscapes() (places []*[]*eval.Escape, waiting []int) {
 	places = append(places, e.exits)
 	if e.call != nil {
 		places = append(places, &e.call.returns)

@@ -1,126 +1,94 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
-// join makes one state of those that the two answers to a choice led to.
-func (e *evaluator) join(c choice, yes, no variables) variables {
-	joined := maps.Clone(no)
-	maps.Copy(joined, yes)
-	var differing []string
-	for name := range joined {
-		if yes[name] != no[name] {
-			differing = append(differing, name)
-		}
-	}
-	slices.Sort(differing)
-	arms := func(name string) (a, b *variable) { return yes[name].given(c, true), no[name].given(c, false) }
+// join keeps one value of a variable wherever it holds the lineage of both arms.
+func (e *evaluator) join(c eval.Choice, splits []eval.Split) {
 	// Text that one arm only adds to holds the lineage of both, unless something else goes with the choice.
-	independent := !slices.ContainsFunc(differing, func(name string) bool {
-		a, b := arms(name)
-		return !extends(a, b) && !extends(b, a) && a.couldName() && b.couldName()
+	independent := !slices.ContainsFunc(splits, func(s eval.Split) bool {
+		return !extends(s.Yes, s.No) && !extends(s.No, s.Yes) && couldName(s.Yes) && couldName(s.No)
 	})
-	for _, name := range differing {
-		a, b := arms(name)
-		e.spend((a.count() + b.count()) / 16)
+	for i, s := range splits {
 		switch {
-		case same(a, b), independent && extends(a, b):
-			joined[name] = a
-		case independent && extends(b, a):
-			joined[name] = b
+		case eval.Same(s.Yes, s.No), independent && extends(s.Yes, s.No):
+			splits[i].Joined = s.Yes
+		case independent && extends(s.No, s.Yes):
+			splits[i].Joined = s.No
 		default:
-			joined[name] = e.either(c, name, a, b)
+			splits[i].Joined = e.standIn(c, s)
 		}
 	}
-	return joined
 }
 
-// given is a variable once the choice that it starts with is answered.
-func (v *variable) given(c choice, yes bool) *variable {
+// standIn gives one value for two that differ, or nil.
+func (e *evaluator) standIn(c eval.Choice, s eval.Split) eval.Value {
+	yes, _ := s.Yes.(*value)
+	no, _ := s.No.(*value)
+	saysNothing := func(v *value) bool { return v != nil && (v.Whole || v.Text == "") }
 	switch {
-	case v == nil || v.choice == nil || *v.choice != c:
-		return v
-	case yes:
-		return v.yes
+	case holdsDate(s.Yes) && (holdsDate(s.No) || saysNothing(no)):
+		return s.Yes
+	case holdsDate(s.No) && saysNothing(yes):
+		return s.No
+	case c.Equality && c.Text == "" && yes != nil && yes.Text != "" && s.Key != status &&
+		(s.No == nil && eval.Unknown(s.Name).ID == c.Subject || no != nil && no.Whole && no.ID == c.Subject):
+		return s.Yes // the default of a value that nobody gave, as in ${name:-default}
+	case s.No == nil && c.Equality && slices.ContainsFunc(e.Decided, func(d eval.Decision) bool { return d.Subject == c.Subject && d.Text != "" }):
+		return s.Yes // the last arm of a case that has no default
+	case yes != nil && no != nil && yes.Whole && no.Whole && yes.Text == no.Text:
+		return new(e.Fresh(yes.Name()))
+	case eval.Outcomes(s.Yes)+eval.Outcomes(s.No) > 9 && s.Key != status && !couldName(s.Yes) && !couldName(s.No):
+		return new(e.Fresh(s.Name))
 	}
-	return v.no
-}
-
-func (e *evaluator) either(c choice, name string, yes, no *variable) *variable {
-	switch {
-	case yes.isDate() && (no.isDate() || no.isString() && (no.whole || no.text == "")):
-		return yes
-	case no.isDate() && yes.isString() && (yes.whole || yes.text == ""):
-		return no
-	case c.equals == "" && yes.isString() && yes.text != "" && name != status &&
-		(no == nil && unknown(name).id == c.subject || no.isString() && no.whole && no.id == c.subject):
-		return yes // the default of a value that nobody gave, as in ${name:-default}
-	case no == nil && !isQuestion(c.equals) && slices.ContainsFunc(e.decided, func(d decision) bool { return d.subject == c.subject && d.equals != "" }):
-		return yes // the last arm of a case that has no default
-	case yes.isString() && no.isString() && yes.whole && no.whole && yes.text == no.text:
-		return &variable{value: e.fresh(strings.Trim(yes.text, "${}"))}
-	}
-	both := &variable{choice: &c, yes: yes, no: no, outcomes: yes.count() + no.count() - 1}
-	if both.outcomes >= maxOutcomes || both.outcomes > 8 && name != status && !both.couldName() {
-		return &variable{value: e.fresh(name)}
-	}
-	return both
-}
-
-func same(a, b *variable) bool {
-	return a == b || a.isString() && b.isString() && a.text == b.text && a.id == b.id
+	return nil
 }
 
 // extends reports whether a is always b, or b with words, statements or items appended.
-func extends(a, b *variable) bool {
-	switch {
-	case same(a, b):
+func extends(a, b eval.Value) bool {
+	if eval.Same(a, b) {
 		return true
-	case a != nil && a.choice != nil:
-		return extends(a.yes, b.given(*a.choice, true)) && extends(a.no, b.given(*a.choice, false))
-	case b != nil && b.choice != nil:
-		return extends(a, b.yes) && extends(a, b.no)
-	case a == nil:
-		return false
-	case b == nil:
-		return strings.Contains(a.text, ";")
-	case a.list != nil || b.list != nil:
-		return a.list != nil && b.list != nil && a.list.extends(b.list)
 	}
-	added, ok := strings.CutPrefix(a.text, b.text)
-	return ok && (strings.IndexAny(added, " \t\n") == 0 || strings.Contains(added, ";") ||
-		strings.HasSuffix(b.text, "\n") || strings.HasSuffix(b.text, " "))
+	if either, ok := a.(*eval.Either); ok {
+		return extends(either.Yes, eval.Given(b, either.Choice, true)) && extends(either.No, eval.Given(b, either.Choice, false))
+	}
+	longer, isString := a.(*value)
+	switch start := b.(type) {
+	case *eval.Either:
+		return extends(a, start.Yes) && extends(a, start.No)
+	case nil:
+		return isString && strings.Contains(longer.Text, ";")
+	case *list:
+		l, ok := a.(*list)
+		return ok && l.extends(start)
+	case *value:
+		if !isString {
+			return false
+		}
+		added, ok := strings.CutPrefix(longer.Text, start.Text)
+		return ok && (strings.IndexAny(added, " \t\n") == 0 || strings.Contains(added, ";") ||
+			strings.HasSuffix(start.Text, "\n") || strings.HasSuffix(start.Text, " "))
+	}
+	return false
 }
 
 func (l *list) extends(start *list) bool {
 	return !l.open && !start.open && len(l.items) >= len(start.items) &&
-		slices.EqualFunc(l.items[:len(start.items)], start.items, func(a, b value) bool { return a.text == b.text })
-}
-
-func (v *variable) isString() bool { return v != nil && v.choice == nil && v.list == nil }
-
-func (v *variable) isDate() bool {
-	return v.isString() && (v.value.isDate() || len(v.text) >= 8 && len(v.text) <= 10 && literalDate().MatchString(v.text))
-}
-
-func (v *variable) count() int {
-	if v == nil {
-		return 1
-	}
-	return v.outcomes + 1
+		slices.EqualFunc(l.items[:len(start.items)], start.items, func(a, b value) bool { return a.Text == b.Text })
 }
 
 // couldName is false for counters, statuses and values that are wholly unknown.
-func (v *variable) couldName() bool {
-	switch {
-	case v == nil:
-		return false
-	case v.choice != nil:
-		return v.yes.couldName() || v.no.couldName()
+func couldName(variable eval.Value) bool {
+	switch v := variable.(type) {
+	case *eval.Either:
+		return couldName(v.Yes) || couldName(v.No)
+	case *value:
+		_, isNumber := v.Integer()
+		return !isNumber && !v.Whole
 	}
-	_, isNumber := v.integer()
-	return !isNumber && !v.whole
+	return variable != nil
 }

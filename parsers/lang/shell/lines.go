@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -21,14 +23,14 @@ func (e *evaluator) mapLines(input value, f func(i int, line string) (string, bo
 	if isOpaque(input) {
 		return e.unknownFrom(input)
 	}
-	e.spend(len(input.text) / 1024)
+	e.Spend(len(input.Text) / 1024)
 	var out strings.Builder
-	for i, line := range slices.Collect(strings.Lines(input.text)) {
+	for i, line := range slices.Collect(strings.Lines(input.Text)) {
 		if line, keep := f(i, strings.TrimSuffix(line, "\n")); keep {
 			out.WriteString(line + "\n")
 		}
 	}
-	return input.rewritten(out.String())
+	return input.Rewritten(out.String())
 }
 
 // cut takes one field of each line, or with N- all from it on.
@@ -59,7 +61,7 @@ func (e *evaluator) awk(input value, delimiter, program string) value {
 	}
 	skipped, _ := strconv.Atoi(match[1])
 	compared, equals, searched, negated, printed, once := match[2], match[3], match[4], match[5] != "", match[7], match[8] != ""
-	e.spend(2 + len(program)/16)
+	e.Spend(2 + len(program)/16)
 	pattern, err := regexp.Compile(match[6])
 	if err != nil || strings.Contains(program, "${") || len(delimiter) > 1 && strings.ContainsAny(delimiter, "[|*+") {
 		return e.unknownFrom(input)
@@ -97,7 +99,7 @@ func (e *evaluator) ends(input value, head bool, count string) value {
 	if err != nil || n < 0 {
 		return e.unknownFrom(input)
 	}
-	from := strings.Count(strings.TrimSuffix(input.text, "\n"), "\n") + 1 - n
+	from := strings.Count(strings.TrimSuffix(input.Text, "\n"), "\n") + 1 - n
 	if count[0] == '+' {
 		from = n - 1
 	}
@@ -107,17 +109,17 @@ func (e *evaluator) ends(input value, head bool, count string) value {
 func (e *evaluator) grep(extended bool, args []value) value {
 	rest := operands(args, "")
 	flags := strings.ReplaceAll(strings.Join(texts(args[:len(args)-len(rest)]), ""), "-", "")
-	if len(rest) == 0 || !rest[0].known() || strings.Trim(flags, "vEiw") != "" {
+	if len(rest) == 0 || !rest[0].Known() || strings.Trim(flags, "vEiw") != "" {
 		return e.outputOf("output")
 	}
-	expr := fromPOSIX(rest[0].text, extended || strings.Contains(flags, "E"))
+	expr := fromPOSIX(rest[0].Text, extended || strings.Contains(flags, "E"))
 	if strings.Contains(flags, "w") {
 		expr = `\b(?:` + expr + `)\b`
 	}
 	if strings.Contains(flags, "i") {
 		expr = "(?i)" + expr
 	}
-	e.spend(2 + len(expr)/16)
+	e.Spend(2 + len(expr)/16)
 	re, err := regexp.Compile(expr)
 	if err != nil {
 		return e.outputOf("output")
@@ -130,8 +132,8 @@ func (e *evaluator) grep(extended bool, args []value) value {
 // jq follows paths such as .tables[].name.
 func (e *evaluator) jq(input value, filter string, raw bool) value {
 	var document any
-	e.spend(len(input.text) / 256)
-	if !input.known() || !jqPath().MatchString(filter) || json.Unmarshal([]byte(input.text), &document) != nil {
+	e.Spend(len(input.Text) / 256)
+	if !input.Known() || !jqPath().MatchString(filter) || json.Unmarshal([]byte(input.Text), &document) != nil {
 		return e.outputOf("output")
 	}
 	found := []any{document}
@@ -159,5 +161,5 @@ func (e *evaluator) jq(input value, filter string, raw bool) value {
 		}
 		out.WriteString(text + "\n")
 	}
-	return literal(out.String())
+	return eval.Literal(out.String())
 }

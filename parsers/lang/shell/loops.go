@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -8,19 +10,19 @@ import (
 
 type loop struct {
 	outer             *loop
-	breaks, continues []*escape
+	breaks, continues []*eval.Escape
 }
 
 // repeat runs rounds until one says that it was the last, or none goes on.
 func (e *evaluator) repeat(endless bool, round func(n int) (more bool)) {
-	current, depth := &loop{outer: e.loop}, len(e.decided)
+	current, depth := &loop{outer: e.loop}, len(e.Decided)
 	e.loop = current
-	for n, more := 0, true; more && e.vars != nil; n++ {
+	for n, more := 0, true; more && e.State != nil; n++ {
 		if n == maxIterations {
 			e.gap(graph.GapLimit, "", "a loop goes on for more than %d rounds; the later ones were not read", maxIterations)
 			break
 		}
-		e.spend(1)
+		e.Spend(1)
 		sent, escapes := len(e.sent), e.escapes()
 		more = round(n)
 		// Where only something unknown ends a loop, a round that does nothing new stands for all the later ones.
@@ -29,14 +31,14 @@ func (e *evaluator) repeat(endless bool, round func(n int) (more bool)) {
 		}
 	}
 	e.loop = current.outer
-	e.rejoin(current.breaks, depth)
+	e.Rejoin(current.breaks, depth)
 }
 
 func (e *evaluator) loopBody(stmts []*syntax.Stmt) {
-	current, depth := e.loop, len(e.decided)
+	current, depth := e.loop, len(e.Decided)
 	current.continues = nil
 	e.stmts(stmts)
-	e.rejoin(current.continues, depth)
+	e.Rejoin(current.continues, depth)
 }
 
 // guarded runs a loop's body if a condition holds, and reports whether it is sure to. Rounds under an unknown
@@ -57,7 +59,7 @@ func (e *evaluator) guarded(holds func() bool, body func()) (sure bool) {
 func (e *evaluator) whileClause(clause *syntax.WhileClause) {
 	e.repeat(isConstant(clause.Cond), func(int) bool {
 		e.stmts(clause.Cond)
-		return e.vars != nil && e.guarded(func() bool { return e.succeeded() != clause.Until }, func() { e.loopBody(clause.Do) })
+		return e.State != nil && e.guarded(func() bool { return e.succeeded() != clause.Until }, func() { e.loopBody(clause.Do) })
 	})
 }
 
@@ -103,7 +105,7 @@ func (e *evaluator) forClause(clause *syntax.ForClause) {
 		e.fork(func() { e.arithmetic(header.Init) })
 		e.repeat(header.Cond == nil, func(int) bool {
 			return e.guarded(func() bool { return header.Cond == nil || e.nonZero(e.arithmetic(header.Cond)) }, func() {
-				if e.loopBody(clause.Do); e.vars != nil {
+				if e.loopBody(clause.Do); e.State != nil {
 					e.fork(func() { e.arithmetic(header.Post) })
 				}
 			})
@@ -114,7 +116,7 @@ func (e *evaluator) forClause(clause *syntax.ForClause) {
 func (e *evaluator) jump(isBreak bool, args []value) {
 	target, levels := e.loop, 1
 	if len(args) > 0 {
-		levels, _ = args[0].integer()
+		levels, _ = args[0].Integer()
 	}
 	if target == nil {
 		return
@@ -123,8 +125,8 @@ func (e *evaluator) jump(isBreak bool, args []value) {
 		target = target.outer
 	}
 	if isBreak {
-		e.leave(&target.breaks)
+		e.Leave(&target.breaks)
 	} else {
-		e.leave(&target.continues)
+		e.Leave(&target.continues)
 	}
 }

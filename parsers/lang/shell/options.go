@@ -18,18 +18,18 @@ type option struct {
 func parseOptions(args []value, valued, touching string) (o options) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		name, _, hasValue := strings.Cut(arg.text, "=")
+		name, _, hasValue := strings.Cut(arg.Text, "=")
 		switch {
-		case len(arg.text) < 2 || arg.text[0] != '-':
+		case len(arg.Text) < 2 || arg.Text[0] != '-':
 			o.operands = append(o.operands, arg)
-		case listed(valued, arg.text):
+		case listed(valued, arg.Text):
 			if i++; i < len(args) {
-				o.given = append(o.given, option{arg.text, args[i]})
+				o.given = append(o.given, option{arg.Text, args[i]})
 			}
 		case hasValue && len(name) > 2 && listed(valued, name):
-			o.given = append(o.given, option{name, arg.slice(len(name)+1, len(arg.text))})
-		case listed(touching, arg.text[:2]):
-			o.given = append(o.given, option{arg.text[:2], arg.slice(2, len(arg.text))})
+			o.given = append(o.given, option{name, arg.Slice(len(name)+1, len(arg.Text))})
+		case listed(touching, arg.Text[:2]):
+			o.given = append(o.given, option{arg.Text[:2], arg.Slice(2, len(arg.Text))})
 		}
 	}
 	return o

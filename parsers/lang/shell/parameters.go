@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"regexp"
 	"strings"
 
@@ -23,8 +25,8 @@ func (e *evaluator) expandParameter(exp *syntax.ParamExp) (values []value, separ
 	}
 	v, set := e.element(exp, name)
 	switch {
-	case exp.Length && v.known():
-		v = number(len([]rune(v.text)))
+	case exp.Length && v.Known():
+		v = eval.Number(len([]rune(v.Text)))
 	case exp.Length:
 		v = e.derived(v)
 	case exp.Slice != nil:
@@ -38,25 +40,25 @@ func (e *evaluator) expandParameter(exp *syntax.ParamExp) (values []value, separ
 func (e *evaluator) element(exp *syntax.ParamExp, name string) (value, bool) {
 	if exp.Index == nil {
 		v, set := e.parameter(name)
-		if exp.Excl && v.known() {
-			return e.parameter(v.text)
+		if exp.Excl && v.Known() {
+			return e.parameter(v.Text)
 		}
 		return v, set
 	}
-	v, set := e.find(name)
-	if v.list == nil {
-		return v.value, set
+	v, l, set := e.find(name)
+	if l == nil {
+		return v, set
 	}
-	key := e.key(v.list, exp.Index)
-	if key.known() {
-		item, ok := v.list.at(key.text)
-		if n := len(v.list.items); !ok && n > 0 && v.list.items[n-1].whole {
+	key := e.key(l, exp.Index)
+	if key.Known() {
+		item, ok := l.at(key.Text)
+		if n := len(l.items); !ok && n > 0 && l.items[n-1].Whole {
 			return e.outputOf(name), false
 		}
 		return item, ok
 	}
-	for i, item := range v.list.items {
-		if i == len(v.list.items)-1 || v.list.keys != nil && e.equal(key, literal(v.list.keys[i])) || v.list.keys == nil && e.equal(key, number(i)) {
+	for i, item := range l.items {
+		if i == len(l.items)-1 || l.keys != nil && e.equal(key, eval.Literal(l.keys[i])) || l.keys == nil && e.equal(key, eval.Number(i)) {
 			return item, true
 		}
 	}
@@ -69,33 +71,33 @@ func (e *evaluator) expandList(exp *syntax.ParamExp, name string) []value {
 	first := 0
 	if exp.Index == nil {
 		items, first = e.positional(), 1
-	} else if v, _ := e.find(name); v.list != nil {
-		items, keys = v.list.items, v.list.keys
-	} else if v.text != "" {
-		items = []value{v.value}
+	} else if v, l, _ := e.find(name); l != nil {
+		items, keys = l.items, l.keys
+	} else if v.Text != "" {
+		items = []value{v}
 	}
 	switch {
-	case exp.Length && len(items) > 0 && items[len(items)-1].text == restText:
+	case exp.Length && len(items) > 0 && items[len(items)-1].Text == restText:
 		return []value{e.lookup("#")}
 	case exp.Length:
-		return []value{number(len(items))}
+		return []value{eval.Number(len(items))}
 	case exp.Slice != nil:
 		from, to, ok := e.bounds(exp.Slice, len(items)+first)
-		if n := len(items) - 1; n >= 0 && items[n].text == restText {
+		if n := len(items) - 1; n >= 0 && items[n].Text == restText {
 			from, to = min(from, n+first), n+1+first
 		}
 		if ok {
 			return items[max(from-first, 0):max(to-first, 0)]
 		}
 	}
-	e.reserve(64 * len(items))
+	e.Reserve(64 * len(items))
 	results := make([]value, len(items))
 	for i, item := range items {
 		switch {
 		case exp.Excl && keys != nil:
-			results[i] = literal(keys[i])
+			results[i] = eval.Literal(keys[i])
 		case exp.Excl:
-			results[i] = number(i)
+			results[i] = eval.Number(i)
 		default:
 			results[i] = e.operate(exp, name, item, true)
 		}
@@ -105,27 +107,27 @@ func (e *evaluator) expandList(exp *syntax.ParamExp, name string) []value {
 
 // derived is an unknown computed from another. It is a date if that one is.
 func (e *evaluator) derived(from value) value {
-	if from.isDate() {
+	if isDate(from) {
 		return e.outputOf("date")
 	}
-	name, _, _ := strings.Cut(from.text[max(strings.Index(from.text, "${"), 0):], "}")
+	name, _, _ := strings.Cut(from.Text[max(strings.Index(from.Text, "${"), 0):], "}")
 	return e.outputOf(name)
 }
 
 func (e *evaluator) substring(v value, slice *syntax.Slice) value {
-	if !v.known() {
+	if !v.Known() {
 		return e.derived(v)
 	}
-	runes := []rune(v.text)
+	runes := []rune(v.Text)
 	from, to, ok := e.bounds(slice, len(runes))
 	if !ok {
 		return e.outputOf("substring")
 	}
-	return literal(string(runes[from:to]))
+	return eval.Literal(string(runes[from:to]))
 }
 
 func (e *evaluator) bounds(slice *syntax.Slice, size int) (from, to int, ok bool) {
-	from, ok = e.arithmetic(slice.Offset).integer()
+	from, ok = e.arithmetic(slice.Offset).Integer()
 	if from < 0 {
 		from += size
 	}
@@ -135,7 +137,7 @@ func (e *evaluator) bounds(slice *syntax.Slice, size int) (from, to int, ok bool
 	if slice.Length == nil {
 		return from, size, ok
 	}
-	length, known := e.arithmetic(slice.Length).integer()
+	length, known := e.arithmetic(slice.Length).Integer()
 	if to = from + min(length, size); length < 0 {
 		to = size + length
 	}
@@ -150,15 +152,15 @@ func (e *evaluator) operate(exp *syntax.ParamExp, name string, v value, set bool
 		return v
 	}
 	op, word := exp.Exp.Op, exp.Exp.Word
-	missing := !set || v.whole && v.text != dateText && (op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull) ||
-		v.text == "" && strings.HasPrefix(op.String(), ":")
+	missing := !set || v.Whole && v.Text != dateText && (op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull) ||
+		v.Text == "" && strings.HasPrefix(op.String(), ":")
 	switch op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if !missing {
 			return v
 		}
 		fallback := e.word(word)
-		if fallback.text == "" && v.whole {
+		if fallback.Text == "" && v.Whole {
 			return v
 		}
 		if op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull {
@@ -166,7 +168,7 @@ func (e *evaluator) operate(exp *syntax.ParamExp, name string, v value, set bool
 		}
 		return fallback
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
-		if missing && v.known() || !v.known() && e.equal(v, value{}) {
+		if missing && v.Known() || !v.Known() && e.equal(v, value{}) {
 			return value{}
 		}
 		return e.word(word)
@@ -183,28 +185,15 @@ func (e *evaluator) operate(exp *syntax.ParamExp, name string, v value, set bool
 
 // convert applies a function to a known value. The result for any other is unknown.
 func (e *evaluator) convert(v value, f func(string) string) value {
-	switch {
-	case v.known():
-		return v.rewritten(f(v.text))
-	case v.whole || v.isDate():
+	if !v.Known() && (v.Whole || isDate(v)) {
 		return e.derived(v)
 	}
-	// The known parts are converted, and the unknown ones kept.
-	var out strings.Builder
-	for rest := v.text; rest != ""; {
-		before, after, found := strings.Cut(rest, "${")
-		out.WriteString(f(before))
-		name, after, _ := strings.Cut(after, "}")
-		if rest = after; found {
-			out.WriteString("${" + name + "}")
-		}
-	}
-	return v.rewritten(out.String())
+	return v.Converted(f)
 }
 
 func (e *evaluator) trim(v value, op syntax.ParExpOperator, word *syntax.Word) value {
 	glob, _ := e.pattern(word)
-	if v.whole || v.isDate() {
+	if v.Whole || isDate(v) {
 		return e.derived(v)
 	}
 	var re *regexp.Regexp
@@ -218,18 +207,18 @@ func (e *evaluator) trim(v value, op syntax.ParExpOperator, word *syntax.Word) v
 	default:
 		re = e.compile("(", glob, ")$", 0)
 	}
-	switch at := re.FindStringSubmatchIndex(v.text); {
+	switch at := re.FindStringSubmatchIndex(v.Text); {
 	case at == nil:
 		return v
 	case op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix:
-		return v.slice(at[3], len(v.text))
+		return v.Slice(at[3], len(v.Text))
 	default:
-		return v.slice(0, at[2])
+		return v.Slice(0, at[2])
 	}
 }
 
 func (e *evaluator) replace(v value, repl *syntax.Replace) value {
-	if v.whole || v.isDate() {
+	if v.Whole || isDate(v) {
 		return e.derived(v)
 	}
 	glob, _ := e.pattern(repl.Orig)
@@ -251,25 +240,25 @@ func (e *evaluator) substituteAll(v value, re *regexp.Regexp, all bool, with fun
 	if all {
 		count = maxValueBytes / 64
 	}
-	e.reserve(len(v.text))
-	e.spend(len(v.text) / 256)
-	var j joiner
+	e.Reserve(len(v.Text))
+	e.Spend(len(v.Text) / 256)
+	var j eval.Joiner
 	end := 0
-	for _, at := range re.FindAllStringSubmatchIndex(v.text, count) {
+	for _, at := range re.FindAllStringSubmatchIndex(v.Text, count) {
 		replacement := with(at)
-		replacement.marks = nil
-		j.add(piece(v, end, at[0]))
-		j.add(replacement)
-		if end = at[1]; len(j.result.text) > maxValueBytes {
-			e.reserve(len(j.result.text))
+		replacement.Marks = nil
+		j.Add(v.Piece(end, at[0]))
+		j.Add(replacement)
+		if end = at[1]; len(j.Result.Text) > maxValueBytes {
+			e.Reserve(len(j.Result.Text))
 		}
 	}
-	j.add(piece(v, end, len(v.text)))
-	j.result.marks = v.marks[:min(1, len(v.marks))]
-	if len(j.result.marks) > 0 {
-		j.result.marks = []mark{{Origin: v.marks[0].Origin}}
+	j.Add(v.Piece(end, len(v.Text)))
+	j.Result.Marks = v.Marks[:min(1, len(v.Marks))]
+	if len(j.Result.Marks) > 0 {
+		j.Result.Marks = []eval.Mark{{Origin: v.Marks[0].Origin}}
 	}
-	return e.sized(j.result)
+	return *e.Sized(j.Result)
 }
 
 // pattern expands a word in which quoted characters match themselves. It also gives the word as plain text.
@@ -277,24 +266,24 @@ func (e *evaluator) pattern(word *syntax.Word) (glob string, plain value) {
 	if word == nil {
 		return "", value{}
 	}
-	var j joiner
+	var j eval.Joiner
 	for _, part := range word.Parts {
 		v := e.word(&syntax.Word{Parts: []syntax.WordPart{part}})
-		j.add(v)
+		j.Add(v)
 		switch part := part.(type) {
 		case *syntax.Lit:
 			glob += unmask(part.Value)
 		case *syntax.SglQuoted, *syntax.DblQuoted:
-			glob += pattern.QuoteMeta(v.text, 0)
+			glob += pattern.QuoteMeta(v.Text, 0)
 		default:
-			glob += v.text
+			glob += v.Text
 		}
 	}
-	return glob, j.result
+	return glob, j.Result
 }
 
 func (e *evaluator) compile(before, glob, after string, mode pattern.Mode) *regexp.Regexp {
-	e.spend(2 + len(glob)/16)
+	e.Spend(2 + len(glob)/16)
 	if expr, err := pattern.Regexp(glob, mode); err == nil {
 		if re, err := regexp.Compile("(?s)" + before + "(?:" + expr + ")" + after); err == nil {
 			return re

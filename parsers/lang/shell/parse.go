@@ -55,6 +55,7 @@ func (e *evaluator) reportParsing(file parsers.File, gap *graph.Gap) {
 	if gap != nil {
 		placed := *gap
 		placed.File, placed.Line, placed.Severity = file.Path, gap.Line+max(file.Line, 1)-1, graph.Error
+		placed.Mentions = graph.MentionsOf(file.Text)
 		e.job.Gap(placed)
 	}
 }

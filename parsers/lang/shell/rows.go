@@ -33,7 +33,7 @@ func fileSource(name string) transfer.Source {
 }
 
 func (e *evaluator) copyRows(from transfer.Source, to resolve.Dataset, columns []string, text string) {
-	if from.Path != "" && from.Path == to.Path || !e.isNew([]string{from.Query.Text, from.Path, from.Name, to.Path, to.Database, to.Name}) {
+	if from.Path != "" && from.Path == to.Path || !e.isNew("copy", from.Query.Text, from.Dataset, to) {
 		return
 	}
 	if strings.HasPrefix(to.Path, "file:") {
@@ -48,7 +48,7 @@ func (e *evaluator) copyRows(from transfer.Source, to resolve.Dataset, columns [
 // emit hands rows to the next command of a pipe.
 func (e *evaluator) emit(rows ...transfer.Source) {
 	if e.piped != nil {
-		e.spend(len(rows))
+		e.Spend(len(rows))
 		*e.piped = append(*e.piped, rows...)
 	}
 }
@@ -75,7 +75,7 @@ func (e *evaluator) noteOutput(script resolve.Script) {
 
 // withFullPaths writes out the local files that SQL names from the folder that the script changed to.
 func (e *evaluator) withFullPaths(sql string) string {
-	if e.vars["PWD"] == nil || !strings.Contains(sql, "ocal") && !strings.Contains(sql, "OCAL") {
+	if e.State[named("PWD")] == nil || !strings.Contains(sql, "ocal") && !strings.Contains(sql, "OCAL") {
 		return sql
 	}
 	return relativeFile().ReplaceAllStringFunc(sql, func(clause string) string {
@@ -184,9 +184,9 @@ func (e *evaluator) runMySQLDump(args []value) {
 		e.emit(transfer.Source{Dialect: "mysql"})
 		return
 	}
-	place := resolve.Connection{System: "mysql", Host: o.last("-h --host").text, Database: o.operands[0].text}
+	place := resolve.Connection{System: "mysql", Host: o.last("-h --host").Text, Database: o.operands[0].Text}
 	for _, table := range o.operands[1:] {
-		e.emit(transfer.Source{Dataset: resolve.Dataset{Connection: place, Name: table.text}, Dialect: "mysql"})
+		e.emit(transfer.Source{Dataset: resolve.Dataset{Connection: place, Name: table.Text}, Dialect: "mysql"})
 	}
 }
 
@@ -209,7 +209,7 @@ func (e *evaluator) restoreDump(to resolve.Connection) bool {
 func (e *evaluator) runCurl(args []value) {
 	o := parseOptions(args, "-T --upload-file -H --header -u --user -X", "-T -H -u -X")
 	for _, operand := range o.operands {
-		match := streamLoad().FindStringSubmatch(e.filled(operand.text))
+		match := streamLoad().FindStringSubmatch(e.filled(operand.Text))
 		if match == nil {
 			continue
 		}
@@ -217,12 +217,12 @@ func (e *evaluator) runCurl(args []value) {
 		to.Database = match[2]
 		var columns []string
 		for _, header := range o.all("-H --header") {
-			if list, ok := strings.CutPrefix(header.text, "columns:"); ok {
+			if list, ok := strings.CutPrefix(header.Text, "columns:"); ok {
 				columns = columnList(list)
 			}
 		}
 		rows := e.inputRows()
-		if file := o.last("-T --upload-file").text; file != "-" {
+		if file := o.last("-T --upload-file").Text; file != "-" {
 			rows = []transfer.Source{fileSource(e.localPath(file))}
 		}
 		for _, from := range rows {

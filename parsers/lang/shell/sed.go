@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"regexp"
 	"slices"
@@ -27,14 +29,14 @@ func (e *evaluator) sed(args []value) value {
 		scripts, files = files[:1], files[1:]
 	}
 	has := func(flags string) bool {
-		return slices.ContainsFunc(args, func(v value) bool { return listed(flags, v.text) })
+		return slices.ContainsFunc(args, func(v value) bool { return listed(flags, v.Text) })
 	}
 	inPlace := has("-i -ri -Ei -ie") && len(files) == 1
 	if !inPlace && !e.captured() {
 		return value{}
 	}
 	text := e.inputOf(files)
-	commands, ok := e.parseSed(joinWith(scripts, "\n").text, has("-r -E -ri -Ei -rn -nr -En -nE"))
+	commands, ok := e.parseSed(eval.Join(scripts, "\n").Text, has("-r -E -ri -Ei -rn -nr -En -nE"))
 	switch {
 	case !ok || isOpaque(text):
 		if inPlace {
@@ -51,7 +53,7 @@ func (e *evaluator) sed(args []value) value {
 		}
 	}
 	if inPlace {
-		e.vars[filePrefix+files[0].text] = &variable{value: text}
+		e.State[fileKey(files[0].Text)] = new(text)
 		return value{}
 	}
 	return text
@@ -65,7 +67,7 @@ func (e *evaluator) parseSed(script string, extended bool) (commands []sedComman
 		if expr = "(?m)" + fromPOSIX(expr, extended); strings.ContainsAny(flags, "iI") {
 			expr = "(?i)" + expr
 		}
-		e.spend(2 + len(expr)/16)
+		e.Spend(2 + len(expr)/16)
 		re, err := regexp.Compile(expr)
 		ok = ok && err == nil
 		return re
@@ -104,7 +106,7 @@ func (c sedCommand) picks(number int, line string) bool {
 
 func (e *evaluator) editLines(text value, commands []sedCommand, printsAll bool) value {
 	return e.mapLines(text, func(i int, line string) (string, bool) {
-		e.reserve(len(line) * len(commands))
+		e.Reserve(len(line) * len(commands))
 		for _, c := range commands {
 			switch {
 			case !c.picks(i+1, line):
@@ -113,7 +115,7 @@ func (e *evaluator) editLines(text value, commands []sedCommand, printsAll bool)
 			case c.verb == 'p':
 				return line, true
 			case c.from.MatchString(line):
-				if line = e.replaceIn(literal(line), c).text; strings.Contains(c.flags, "p") {
+				if line = e.replaceIn(eval.Literal(line), c).Text; strings.Contains(c.flags, "p") {
 					return line, true
 				}
 			}
@@ -125,14 +127,14 @@ func (e *evaluator) editLines(text value, commands []sedCommand, printsAll bool)
 func (e *evaluator) replaceIn(text value, c sedCommand) value {
 	lineEnd := -1
 	return e.substituteAll(text, c.from, true, func(at []int) value {
-		if at[0] == len(text.text) && strings.HasSuffix(text.text, "\n") || !strings.Contains(c.flags, "g") && at[0] <= lineEnd {
-			return piece(text, at[0], at[1])
+		if at[0] == len(text.Text) && strings.HasSuffix(text.Text, "\n") || !strings.Contains(c.flags, "g") && at[0] <= lineEnd {
+			return text.Piece(at[0], at[1])
 		}
 		if at[0] > lineEnd {
-			line, _, _ := strings.Cut(text.text[at[0]:], "\n")
+			line, _, _ := strings.Cut(text.Text[at[0]:], "\n")
 			lineEnd = at[0] + len(line)
 		}
-		return received(replacement(c.to, text.text, at))
+		return eval.Received(replacement(c.to, text.Text, at))
 	})
 }
 

@@ -1,10 +1,13 @@
 package shell
 
 import (
-	"fmt"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -22,18 +25,13 @@ var (
 
 func looksLikeSQL(text string) bool { return len(text) > 16 && sqlStart().MatchString(text) }
 
-func originOf(file string, line int) resolve.Origin { return resolve.Origin{File: file, Line: line} }
-
 // send gives the job the scripts that one client runs, unless it already has them.
 func (e *evaluator) send(s session, scripts ...value) {
 	var expanded []value
 	for _, script := range scripts {
 		expanded = e.withIncludes(expanded, script, 0)
 	}
-	key := fmt.Sprint(s, e.target, texts(expanded))
-	e.reserve(min(len(key), maxValueBytes))
-	repeated := e.sent[key]
-	e.sent[key] = true
+	repeated := !e.isNew("sql", s, e.target, fingerprints(expanded))
 	for i, text := range expanded {
 		script, ok := e.scriptOf(s, text)
 		if !ok {
@@ -59,16 +57,21 @@ func (e *evaluator) send(s session, scripts ...value) {
 	}
 }
 
+func fingerprints(scripts []value) (all []uint64) {
+	for _, text := range texts(scripts) {
+		all = append(all, xxhash.Sum64String(text))
+	}
+	return all
+}
+
 // ReadWithIncludes reads a SQL file that has its client read others, as by SOURCE, and reports whether it is one.
-func ReadWithIncludes(job parsers.Builder, file parsers.File, call parsers.Call, dialect string) (includes bool) {
+func ReadWithIncludes(job parsers.Builder, file parsers.File, call parsers.Call, dialect string) bool {
 	if len(file.Text) > maxScriptBytes || len(includesIn(file.Text)) == 0 {
 		return false
 	}
 	e := newEvaluator(job, file, call)
-	defer e.recoverLimit()
-	includes = true
-	e.send(session{dialect: dialect, vars: call.Vars}, fileValue(file))
-	return includes
+	e.withinLimits(func() { e.send(session{dialect: dialect, vars: call.Vars}, fileValue(file)) })
+	return true
 }
 
 // includesIn gives, for each command that reads a file, where it starts and ends, and where the file's name does.
@@ -95,29 +98,29 @@ func includesIn(sql string) (found [][4]int) {
 // withIncludes appends a script in pieces, with the files that it has its client read between them.
 func (e *evaluator) withIncludes(pieces []value, script value, depth int) []value {
 	start := 0
-	e.spend(len(script.text) / 16384)
-	for _, at := range includesIn(script.text) {
+	e.Spend(len(script.Text) / 16384)
+	for _, at := range includesIn(script.Text) {
 		if depth == 8 {
-			e.stop("SQL files include each other more than 8 deep")
+			e.Stop("SQL files include each other more than 8 deep")
 		}
-		e.spend(10 + at[0]/4096)
-		if origin, ok := script.originAt(at[0]); ok && origin.File == e.file {
+		e.Spend(10 + at[0]/4096)
+		if origin, ok := script.OriginAt(at[0]); ok && origin.File == e.file {
 			e.line = origin.Line
 		}
-		pieces = e.withIncludes(append(pieces, script.slice(start, at[0])), e.scriptFile(script.text[at[2]:at[3]]), depth+1)
+		pieces = e.withIncludes(append(pieces, script.Slice(start, at[0])), e.scriptFile(script.Text[at[2]:at[3]]), depth+1)
 		start = at[1]
 	}
-	return append(pieces, script.slice(start, len(script.text)))
+	return append(pieces, script.Slice(start, len(script.Text)))
 }
 
 func (e *evaluator) scriptOf(s session, text value) (resolve.Script, bool) {
 	text = oneStatementALine(text)
 	script := resolve.Script{
-		Origin: e.origin(), Connection: s.Connection, Text: oneDate(text.text), Dialect: s.dialect, Catalog: s.catalog,
+		Origin: e.origin(), Connection: s.Connection, Text: oneDate(text.Text), Dialect: s.dialect, Catalog: s.catalog,
 		Vars: s.vars, Continues: s.continues,
 	}
-	trimmed := strings.Trim(text.text, " \t\r\n;")
-	if name := strings.Trim(trimmed, "${}"); received(trimmed).whole && s.vars[name] == "" {
+	trimmed := strings.Trim(text.Text, " \t\r\n;")
+	if name := strings.Trim(trimmed, "${}"); eval.Received(trimmed).Whole && s.vars[name] == "" {
 		e.gap(graph.GapUnknownVariable, name, "the SQL that is run is in %s, whose value is not known", trimmed)
 		return script, false
 	}
@@ -132,19 +135,19 @@ func (e *evaluator) scriptOf(s session, text value) (resolve.Script, bool) {
 // oneStatementALine breaks a line where statements that were written in different places meet, so that each keeps its
 // own line number.
 func oneStatementALine(v value) value {
-	var j joiner
+	var j eval.Joiner
 	start := 0
-	for _, m := range v.marks {
-		rest := strings.TrimLeft(v.text[m.offset:], "; ")
-		at := len(v.text) - len(rest)
-		if strings.HasSuffix(strings.TrimRight(v.text[start:max(start, at)], " "), ";") && looksLikeSQL(rest[:min(len(rest), 100)]) {
-			j.add(v.slice(start, at))
-			j.add(literal("\n"))
+	for _, m := range v.Marks {
+		rest := strings.TrimLeft(v.Text[m.Offset:], "; ")
+		at := len(v.Text) - len(rest)
+		if strings.HasSuffix(strings.TrimRight(v.Text[start:max(start, at)], " "), ";") && looksLikeSQL(rest[:min(len(rest), 100)]) {
+			j.Add(v.Slice(start, at))
+			j.Add(eval.Literal("\n"))
 			start = at
 		}
 	}
-	j.add(v.slice(start, len(v.text)))
-	return j.result
+	j.Add(v.Slice(start, len(v.Text)))
+	return j.Result
 }
 
 func fillPsql(variable *regexp.Regexp, text string, vars map[string]string) string {
@@ -159,11 +162,11 @@ func fillPsql(variable *regexp.Regexp, text string, vars map[string]string) stri
 
 // locate says where a script's lines were written: in the file that has most of them.
 func (e *evaluator) locate(script *resolve.Script, text value) {
-	if len(text.marks) == 1 && text.marks[0].offset == 0 && text.marks[0].File != e.main {
-		script.Origin = text.marks[0].Origin
+	if len(text.Marks) == 1 && text.Marks[0].Offset == 0 && text.Marks[0].File != e.main {
+		script.File, script.Line = text.Marks[0].File, text.Marks[0].Line
 		return
 	}
-	origins := text.lines()
+	origins := text.Lines()
 	counts := map[string]int{}
 	for _, origin := range origins {
 		e.sentLines[origin] = true
@@ -171,7 +174,7 @@ func (e *evaluator) locate(script *resolve.Script, text value) {
 			script.File = origin.File
 		}
 	}
-	if first := slices.IndexFunc(origins, func(o resolve.Origin) bool { return o.File == script.File }); first >= 0 {
+	if first := slices.IndexFunc(origins, func(o eval.Origin) bool { return o.File == script.File }); first >= 0 {
 		script.Line = origins[first].Line
 	}
 	lines, regular := make([]int, len(origins)), true
@@ -189,17 +192,19 @@ func (e *evaluator) locate(script *resolve.Script, text value) {
 // reportUnsent raises a gap for an INSERT that stands in the script and was not seen to reach any client. Text that
 // nothing uses is dead code, unless the script was not seen to do anything.
 func (e *evaluator) reportUnsent(file parsers.File) {
-	for _, text := range e.unused {
+	for text := range e.unused {
 		if len(e.sent) > 0 {
-			for _, origin := range text.lines() {
+			for _, origin := range text.Lines() {
 				e.sentLines[origin] = true
 			}
 		}
 	}
 	e.file, e.line = file.Path, max(file.Line, 1)-1
 	for text := range strings.Lines(file.Text) {
-		if e.line++; mentionsInsert(text) && !e.sentLines[e.origin()] && writeLine().MatchString(strings.TrimSpace(text)) {
-			e.gap(graph.GapUnsupported, "", "this INSERT was not seen to reach a SQL client, so it adds no lineage")
+		if e.line++; mentionsInsert(text) && !e.sentLines[eval.Origin{File: e.file, Line: e.line}] && writeLine().MatchString(strings.TrimSpace(text)) {
+			gap := e.gapHere(graph.GapUnsupported, "", "this INSERT was not seen to reach a SQL client, so it adds no lineage")
+			gap.Mentions = graph.MentionsOf(file.Text)
+			e.job.Gap(gap)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"cmp"
 	"path"
 	"strings"
@@ -32,7 +34,9 @@ func (e *evaluator) redirected(stmt *syntax.Stmt) {
 	}
 	if input := e.input(stmt); input != nil {
 		if simple, ok := stmt.Cmd.(*syntax.CallExpr); stmt.Cmd == nil || ok && len(simple.Args) > 0 && simple.Args[0].Lit() == ":" {
-			e.unused[input] = input.value // a here-document that serves as a comment
+			if comment, ok := input.(*value); ok { // a here-document that serves as one
+				e.unused[comment] = true
+			}
 		}
 		e.incoming = nil
 		command := run
@@ -49,13 +53,13 @@ func (e *evaluator) redirected(stmt *syntax.Stmt) {
 		e.with(stdout, nil, run)
 	default:
 		e.target = target
-		content := &variable{}
-		if old := e.vars[filePrefix+target]; appends && old != nil {
+		var content eval.Value = &value{}
+		if old := e.State[fileKey(target)]; appends && old != nil {
 			content = old
 		}
 		e.with(stdout, content, func() {
-			if e.fork(run); e.vars != nil {
-				e.vars[filePrefix+target] = e.vars[stdout]
+			if e.fork(run); e.State != nil {
+				e.State[fileKey(target)] = e.State[stdout]
 			}
 		})
 	}
@@ -73,7 +77,7 @@ func (e *evaluator) outputFile(stmt *syntax.Stmt) (name string, appends bool) {
 		switch op := redirect.Op; {
 		case redirect.N != nil && redirect.N.Value != "1":
 		case op == syntax.RdrOut || op == syntax.AppOut || op == syntax.RdrAll || op == syntax.AppAll || op == syntax.RdrClob:
-			name, appends = e.word(redirect.Word).text, op == syntax.AppOut || op == syntax.AppAll
+			name, appends = e.word(redirect.Word).Text, op == syntax.AppOut || op == syntax.AppAll
 		case op == syntax.DplOut:
 			name = "/dev/stderr"
 		}
@@ -81,16 +85,16 @@ func (e *evaluator) outputFile(stmt *syntax.Stmt) (name string, appends bool) {
 	return name, appends
 }
 
-// input is the text of a here-document, or a list that holds the name of the file to read.
-func (e *evaluator) input(stmt *syntax.Stmt) (input *variable) {
+// input is the text of a here-document, or the file to read.
+func (e *evaluator) input(stmt *syntax.Stmt) (input eval.Value) {
 	for _, redirect := range stmt.Redirs {
 		switch redirect.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			input = &variable{value: e.document(redirect)}
+			input = new(e.document(redirect))
 		case syntax.WordHdoc:
-			input = &variable{value: concat(e.word(redirect.Word), literal("\n"))}
+			input = new(eval.Concat(e.word(redirect.Word), eval.Literal("\n")))
 		case syntax.RdrIn:
-			input = &variable{list: &list{items: []value{e.word(redirect.Word)}}}
+			input = redirectedFile(e.word(redirect.Word).Text)
 		default:
 		}
 	}
@@ -106,49 +110,47 @@ func (e *evaluator) document(redirect *syntax.Redirect) value {
 	}
 	var x expansion
 	e.parts(&x, redirect.Hdoc.Parts, inDocument)
-	return x.current.result
+	return x.current.Result
 }
 
 // inputFile names the file that is redirected to the input, if one is.
 func (e *evaluator) inputFile() (string, bool) {
-	if input := e.outcome(e.vars[stdin]); input != nil && input.list != nil {
-		return input.list.items[0].text, true
-	}
-	return "", false
+	name, ok := e.outcome(stdin).(redirectedFile)
+	return string(name), ok
 }
 
 func (e *evaluator) readInput() value {
 	if name, ok := e.inputFile(); ok {
 		return e.readFile(name)
 	}
-	if input := e.outcome(e.vars[stdin]); input != nil {
-		return input.value
+	if input, ok := e.stringAt(stdin); ok {
+		return input
 	}
 	return e.outputOf("input")
 }
 
-func (e *evaluator) captured() bool { return e.vars[stdout] != nil }
+func (e *evaluator) captured() bool { return e.State[stdout] != nil }
 
 func (e *evaluator) print(v value) {
 	if !e.captured() {
 		return
 	}
 	e.fork(func() {
-		if before := e.outcome(e.vars[stdout]); before != nil {
-			e.vars[stdout] = &variable{value: e.sized(concat(before.value, v))}
+		if before, ok := e.stringAt(stdout); ok {
+			e.State[stdout] = e.Sized(eval.Concat(before, v))
 		}
 	})
 }
 
 // capture runs a body in a subshell, and hands its output on.
-func (e *evaluator) capture(body func(), then func(output *variable)) {
-	outer := e.vars[stdout]
+func (e *evaluator) capture(body func(), then func(output eval.Value)) {
+	outer := e.State[stdout]
 	inner := e.subshell(func() {
-		e.vars[stdout] = &variable{}
+		e.State[stdout] = &value{}
 		body()
 	})
-	e.vars[stdout] = outer
-	then(cmp.Or(inner[stdout], &variable{}))
+	e.State[stdout] = outer
+	then(cmp.Or[eval.Value](inner[stdout], &value{}))
 }
 
 func (e *evaluator) pipe(from, to *syntax.Stmt) {
@@ -158,7 +160,7 @@ func (e *evaluator) pipe(from, to *syntax.Stmt) {
 	if target, _ := e.outputFile(to); target != "" && !isMessageFile(target) {
 		e.target = target
 	}
-	e.capture(func() { e.stmt(from) }, func(output *variable) {
+	e.capture(func() { e.stmt(from) }, func(output eval.Value) {
 		e.target, e.piped, e.incoming = outer, outerPipe, *rows
 		e.with(stdin, output, func() { e.stmt(to) })
 		e.incoming = before
@@ -168,38 +170,38 @@ func (e *evaluator) pipe(from, to *syntax.Stmt) {
 func (e *evaluator) commandOutput(stmts []*syntax.Stmt) (v value) {
 	target, piped := e.target, e.piped
 	e.target, e.piped = "", nil
-	e.capture(func() { e.stmts(stmts) }, func(output *variable) {
+	e.capture(func() { e.stmts(stmts) }, func(output eval.Value) {
 		e.target, e.piped = target, piped
-		if output = e.outcome(output); output != nil {
-			v = output.value
+		if text, ok := e.follow(output).(*value); ok {
+			v = *text
 		}
 	})
-	trimmed := strings.TrimRight(v.text, "\n")
-	if one := received(trimmed); one.whole && !v.known() && trimmed != v.text {
-		one.id, one.nameless = v.id, trimmed != dateText
+	trimmed := strings.TrimRight(v.Text, "\n")
+	if one := eval.Received(trimmed); one.Whole && !v.Known() && trimmed != v.Text {
+		one.ID, one.Nameless = v.ID, trimmed != dateText
 		return one
 	}
-	return v.slice(0, len(trimmed))
+	return v.Slice(0, len(trimmed))
 }
 
 // serverPath resolves a relative path against the folder that the script changed to.
 func (e *evaluator) serverPath(name string) string {
-	if v := e.outcome(e.vars["PWD"]); v.isString() && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "$") &&
+	if v, ok := e.stringAt(named("PWD")); ok && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "$") &&
 		!strings.HasPrefix(name, "~") && !strings.Contains(name, "://") {
-		return v.text + "/" + name
+		return v.Text + "/" + name
 	}
 	return name
 }
 
 // open finds a file that the script runs: one that it wrote itself, or else one of the source. A miss is a gap.
 func (e *evaluator) open(name string) (parsers.File, bool) {
-	if own := e.outcome(e.vars[filePrefix+name]); own != nil {
-		origin, ok := own.originAt(0)
+	if own, ok := e.stringAt(fileKey(name)); ok {
+		origin, ok := own.OriginAt(0)
 		if !ok {
-			origin = e.origin()
+			origin = eval.Origin{File: e.file, Line: e.line}
 		}
-		e.markRead(own.value)
-		return parsers.File{Path: origin.File, Line: origin.Line, Text: own.text}, true
+		e.markRead(own)
+		return parsers.File{Path: origin.File, Line: origin.Line, Text: own.Text}, true
 	}
 	file, ok := e.job.Open(e.serverPath(name), e.file)
 	if !ok {
@@ -221,7 +223,7 @@ func (e *evaluator) oneOfFamily(name string) string {
 	}
 	family := browser.Glob(e.serverPath(folder+glob), e.file)
 	for i, member := range family {
-		if len(family) <= maxOutcomes && (i == len(family)-1 || e.ask(member, received(name))) {
+		if len(family) <= eval.MaxOutcomes && (i == len(family)-1 || e.Ask(member, eval.Received(name))) {
 			return folder + member
 		}
 	}
@@ -239,8 +241,8 @@ func (e *evaluator) missing(name string) {
 
 // readFile gives the text of a file that the script only reads. A job file counts as called once it is run.
 func (e *evaluator) readFile(name string) value {
-	if own := e.outcome(e.vars[filePrefix+name]); own != nil {
-		return own.value
+	if own, ok := e.stringAt(fileKey(name)); ok {
+		return own
 	}
 	find := e.job.Open
 	if browser, ok := e.job.(Browser); ok && isScriptName(name) {
@@ -251,20 +253,18 @@ func (e *evaluator) readFile(name string) value {
 		return e.outputOf("file")
 	}
 	v := fileValue(file)
-	v.text = strings.ReplaceAll(v.text, "\r\n", "\n")
-	return e.sized(v)
+	v.Text = strings.ReplaceAll(v.Text, "\r\n", "\n")
+	return *e.Sized(v)
 }
 
 func fileValue(file parsers.File) value {
-	v := value{text: file.Text, marks: []mark{{}}}
-	v.marks[0].File, v.marks[0].Line = file.Path, max(file.Line, 1)
-	return v
+	return eval.Written(file.Text, eval.Origin{File: file.Path, Line: max(file.Line, 1)})
 }
 
 // markRead counts the files that a text came from as called.
 func (e *evaluator) markRead(v value) {
 	last := e.file
-	for _, m := range v.marks {
+	for _, m := range v.Marks {
 		if m.File != last && m.File != e.main {
 			e.job.Open(path.Join(Root, m.File), e.file)
 			last = m.File

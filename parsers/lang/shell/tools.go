@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"fmt"
 	"maps"
 	"path"
@@ -13,10 +15,10 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// isNew reports whether the job has yet to be given a command.
-func (e *evaluator) isNew(words []string) bool {
-	key := fmt.Sprint(words)
-	e.reserve(len(key))
+// isNew notes a deed of the script, and reports whether the job has yet to be given it.
+func (e *evaluator) isNew(deed ...any) bool {
+	key := fmt.Sprintf("%#v", deed)
+	e.Reserve(min(len(key), maxValueBytes))
 	repeated := e.sent[key]
 	e.sent[key] = true
 	return !repeated
@@ -35,8 +37,8 @@ func (e *evaluator) runSqoop(program string, args []value) {
 	if tool, ok := strings.CutPrefix(program, "sqoop-"); ok {
 		words = append([]string{tool}, words...)
 	}
-	words = sqoop.WithOptionsFiles(words, func(name string) string { return e.filled(e.scriptFile(name).text) })
-	if e.isNew(words) {
+	words = sqoop.WithOptionsFiles(words, func(name string) string { return e.filled(e.scriptFile(name).Text) })
+	if e.isNew("sqoop", words) {
 		sqoop.Read(e.job, e.origin(), words)
 	}
 }
@@ -46,20 +48,20 @@ func (e *evaluator) runHadoop(args []value) {
 	if len(args) == 0 {
 		return
 	}
-	switch args[0].text {
+	switch args[0].Text {
 	case "fs", "dfs":
 		for i, arg := range args {
-			if arg.text == "-cat" || arg.text == "-text" {
+			if arg.Text == "-cat" || arg.Text == "-text" {
 				e.printFolders(e.filledAll(args[i+1:]))
 				return
 			}
-			if from, to, ok := fileSystemsOf(arg.text); ok {
-				e.copyFolders("hadoop fs "+arg.text, e.filledAll(operands(args[i+1:], "-t")), from, to, arg.text == "-cp" || arg.text == "-mv")
+			if from, to, ok := fileSystemsOf(arg.Text); ok {
+				e.copyFolders("hadoop fs "+arg.Text, e.filledAll(operands(args[i+1:], "-t")), from, to, arg.Text == "-cp" || arg.Text == "-mv")
 				return
 			}
 		}
 	case "distcp":
-		whole := !slices.ContainsFunc(args, func(v value) bool { return listed("-update -overwrite", v.text) }) // else only its contents
+		whole := !slices.ContainsFunc(args, func(v value) bool { return listed("-update -overwrite", v.Text) }) // else only its contents
 		e.copyFolders("hadoop distcp", e.filledAll(operands(args[1:], "-D -m -bandwidth -strategy -log -filters -f -tmp")), false, false, whole)
 	case "jar":
 		if !strings.Contains(strings.Join(texts(args), " "), "LzoIndexer") { // it indexes files in place
@@ -139,10 +141,10 @@ func (e *evaluator) runMySQLImport(args []value) {
 		return
 	}
 	s := session{dialect: "mysql"}
-	s.Database, s.Host = o.operands[0].text, o.last("-h --host").text
+	s.Database, s.Host = o.operands[0].Text, o.last("-h --host").Text
 	for _, file := range o.operands[1:] {
-		table, _, _ := strings.Cut(path.Base(file.text), ".")
-		e.send(s, literal("LOAD DATA LOCAL INFILE '"+file.text+"' INTO TABLE "+table))
+		table, _, _ := strings.Cut(path.Base(file.Text), ".")
+		e.send(s, eval.Literal("LOAD DATA LOCAL INFILE '"+file.Text+"' INTO TABLE "+table))
 	}
 }
 
@@ -169,13 +171,13 @@ func (e *evaluator) runDataX(args []value) {
 		}
 	}
 	if len(o.operands) > 0 {
-		e.runJobFile("datax", o.operands[len(o.operands)-1].text, settings, nil)
+		e.runJobFile("datax", o.operands[len(o.operands)-1].Text, settings, nil)
 	}
 }
 
 func (e *evaluator) runSeaTunnel(args []value) {
 	o := parseOptions(args, "-c --config -i --variable", "")
-	if name := o.last("-c --config").text; name != "" {
+	if name := o.last("-c --config").Text; name != "" {
 		e.runJobFile("seatunnel", name, e.filledAll(o.all("-i --variable")), nil)
 	}
 }
@@ -221,8 +223,8 @@ func (e *evaluator) runPython(args []value) {
 	if len(args) == 0 {
 		return
 	}
-	name := args[0].text
-	if base := path.Base(name); base == "datax.py" || base == "addax.py" || args[0].whole && strings.Contains(strings.ToLower(base), "datax") {
+	name := args[0].Text
+	if base := path.Base(name); base == "datax.py" || base == "addax.py" || args[0].Whole && strings.Contains(strings.ToLower(base), "datax") {
 		e.runDataX(args[1:])
 	} else if _, ok := e.peek(name); !ok && path.Ext(name) == ".py" {
 		e.opaque("python", args[:1])

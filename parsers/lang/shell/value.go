@@ -1,15 +1,9 @@
 package shell
 
 import (
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
 const (
@@ -17,182 +11,88 @@ const (
 	restText = "${@}"    // any number of unknown arguments
 )
 
-// A value is a string in which each unknown part is written ${name}.
-type value struct {
-	text  string
-	marks []mark
-	// id is zero for a known value. Unknown values with the same id are sure to be equal.
-	id       uint64
-	whole    bool // nothing of it is known
-	nameless bool // it takes the name of the variable that it is assigned to
+// A variable holds a *value, a *list, or an *eval.Either of those.
+type value = eval.String
+
+type list struct {
+	items []value
+	keys  []string // of an associative array
+	open  bool     // unknown arguments follow the items
+	taken int      // by shift
 }
 
-// A mark says where the text from an offset on was written.
-type mark struct {
-	offset int
-	resolve.Origin
-}
+// A redirectedFile is what the input holds after < name.
+type redirectedFile string
 
-func literal(text string) value { return value{text: text} }
+// Whatever else may depend on a choice is kept in the state, beside the variables.
+var (
+	process, writtenFiles = new(eval.Object), new(eval.Object)
 
-func number(n int) value { return value{text: strconv.Itoa(n)} }
+	status    = eval.Key{Name: "?"}
+	arguments = eval.Key{Owner: process, Name: "arguments"}
+	stdin     = eval.Key{Owner: process, Name: "input"}
+	stdout    = eval.Key{Owner: process, Name: "output"} // unset unless something takes the output
+)
 
-// unknown is the value of a variable that nothing has set.
-func unknown(name string) value {
-	return value{text: "${" + name + "}", id: xxhash.Sum64String(name) | 1, whole: true}
-}
+func named(variable string) eval.Key { return eval.Key{Name: variable} }
 
-// received is a value that another file passed, and so has only its text to show what is unknown.
-func received(text string) value {
-	if !strings.Contains(text, "${") {
-		return literal(text)
+func fileKey(path string) eval.Key { return eval.Key{Owner: writtenFiles, Name: path} }
+
+// outcome follows a variable's choices to its value.
+func (e *evaluator) outcome(key eval.Key) eval.Value { return e.follow(e.State[key]) }
+
+func (e *evaluator) follow(v eval.Value) eval.Value {
+	for {
+		either, ok := v.(*eval.Either)
+		if !ok {
+			return v
+		}
+		yes := e.Decide(either.Choice)
+		v = eval.Given(either, either.Choice, yes)
+		other, ok := eval.Given(either, either.Choice, !yes).(*value)
+		if v == nil && ok && (strings.ContainsAny(other.Text, " \t\n") || strings.IndexAny(other.Text, "-_") == 0) {
+			return &value{} // a clause, flag or suffix that only one arm sets
+		}
 	}
-	v := unknown(text)
-	v.text, v.whole = text, strings.HasPrefix(text, "${") && strings.IndexByte(text, '}') == len(text)-1
-	return v
 }
 
-func (v value) known() bool { return v.id == 0 }
-
-func (v value) isDate() bool {
-	return strings.Contains(v.text, dateText) && strings.Trim(strings.ReplaceAll(v.text, dateText, ""), "0123456789-/_:. ") == ""
+// stringAt gives a variable that holds a string.
+func (e *evaluator) stringAt(key eval.Key) (value, bool) {
+	if v, ok := e.outcome(key).(*value); ok {
+		return *v, true
+	}
+	return value{}, false
 }
 
-func (v value) integer() (int, bool) {
-	n, err := strconv.Atoi(strings.TrimSpace(v.text))
-	return n, err == nil
-}
-
-// slice keeps the marks of the part that it cuts out.
-func (v value) slice(from, to int) value {
-	if from == 0 && to == len(v.text) {
+// settled gives an unknown value the text that it was found to equal. A date stands for every day.
+func (e *evaluator) settled(v value) value {
+	if v.Text == dateText {
 		return v
 	}
-	part := v.rewritten(v.text[from:to])
-	part.marks = nil
-	if origin, ok := v.originAt(from); ok {
-		part.marks = append(part.marks, mark{Origin: origin})
-	}
-	for _, m := range v.marks[v.marksUpTo(from):v.marksUpTo(max(from, to-1))] {
-		part.marks = append(part.marks, mark{m.offset - from, m.Origin})
-	}
-	return part
+	return e.Settled(v)
 }
 
-// rewritten is the value after an edit that keeps its lines.
-func (v value) rewritten(text string) value {
-	if text == v.text {
-		return v
-	}
-	edited := literal(text)
-	if !v.known() {
-		if edited = received(text); !edited.known() {
-			edited.id ^= v.id << 1
-		}
-	}
-	if len(v.marks) > 0 {
-		edited.marks = []mark{{Origin: v.marks[0].Origin}}
-	}
-	return edited
+func isDate(v value) bool {
+	return strings.Contains(v.Text, dateText) && strings.Trim(strings.ReplaceAll(v.Text, dateText, ""), "0123456789-/_:. ") == ""
 }
 
-func (v value) marksUpTo(offset int) int {
-	n, _ := slices.BinarySearchFunc(v.marks, offset+1, func(m mark, offset int) int { return m.offset - offset })
-	return n
-}
-
-func (v value) originAt(offset int) (resolve.Origin, bool) {
-	n := v.marksUpTo(offset)
-	if n == 0 {
-		return resolve.Origin{}, false
-	}
-	last := v.marks[n-1]
-	last.Line += strings.Count(v.text[last.offset:offset], "\n")
-	return last.Origin, true
-}
-
-// lines gives where each line of the text was written. The first has no File if that is not known.
-func (v value) lines() []resolve.Origin {
-	var origins []resolve.Origin
-	var at resolve.Origin
-	marks, offset := v.marks, 0
-	for line := range strings.Lines(v.text) {
-		start := offset + len(line) - len(strings.TrimLeft(line, " \t"))
-		for ; len(marks) > 0 && marks[0].offset <= start; marks = marks[1:] {
-			at = marks[0].Origin
-			if marks[0].offset < offset {
-				at.Line++
-			}
-		}
-		origins = append(origins, at)
-		if offset += len(line); len(marks) == 0 || marks[0].offset >= offset {
-			at.Line++
-		}
-	}
-	return origins
-}
-
-// A joiner concatenates values.
-type joiner struct {
-	text   strings.Builder
-	result value
-	parts  int
-}
-
-func (j *joiner) add(v value) {
-	if v.text == "" {
-		return
-	}
-	if j.parts++; j.parts == 1 {
-		j.result = v
-		j.result.marks = slices.Clip(v.marks)
-		return
-	}
-	if j.parts == 2 {
-		j.text.WriteString(j.result.text)
-	}
-	for _, m := range v.marks {
-		j.result.marks = append(j.result.marks, mark{m.offset + j.text.Len(), m.Origin})
-	}
-	j.text.WriteString(v.text)
-	j.result.text, j.result.whole, j.result.nameless = j.text.String(), false, false
-	if !v.known() {
-		j.result.id = (j.result.id*31 + v.id) | 1
-	}
-}
-
-func concat(values ...value) value {
-	var j joiner
-	for _, v := range values {
-		j.add(v)
-	}
-	return j.result
-}
-
-func joinWith(values []value, separator string) value {
-	var j joiner
-	for i, v := range values {
-		if i > 0 {
-			j.add(literal(separator))
-		}
-		j.add(v)
-	}
-	return j.result
+// holdsDate also counts a date that is written out.
+func holdsDate(variable eval.Value) bool {
+	v, ok := variable.(*value)
+	return ok && (isDate(*v) || len(v.Text) >= 8 && len(v.Text) <= 10 && literalDate().MatchString(v.Text))
 }
 
 func texts(values []value) []string {
 	all := make([]string, len(values))
 	for i, v := range values {
-		all[i] = oneDate(v.text)
+		all[i] = oneDate(v.Text)
 	}
 	return all
 }
 
 var (
-	datePieces  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{date\}(?:[-_]?\$\{date\})+`) })
-	literalDate = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:19|20)\d\d[-/]?(?:0[1-9]|1[0-2])[-/]?(?:[0-2]\d|3[01])$`)
-	})
+	datePieces  = lazyRegexp(`\$\{date\}(?:[-_]?\$\{date\})+`)
+	literalDate = lazyRegexp(`^(?:19|20)\d\d[-/]?(?:0[1-9]|1[0-2])[-/]?(?:[0-2]\d|3[01])$`)
 )
 
 // oneDate writes a date that was put together from a year, a month and a day as one.

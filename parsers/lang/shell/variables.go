@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"maps"
 	"path"
 	"slices"
@@ -12,29 +14,32 @@ import (
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
-// find gives a variable's value, from the script or from what it was given.
-func (e *evaluator) find(name string) (*variable, bool) {
-	if v := e.vars[name]; e.blurred && v != nil && v.choice != nil {
-		return &variable{value: e.fresh(name)}, true
+// find gives a variable's string or list, from the script or from what it was given.
+func (e *evaluator) find(name string) (v value, l *list, set bool) {
+	if _, several := e.State[named(name)].(*eval.Either); several && e.TooManyWays {
+		return e.Fresh(name), nil, true
 	}
-	if v := e.outcome(e.vars[name]); v != nil {
-		delete(e.unused, v)
-		return v, true
+	switch held := e.outcome(named(name)).(type) {
+	case *list:
+		return value{}, held, true
+	case *value:
+		delete(e.unused, held)
+		return *held, nil, true
 	}
 	if text, ok := e.given[name]; ok {
-		return &variable{value: received(text)}, true
+		return eval.Received(text), nil, true
 	}
 	switch name {
 	case "0":
-		return &variable{value: literal(path.Join(Root, e.main))}, true
+		return eval.Literal(path.Join(Root, e.main)), nil, true
 	case "BASH_SOURCE":
-		return &variable{value: literal(path.Join(Root, e.file))}, true
+		return eval.Literal(path.Join(Root, e.file)), nil, true
 	case "PWD":
-		return &variable{value: literal(e.scriptFolder())}, true
+		return eval.Literal(e.scriptFolder()), nil, true
 	case e.assigning: // as in sql="$sql ..."
-		return &variable{}, false
+		return value{}, nil, false
 	}
-	return &variable{value: unknown(name)}, false
+	return eval.Unknown(name), nil, false
 }
 
 func (e *evaluator) lookup(name string) value {
@@ -49,8 +54,8 @@ func (e *evaluator) parameter(name string) (value, bool) {
 		case n <= len(args.items):
 			return e.settled(args.items[n-1]), true
 		case args.open:
-			v := unknown(strconv.Itoa(n - len(args.items) + args.taken))
-			v.nameless = true
+			v := eval.Unknown(strconv.Itoa(n - len(args.items) + args.taken))
+			v.Nameless = true
 			return e.settled(v), false
 		}
 		return value{}, false
@@ -58,22 +63,22 @@ func (e *evaluator) parameter(name string) (value, bool) {
 	switch name {
 	case "#":
 		if args := e.arguments(); !args.open {
-			return number(len(args.items)), true
+			return eval.Number(len(args.items)), true
 		}
-		return unknown("#" + strconv.Itoa(e.arguments().taken)), true
+		return eval.Unknown("#" + strconv.Itoa(e.arguments().taken)), true
 	case "$", "!":
-		return unknown("PID"), true
+		return eval.Unknown("PID"), true
 	}
-	v, set := e.find(name)
-	if v.list != nil {
-		return v.list.at("0")
+	v, l, set := e.find(name)
+	if l != nil {
+		return l.at("0")
 	}
-	return e.settled(v.value), set
+	return e.settled(v), set
 }
 
 func (e *evaluator) arguments() *list {
-	if v := e.outcome(e.vars[arguments]); v != nil && v.list != nil {
-		return v.list
+	if l, ok := e.outcome(arguments).(*list); ok {
+		return l
 	}
 	return &list{open: true}
 }
@@ -81,8 +86,8 @@ func (e *evaluator) arguments() *list {
 func (e *evaluator) positional() []value {
 	args := e.arguments()
 	if args.open {
-		rest := unknown("@")
-		rest.nameless = true
+		rest := eval.Unknown("@")
+		rest.Nameless = true
 		return append(slices.Clip(args.items), rest)
 	}
 	return args.items
@@ -126,28 +131,29 @@ func (l *list) put(key string, v value) {
 // set names an unknown value after its variable, so that the user can supply it.
 func (e *evaluator) set(name string, v value) {
 	switch given, ok := e.given[name]; {
-	case v.nameless && ok:
-		v = received(given)
-	case v.nameless:
-		v.text, v.nameless = "${"+name+"}", false
+	case v.Nameless && ok:
+		v = eval.Received(given)
+	case v.Nameless:
+		v.Text, v.Nameless = "${"+name+"}", false
 		if table, ok := e.job.(ParameterTable); ok {
 			if text, found := table.Lookup(name, e.knownValues); found {
-				v = received(text)
+				v = eval.Received(text)
 			}
 		}
-	case v.known() && len(v.text) > 2 && !strings.ContainsAny(v.text, "/ \n") && v.text[0] != '-' && secret.IsKey(name):
-		v = literal("***") // wherever it is used, it can no longer show
-	case e.loop != nil && (&variable{value: v}).isDate():
+	case v.Known() && len(v.Text) > 2 && !strings.ContainsAny(v.Text, "/ \n") && v.Text[0] != '-' && secret.IsKey(name):
+		v = eval.Literal("***") // wherever it is used, it can no longer show
+	case e.loop != nil && holdsDate(&v):
 		v = e.outputOf("date") // one round stands for every day
 	}
-	if e.vars[name] = (&variable{value: e.sized(v)}); mentionsInsert(v.text) && len(e.unused) < maxOutcomes {
-		e.unused[e.vars[name]] = v
+	held := e.Sized(v)
+	if e.State[named(name)] = held; mentionsInsert(v.Text) && len(e.unused) < eval.MaxOutcomes {
+		e.unused[held] = true
 	}
 }
 
 func (e *evaluator) knownValues(yield func(name, text string) bool) {
-	for name, v := range e.vars {
-		if v.isString() && v.known() && !yield(name, v.text) {
+	for key, held := range e.State {
+		if v, ok := held.(*value); ok && key.Owner == nil && v.Known() && !yield(key.Name, v.Text) {
 			return
 		}
 	}
@@ -162,9 +168,9 @@ func (e *evaluator) assign(assign *syntax.Assign) {
 		e.assigning = name
 		switch {
 		case assign.Array != nil || assign.Index != nil:
-			e.vars[name] = &variable{list: e.assignedList(name, assign)}
+			e.State[named(name)] = e.assignedList(name, assign)
 		case assign.Append:
-			e.set(name, concat(e.lookup(name), e.word(assign.Value)))
+			e.set(name, eval.Concat(e.lookup(name), e.word(assign.Value)))
 		default:
 			e.set(name, e.word(assign.Value))
 		}
@@ -174,26 +180,26 @@ func (e *evaluator) assign(assign *syntax.Assign) {
 
 func (e *evaluator) assignedList(name string, assign *syntax.Assign) *list {
 	next := &list{}
-	if old := e.outcome(e.vars[name]); old != nil && old.list != nil {
+	if old, ok := e.outcome(named(name)).(*list); ok {
 		if assign.Append || assign.Index != nil {
-			next.items, next.keys = slices.Clone(old.list.items), slices.Clone(old.list.keys)
-		} else if old.list.keys != nil {
+			next.items, next.keys = slices.Clone(old.items), slices.Clone(old.keys)
+		} else if old.keys != nil {
 			next.keys = []string{}
 		}
 	}
 	if assign.Array == nil {
-		next.put(e.key(next, assign.Index).text, e.word(assign.Value))
+		next.put(e.key(next, assign.Index).Text, e.word(assign.Value))
 	} else {
 		for _, element := range assign.Array.Elems {
 			if element.Index != nil {
-				next.put(e.key(next, element.Index).text, e.word(element.Value))
+				next.put(e.key(next, element.Index).Text, e.word(element.Value))
 			} else if element.Value != nil && next.keys == nil {
 				next.items = append(next.items, e.globbed(e.fields([]*syntax.Word{element.Value}))...)
 			}
 		}
 	}
-	e.reserve(64 * len(next.items))
-	e.spend(len(next.items) / 64)
+	e.Reserve(64 * len(next.items))
+	e.Spend(len(next.items) / 64)
 	return next
 }
 
@@ -210,10 +216,10 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 		if arg.Name == nil {
 			e.fork(func() {
 				word := e.word(arg.Value)
-				if name, _, ok := strings.Cut(word.text, "="); ok && syntax.ValidName(name) {
-					e.set(name, word.slice(len(name)+1, len(word.text)))
+				if name, _, ok := strings.Cut(word.Text, "="); ok && syntax.ValidName(name) {
+					e.set(name, word.Slice(len(name)+1, len(word.Text)))
 				} else {
-					flags += word.text
+					flags += word.Text
 				}
 			})
 			continue
@@ -222,15 +228,15 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 		if variant == "export" || strings.Contains(flags, "x") {
 			e.exported[name] = true
 		} else if e.call != nil && (variant == "local" || variant == "declare" && !strings.Contains(flags, "g") && e.file == e.main) {
-			if _, shadowed := e.call.shadowed[name]; !shadowed {
-				e.call.shadowed[name] = e.vars[name]
+			if _, shadowed := e.call.shadowed[named(name)]; !shadowed {
+				e.call.shadowed[named(name)] = e.State[named(name)]
 			}
 			if arg.Naked {
-				e.vars[name] = &variable{}
+				e.State[named(name)] = &value{}
 			}
 		}
 		if strings.Contains(flags, "A") {
-			e.vars[name] = &variable{list: &list{keys: []string{}}}
+			e.State[named(name)] = &list{keys: []string{}}
 		}
 		e.assign(arg)
 	}
@@ -245,8 +251,8 @@ func (e *evaluator) environment() map[string]string {
 	env := make(map[string]string, len(e.given)+len(e.exported))
 	maps.Copy(env, e.given)
 	for _, name := range slices.Sorted(maps.Keys(e.exported)) {
-		if v := e.lookup(name); v.text != "${"+name+"}" && !strings.HasSuffix(name, "PATH") || strings.HasSuffix(name, "_PATH") && v.known() {
-			env[name] = v.text
+		if v := e.lookup(name); v.Text != "${"+name+"}" && !strings.HasSuffix(name, "PATH") || strings.HasSuffix(name, "_PATH") && v.Known() {
+			env[name] = v.Text
 		}
 	}
 	return env

@@ -1,14 +1,14 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+
 	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // The characters that a backslash escapes, where it does not escape all.
@@ -20,21 +20,21 @@ const (
 // An expansion gathers the fields of words.
 type expansion struct {
 	done    []value
-	current joiner
+	current eval.Joiner
 	started bool // even if empty, as after ""
 	split   bool
 }
 
 func (x *expansion) add(v value) {
-	x.current.add(v)
+	x.current.Add(v)
 	x.started = true
 }
 
 func (x *expansion) end() {
 	if x.started {
-		x.done = append(x.done, x.current.result)
+		x.done = append(x.done, x.current.Result)
 	}
-	x.current, x.started = joiner{}, false
+	x.current, x.started = eval.Joiner{}, false
 }
 
 // word expands to one string, as in an assignment.
@@ -44,7 +44,7 @@ func (e *evaluator) word(word *syntax.Word) value {
 	}
 	var x expansion
 	e.parts(&x, word.Parts, "")
-	return x.current.result
+	return x.current.Result
 }
 
 // fields expands the words of a command.
@@ -56,7 +56,7 @@ func (e *evaluator) fields(words []*syntax.Word) []value {
 			x.end()
 		}
 	}
-	e.reserve(64 * len(x.done))
+	e.Reserve(64 * len(x.done))
 	return x.done
 }
 
@@ -73,11 +73,11 @@ func (e *evaluator) braces(word *syntax.Word) []*syntax.Word {
 	var words []*syntax.Word
 	for word, err := range expand.BracesSeq(nil, split) {
 		if err != nil || len(words) > maxIterations {
-			e.stop("braces expand to more than %d words", maxIterations)
+			e.Stop("braces expand to more than %d words", maxIterations)
 		}
 		words = append(words, word)
 	}
-	e.spend(len(words) / 8)
+	e.Spend(len(words) / 8)
 	return words
 }
 
@@ -101,7 +101,7 @@ func (e *evaluator) parts(x *expansion, parts []syntax.WordPart, escapable strin
 		case *syntax.ParamExp:
 			values, separate := e.expandParameter(part)
 			if escapable != "" && !separate || !x.split {
-				values = []value{joinWith(values, e.separator(separate))}
+				values = []value{eval.Join(values, e.separator(separate))}
 			}
 			for i, v := range values {
 				if i > 0 {
@@ -119,13 +119,13 @@ func (e *evaluator) parts(x *expansion, parts []syntax.WordPart, escapable strin
 			e.substitute(x, part, e.arithmetic(part.X), true)
 		case *syntax.ProcSubst:
 			name := "/dev/fd/" + strconv.Itoa(int(part.Pos().Offset()))
-			e.vars[filePrefix+name] = &variable{value: e.commandOutput(part.Stmts)}
-			x.add(literal(name))
+			e.State[fileKey(name)] = new(e.commandOutput(part.Stmts))
+			x.add(eval.Literal(name))
 		case *syntax.ExtGlob:
-			x.add(literal("*"))
+			x.add(eval.Literal("*"))
 		}
-		if size := len(x.current.result.text) + 32*len(x.current.result.marks); size > maxValueBytes {
-			e.reserve(size)
+		if size := len(x.current.Result.Text) + 32*len(x.current.Result.Marks); size > maxValueBytes {
+			e.Reserve(size)
 		}
 	}
 }
@@ -149,44 +149,38 @@ func quotedIdentifier(subst *syntax.CmdSubst) string {
 
 // written is text that stands in the script at a node.
 func (e *evaluator) written(at syntax.Node, text string) value {
-	return value{text: unmask(text), marks: []mark{{Origin: resolve.Origin{File: e.file, Line: e.lineOf(at)}}}}
+	return eval.Written(unmask(text), eval.Origin{File: e.file, Line: e.lineOf(at)})
 }
 
 func (e *evaluator) substitute(x *expansion, at syntax.Node, v value, quoted bool) {
-	e.reserve(len(v.text))
-	if len(v.marks) == 0 || !strings.ContainsAny(v.text, " \t\n") { // a name belongs to the line that uses it
-		v.marks = e.written(at, "").marks
+	e.Reserve(len(v.Text))
+	if len(v.Marks) == 0 || !strings.ContainsAny(v.Text, " \t\n") { // a name belongs to the line that uses it
+		v.Marks = e.written(at, "").Marks
 	}
 	if quoted || !x.split {
 		x.add(v)
 		return
 	}
 	separators := e.separators()
-	for start := 0; start < len(v.text); {
-		length := strings.IndexAny(v.text[start:], separators)
-		if length < 0 || v.whole {
-			x.add(v.slice(start, len(v.text)))
+	for start := 0; start < len(v.Text); {
+		length := strings.IndexAny(v.Text[start:], separators)
+		if length < 0 || v.Whole {
+			x.add(v.Slice(start, len(v.Text)))
 			return
 		}
 		if length > 0 {
-			x.add(piece(v, start, start+length))
+			x.add(v.Piece(start, start+length))
 		}
 		x.end()
 		if start += length + 1; len(x.done) > maxValueBytes/64 {
-			e.reserve(64 * len(x.done))
+			e.Reserve(64 * len(x.done))
 		}
 	}
 }
 
-// piece is a slice without marks, which would cost a scan of the text before it.
-func piece(v value, from, to int) value {
-	v.marks = nil
-	return v.slice(from, to)
-}
-
 func (e *evaluator) separators() string {
-	if v := e.outcome(e.vars["IFS"]); v.isString() && v.known() {
-		return v.text
+	if v, ok := e.stringAt(named("IFS")); ok && v.Known() {
+		return v.Text
 	}
 	return " \t\n"
 }
@@ -230,17 +224,17 @@ func (e *evaluator) globbed(words []value) []value {
 	}
 	var all []value
 	for _, word := range words {
-		if !strings.Contains(word.text, "*") || strings.ContainsAny(word.text, " \n") {
+		if !strings.Contains(word.Text, "*") || strings.ContainsAny(word.Text, " \n") {
 			all = append(all, word)
 			continue
 		}
-		found := browser.Glob(e.serverPath(word.text), e.file)
+		found := browser.Glob(e.serverPath(word.Text), e.file)
 		if len(found) == 0 {
 			all = append(all, word)
 		}
-		folder := word.slice(0, strings.LastIndexByte(word.text, '/')+1)
+		folder := word.Slice(0, strings.LastIndexByte(word.Text, '/')+1)
 		for _, name := range found {
-			all = append(all, concat(folder, literal(name)))
+			all = append(all, eval.Concat(folder, eval.Literal(name)))
 		}
 	}
 	return all
