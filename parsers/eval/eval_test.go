@@ -31,7 +31,7 @@ func TestExpand(t *testing.T) {
 		"${self} ${ping}":                         "${self}x ${ping}",
 		"{{ a }} {{x}} %%b%% %%y%% '%%' ${} ${a":  "1 {{x}} 12 ${y} '%%' ${} ${a",
 	} {
-		if got, ok := (eval.Placeholders{Braces: true, Percents: true}).Expand(given, lookup); got != want || !ok {
+		if got, ok := (eval.Placeholders{Braces: true, Percents: true}).Expand(given, lookup); got != want || ok == strings.Contains(given, "self") {
 			t.Errorf("%s gave %s, %v; want %s", given, got, ok, want)
 		}
 	}

@@ -31,8 +31,8 @@ func Fill(text string, vars map[string]string) string {
 	return filled
 }
 
-// Expand fills in the variables that have values, and those in their names and values. One that has none, or is met
-// within its own value, stays. So do the rest once the text has grown by 4 MB or values nest 40 deep; then ok is false.
+// Expand fills in the variables that have values, and those in their names and values. One that has none stays. So
+// does, with ok false, one that grows by itself, and the rest once the text has grown by 4 MB or values nest 40 deep.
 func (p Placeholders) Expand(text string, lookup func(name string) (string, bool)) (filled string, ok bool) {
 	if _, _, _, found := p.Cut(text); !found {
 		return text, true
@@ -40,15 +40,16 @@ func (p Placeholders) Expand(text string, lookup func(name string) (string, bool
 	x := expansion{Placeholders: p, lookup: lookup, room: maxGrowth}
 	var out strings.Builder
 	x.write(&out, text, nil)
-	return out.String(), !x.refused
+	return out.String(), !x.refused && !x.circular
 }
 
 type expansion struct {
 	Placeholders
-	lookup  func(string) (string, bool)
-	room    int
-	count   int
-	refused bool
+	lookup   func(string) (string, bool)
+	room     int
+	count    int
+	refused  bool
+	circular bool
 }
 
 func (x *expansion) write(out *strings.Builder, text string, within []string) {
@@ -65,7 +66,10 @@ func (x *expansion) write(out *strings.Builder, text string, within []string) {
 		}
 		name := strings.TrimSpace(inner)
 		value, known := x.lookup(name)
-		switch known = known && !slices.Contains(within, name); {
+		if known = known && value != written; known && slices.Contains(within, name) {
+			known, x.circular = false, true
+		}
+		switch {
 		case known && x.allows(len(value)-len(written), len(within)):
 			x.write(out, value, append(within, name))
 		case written[0] == '%': // only ${name} is known for a variable further on
