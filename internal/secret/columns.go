@@ -37,7 +37,7 @@ func (m *masker) inserted(name, after int) bool {
 	}
 	var secret []bool
 	for column := range strings.SplitSeq(text[opening+1:closing], ",") {
-		secret = append(secret, IsKey(strings.Trim(column, " \t\r\n`\"[]")))
+		secret = append(secret, classify(strings.Trim(column, " \t\r\n`\"[]")) != notKey)
 	}
 	column, depth := 0, 0
 	for i := nameEnd(text, keyword); i < len(text) && (depth > 0 || isIn(text[i], "(, \t\r\n")); i++ {

@@ -6,12 +6,13 @@ import (
 )
 
 // IsKey reports whether an option, column or variable of this name holds a secret.
-func IsKey(name string) bool { return classify(name) != notKey }
+func IsKey(name string) bool { return classify(name) >= weakKey }
 
 type keyClass uint8
 
 const (
 	notKey      keyClass = iota
+	personalKey          // a column whose values identify a person
 	weakKey              // a secret as an option, but ordinary data as a column: token, pass
 	passwordKey          // a secret wherever it is given a value
 )
@@ -21,8 +22,18 @@ var (
 	weakEndings   = []string{
 		"secret", "token", "credential", "credentials", "authorization", "authuserinfo", "sshpass", "dbpass", "storepass",
 		"keypass", "userpass", "sqlpass", "secretkey", "accesskey", "apikey", "privatekey", "accountkey", "authkey",
-		"encryptionkey", "secretid", "密钥",
+		"encryptionkey", "secretid", "密钥", "aeskey", "deskey", "rsakey", "cryptkey", "decryptionkey", "cipherkey", "hmackey",
+		"signkey", "signingkey", "masterkey", "symmetrickey", "licensekey", "sharedkey", "appkey", "accesskeyid", "accessid",
+		"salt", "saltkey", "pepper",
 	}
+	personalEndings = []string{
+		"phone", "phoneno", "phonenum", "phonenumber", "mobile", "mobileno", "mobilenum", "mobilenumber", "email", "emailaddress",
+		"idcard", "idnumber", "cardno", "cardnum", "cardnumber", "creditcard", "certno", "passport", "passportno", "passportnumber",
+	}
+	// These are too short to be looked for as the end of any name.
+	personalWords = []string{"tel", "mail", "ssn", "iban", "id_no", "idno"}
+	// In a URL's query these too hold a secret.
+	urlKeys = []string{"sig", "sign", "signature", "x-amz-signature", "x-goog-signature", "x-oss-signature", "q-signature", "key", "auth"}
 	// A name that starts or ends so says something about a password without holding it.
 	harmlessStarts  = []string{"is", "has", "if", "no", "need", "use", "ask", "skip"}
 	harmlessEndings = []string{
@@ -46,6 +57,8 @@ func classify(name string) keyClass {
 		return passwordKey
 	case slices.ContainsFunc(weakEndings, ends), isOneOf(lastWord(name), "pass", "pw"), strings.Contains(name, ".account.key."):
 		return weakKey
+	case slices.ContainsFunc(personalEndings, ends), isOneOf(lastWord(name), personalWords...), isOneOf(own, personalWords...):
+		return personalKey
 	case isOneOf(lastWord(name), harmlessEndings...):
 		return notKey
 	}

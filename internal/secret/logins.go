@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 const wordStops = " \t\r\n'\"<>"
 
@@ -20,6 +23,7 @@ func (m *masker) logins() {
 			}
 		}
 		from = until(text, at, wordStops)
+		m.addresses(start, from)
 		for _, part := range splitURLs(text[start:from]) {
 			if first, last := loginPassword(part); first < last {
 				m.hide(start+first, start+last)
@@ -80,4 +84,51 @@ func (m *masker) oracleLogin(i int) int {
 		m.hide(end-len(password), end)
 	}
 	return end
+}
+
+// teradataLogin masks the x of .LOGON host/user,x.
+func (m *masker) teradataLogin(i int) int {
+	if comma := until(m.text, i, ",;\n"); byteAt(m.text, comma) == ',' {
+		return m.word(skipBlanks(m.text, comma+1))
+	}
+	return i
+}
+
+// loginWords announce a login in a comment, as a password's name does.
+var loginWords = []string{"login", "logon", "credential", "credentials", "pass", "pw", "账号"}
+
+// longestComment bounds how far a comment is followed on each side of such a word.
+const longestComment = 200
+
+func inComment(text string, i int) bool {
+	before := text[max(0, i-longestComment):i]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.Contains(before, "-- ") || strings.Contains(before, "/*") || strings.Contains(before, "// ") ||
+		strings.Contains(before, "# ") || isIn(byteAt(strings.TrimLeft(before, " \t"), 0), "*#")
+}
+
+// loginInComment masks, in the rest of a comment's line, a lone word after "is", what follows a slash, and each word that no sentence
+// would hold.
+func (m *masker) loginInComment(i int) {
+	line := m.text[:min(len(m.text), i+longestComment)]
+	line = line[:until(line, i, "\n")]
+	if end := strings.Index(line[i:], "*/"); end >= 0 {
+		line = line[:i+end]
+	}
+	if word, isAll := strings.CutPrefix(strings.TrimSpace(line[i:]), "is "); isAll && !strings.Contains(word, " ") {
+		end := len(strings.TrimRight(line, " \t\r"))
+		m.hide(end-len(word), end)
+	}
+	for previous := ""; i < len(line); i++ {
+		start := i
+		for i < len(line) && line[i] < 0x80 && !isIn(line[i], " \t\r:=,;()'\"") {
+			i++
+		}
+		word := line[start:i]
+		isProse := !strings.ContainsAny(word, "0123456789!@#$%^&*+/") && (word == "" || word[1:] == strings.ToLower(word[1:]) || word == strings.ToUpper(word))
+		if len(word) > 2 && (!isProse || previous == "/") {
+			m.hide(start, i)
+		}
+		previous = cmp.Or(word, previous)
+	}
 }

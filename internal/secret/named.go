@@ -23,7 +23,7 @@ func nameAround(text string, i int) (start, end int) {
 		return nameStart(text, i), nameEnd(text, i)
 	}
 	for start = max(0, i-2); start <= i; start++ {
-		if end = start + len("密码"); end <= len(text) && isOneOf(text[start:end], "密码", "口令", "密钥") {
+		if end = start + len("密码"); end <= len(text) && isOneOf(text[start:end], "密码", "口令", "密钥", "账号") {
 			return start, end
 		}
 	}
@@ -43,11 +43,33 @@ func (m *masker) afterName(start, end int) int {
 		return m.oracleLogin(end)
 	case isOneOf(name, "sshpass") && byteAt(text, end) != '=':
 		return end
+	case isOneOf(name, "conn", "connect") && startsLine(text, start):
+		return m.oracleLogin(end)
+	case isOneOf(name, ".logon"):
+		return m.teradataLogin(end)
+	case isIn(byteAt(text, start-1), "?&;") && byteAt(text, end) == '=' && isOneOf(name, urlKeys...):
+		return m.hide(end+1, until(text, end, "&; \t\r\n'\"<"))
 	}
+	m.arguments(name, end)
 	class := classify(name)
-	if class == notKey {
-		return end
+	if (class == passwordKey || isOneOf(name, loginWords...)) && inComment(text, start) {
+		m.loginInComment(end)
 	}
+	switch class {
+	case notKey:
+		return end
+	case personalKey:
+		return m.personalValue(start, end)
+	}
+	m.named = true
+	defer func() { m.named = false }()
+	return m.afterKey(start, end, class)
+}
+
+// afterKey masks the value of the secret whose name is at text[start:end].
+func (m *masker) afterKey(start, end int, class keyClass) int {
+	text := m.text
+	name := text[start:end]
 	switch before, after := byteAt(text, start-1), byteAt(text, end); {
 	case before == '<' && after == '>':
 		return m.element(end + 1)
@@ -203,6 +225,9 @@ func (m *masker) flagValue(flag, value int) int {
 // pairedValue masks the x of option("password", "x"), of name="password" value="x" and of its like in JSON.
 func (m *masker) pairedValue(start, next int) int {
 	text := m.text
+	if quoteAt(text, next) != "" && isSpace(text[next-1]) && isQuote(byteAt(text, start-1)) { // OPTIONS ('password' 'x')
+		return m.quoted(next)
+	}
 	if byteAt(text, next) == ',' {
 		next = skipSpace(text, next+1)
 	}

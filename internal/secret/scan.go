@@ -1,11 +1,18 @@
 package secret
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Every name that namedValues acts on holds one of these. Each is four bytes long, so one of its two trigrams starts
 // at an even offset, and the search can step two bytes at a time. A question mark is any byte.
 var cues = [...]string{
 	"pass", "?pw?", "pswd", "secr", "toke", "dent", "auth", "?key", "密码", "口令", "密钥", "sqlp", "sqll", "xpdp", "mpdp", "usin",
+	"salt", "pepp", "sig=", "sign", "logi", "logo", "conn", "acce", "账号",
+	"phon", "mobi", "tel ", "tel=", "tel,", "tel)", "tel`", "mail", "card", "ssn?", "iban", "id_n", "idno", "cert",
+	"cryp", "ciph", "hash", "hmac", "dige", "md5?", "sha(", "sha1", "sha2", "sha3", "sha5", "sm3?", "sm4?", "aes(", "aes_",
+	"mysq", "gres", "mong", "redi", "remo", "?s3?", "gcs(", "oss(", "cosn", "azur", "iceb", "delt", "hudi", "nrow",
 }
 
 const (
@@ -16,7 +23,8 @@ const (
 // A pattern is a cue as a number, with the bits that have to match.
 type pattern struct{ bytes, mask uint32 }
 
-var cuePatterns, cueTable = func() (patterns [len(cues)]pattern, table [1 << cueBits]bool) {
+// cueTable has, by the hash of a trigram, a bit for each of eight groups of patterns that holds it.
+var cuePatterns, cueTable = func() (patterns [len(cues)]pattern, table [1 << cueBits]uint8) {
 	for i, cue := range cues {
 		p := &patterns[i]
 		for at := range 4 {
@@ -25,16 +33,17 @@ var cuePatterns, cueTable = func() (patterns [len(cues)]pattern, table [1 << cue
 			}
 		}
 		p.bytes = (fourBytes(cue, 0) | lowerCase) & p.mask
-		for anyByte := range uint32(256) {
+		for anyByte := range uint32(32) {
 			filled := p.bytes | anyByte*0x01010101&^p.mask
-			table[cueHash(filled)], table[cueHash(filled>>8)] = true, true
+			table[cueHash(filled)] |= 1 << (i % 8)
+			table[cueHash(filled>>8)] |= 1 << (i % 8)
 		}
 	}
 	return patterns, table
 }()
 
-// cueHash hashes the three low bytes in any letter case.
-func cueHash(bytes uint32) uint32 { return (bytes | lowerCase) << 8 * 0x9e3779b1 >> (32 - cueBits) }
+// cueHash hashes the low five bits of the three low bytes, which tell letters apart in any case.
+func cueHash(bytes uint32) uint32 { return bytes & 0x1f1f1f << 8 * 0x9e3779b1 >> (32 - cueBits) }
 
 func fourBytes(text string, i int) uint32 {
 	return uint32(byteAt(text, i)) | uint32(byteAt(text, i+1))<<8 | uint32(byteAt(text, i+2))<<16 | uint32(byteAt(text, i+3))<<24
@@ -46,16 +55,17 @@ func nextCue(text string, from int) int {
 		for len(rest) >= 10 {
 			w := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
 				uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
-			if cueTable[cueHash(uint32(w))] || cueTable[cueHash(uint32(w>>16))] || cueTable[cueHash(uint32(w>>32))] {
+			if cueTable[cueHash(uint32(w))]|cueTable[cueHash(uint32(w>>16))]|cueTable[cueHash(uint32(w>>32))] != 0 {
 				break
 			}
 			rest = rest[6:]
 		}
 		at := len(text) - len(rest)
-		if here := fourBytes(rest, 0) | lowerCase; cueTable[cueHash(here)] {
+		here := fourBytes(rest, 0) | lowerCase
+		for groups := cueTable[cueHash(here)]; groups != 0; groups &= groups - 1 {
 			before := here<<8 | uint32(byteAt(text, at-1)) | lowerCase
-			for _, p := range cuePatterns {
-				if here&p.mask == p.bytes || before&p.mask == p.bytes {
+			for i := bits.TrailingZeros8(groups); i < len(cuePatterns); i += 8 {
+				if p := cuePatterns[i]; here&p.mask == p.bytes || before&p.mask == p.bytes {
 					return at + 1
 				}
 			}

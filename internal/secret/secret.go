@@ -1,19 +1,18 @@
-// Package secret finds passwords in SQL, commands and configuration, and masks them.
+// Package secret finds passwords, keys and personal data in SQL, commands and configuration, and masks them.
+// Every rule only replaces bytes with asterisks, so offsets into a text still hold.
 package secret
 
 import "strings"
 
-// Mask replaces each byte of each password in text with an asterisk, so offsets into text still hold. Where it
-// cannot tell a password from something else, it masks. Text without a password is returned with no allocation.
+// Mask hides the secrets that a text shows to be such. Where it cannot tell a secret from something else, it masks.
+// Text without one is returned with no allocation.
 func Mask(text string) string {
 	m := masker{text: text}
 	m.namedValues()
 	m.logins()
 	m.shortFlags()
-	if m.out == nil {
-		return text
-	}
-	return string(m.out)
+	m.personalNumbers()
+	return m.result()
 }
 
 type masker struct {
@@ -21,12 +20,27 @@ type masker struct {
 	out     []byte // a copy of text, from the first password on
 	query   queryTracker
 	listEnd int // of the last list that turned out to be no INSERT's
+	callEnd int // of the last call whose arguments were all masked
+
+	named     bool // a value that has a secret's name is being masked
+	keepNamed bool // such values are collected
+	values    []string
+}
+
+func (m *masker) result() string {
+	if m.out == nil {
+		return m.text
+	}
+	return string(m.out)
 }
 
 // hide masks text[start:end] and returns end. A variable that stands for a password gives nothing away.
 func (m *masker) hide(start, end int) int {
 	if start >= end || isVariable(m.text[start:end]) {
 		return end
+	}
+	if m.named && m.keepNamed {
+		m.values = append(m.values, m.text[start:end])
 	}
 	if m.out == nil {
 		m.out = []byte(m.text)

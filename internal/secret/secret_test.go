@@ -138,7 +138,7 @@ func TestLeavesTheRest(t *testing.T) {
 		"create table t (password string comment '密码', pwd varchar(9) comment 'user password', s struct<password:string,`pwd`:string>)",
 		"create table t (p string comment '密码：加密存储', primary key (id), sort_key int)",
 		"select concat('password=', password, '&x=1') from t where is_pass = '1' and kind in ('password', 'sms')",
-		"select total -price, a -pass, 'a@b.org', @x := 1 from t@link join u using (id)",
+		"select total -price, a -pass, 'a@b', @x := 1 from t@link join u using (id)",
 		"select identified, student, bypass from t where passed = 1",
 		"sqoop import --password-file /etc/p --password ${DB_PASSWORD} -P --table t",
 		"sqoop import --password --table t",
@@ -182,14 +182,16 @@ func FuzzMask(f *testing.F) {
 	for _, form := range forms {
 		f.Add(fill(form, "s3cret"))
 	}
+	f.Add("select md5('a', \\\"b\\\", ''c''), s3('u', 'k', 's') where phone in (1) and a = '1 (415) 555-0132' -- login a/b 'c@d.org'")
 	f.Fuzz(func(t *testing.T, text string) {
-		masked := Mask(text)
-		if len(masked) != len(text) {
-			t.Fatalf("%q became %q", text, masked)
-		}
-		for i := range len(text) {
-			if masked[i] != text[i] && (masked[i] != '*' || text[i] == '\n') {
+		for _, masked := range []string{Known{}.In(text).Mask(text), MaskData(text, Quoting{}), MaskData(text, Quoting{true, true})} {
+			if len(masked) != len(text) {
 				t.Fatalf("%q became %q", text, masked)
+			}
+			for i := range len(text) {
+				if masked[i] != text[i] && (masked[i] != '*' || text[i] == '\n') {
+					t.Fatalf("%q became %q", text, masked)
+				}
 			}
 		}
 	})
