@@ -53,6 +53,7 @@ func (g *Gap) mayName(columns []string) bool {
 // unknownNames gives the datasets whose names hold the variable that the gap is about.
 func (g *Gap) unknownNames() (names []string) {
 	for _, name := range g.Tables {
+ name, _ = cutJob(name)
 		if holes := withHoles(name); holes != name && strings.Contains(strings.ToLower(name), strings.ToLower(g.Subject)) {
 			names = append(names, strings.ToLower(holes))
 		}

@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// A shaper bridges over staging files, and applies Exclude and Fold. A scratch table may be written by one job and
+// A shaper applies Exclude and Fold. A scratch table may be written by one job and
 // read by another, so the jobs that use one are held back until all have been traced.
 type shaper struct {
 	exclude, fold *regexp.Regexp
@@ -30,7 +29,6 @@ func newShaper(opts *Options) *shaper {
 // shape reports whether the result is ready; if not, finish gives it.
 func (s *shaper) shape(result *resolve.Result) bool {
 	job := &result.Job
-	transfer.BridgeStaging(job)
 	if s.exclude != nil {
 		leaveOut(job, s.exclude.MatchString)
 	}

@@ -41,13 +41,16 @@ func (t *tracer) alterTable(alter *sql.AlterTable) {
 		switch change.Kind {
 		case sql.AddLocation:
 			if strings.HasPrefix(change.Text, "/") || strings.Contains(change.Text, ":/") {
-				locationShelf.Offer(s, folderName(change.Text, false), key)
+				locationShelf.Offer(s, s.folderAt(change.Text, false), key)
 			}
 		case sql.SetOption:
 			options = append(options, sql.Option{Key: change.Old, Value: change.Text})
 			if change.Old == "comment" {
 				changes = append(changes, sql.Change{Kind: sql.SetComment, Text: change.Text})
 			}
+		case sql.SetLocation:
+			change.Text = s.folderAt(change.Text, false)
+			changes = append(changes, change)
 		default:
 			if change.Column.Computed != nil {
 				computed = append(computed, change.Column)
@@ -59,6 +62,12 @@ func (t *tracer) alterTable(alter *sql.AlterTable) {
 	if len(changes) == 0 && (len(options) == 0 || !def.external) {
 		return
 	}
+	if len(computed) == 0 && !def.external && def.temporary == nil {
+		s.alterLater(key, def, changes)
+		return
+	}
+	s.finishAltering()
+	_, def = t.findTable(alter.Name)
 	altered := t.reconnected(def.altered(changes), written, options, sql.Span{})
 	altered.computed = maps.Clone(altered.computed)
 	if t.computeColumns(altered, &sql.CreateTable{Columns: computed}); !t.replaceTemporary(alter.Name, def, altered) {
@@ -84,6 +93,7 @@ func (t *tracer) drop(drop *sql.Drop) {
 			}
 		}
 		if !drop.Truncate && s.known != nil {
+			s.noteDropped(t.qualify(name).key)
 			delete(s.known, t.qualify(name).localKey())
 			delete(s.known, t.qualify(name).key)
 		}

@@ -24,7 +24,7 @@ func (t *tracer) createTable(create *sql.CreateTable) {
 	t.inherit(def, create)
 	def.options = append(def.options, create.Options...)
 	if location := cmp.Or(create.Location, options(create.Options).get("external_location", "location", "path")); location != "" {
-		def.Location = folderName(location, false)
+		def.Location = t.session.folderAt(location, false)
 	}
 
 	var rows *relation
@@ -70,7 +70,9 @@ func (t *tracer) register(def *table, create *sql.CreateTable, p place) {
 	case !def.Derived && s.pass != declaring:
 		def = s.withAlterations(key, def)
 	}
-	s.create(key, def).scratch = !create.IfNotExists
+	if s.create(key, def).scratch = !create.IfNotExists; !create.IfNotExists && def.Kind == graph.PlainTable && !def.external {
+		s.noteRemade(key)
+	}
 	if p.host != "" && !def.external {
 		s.see(graph.Table{Name: def.Name, Kind: def.Kind, Hosts: []string{p.host}})
 	}
@@ -146,6 +148,9 @@ func (t *tracer) createdColumns(def *table, create *sql.CreateTable) (*relation,
 			argument.Columns = append(argument.Columns, graph.Column{Name: name})
 		}
 		t.keepTemporary(p.Name, argument)
+	}
+	if create.View {
+		defer t.enterSchemaOf(create.Name)()
 	}
 	rows := t.query(create.Query, t.outermost())
 	columns := t.columnsOf(rows)

@@ -14,6 +14,7 @@ func (s *Session) finish() *Result {
 		nameStarColumns(job.Steps, s.besideStar)
 	}
 	job.Uses = s.settledUses(job.Steps)
+	s.bridgeStaging(job.Steps)
 	job.DeadEnds = graph.DeadEndsOf(job.Uses)
 	job.Tables = slices.Grow(job.Tables, len(s.declarations))
 	for _, d := range s.declarations {

@@ -1,18 +1,32 @@
 package resolve
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
-// folderName gives the graph's name for a path or URI: without its host if that is only a name node, and without the
-// last segments that pick a day's files.
-func folderName(uri string, local bool) string {
+// folderAt gives the graph's name for a path or URI, and notes its name node.
+func (s *Session) folderAt(uri string, local bool) string {
+	name, host := folderName(uri, local)
+	if name.Instance = s.instanceAt(host); isWhollyUnknown(name.Path) {
+		name.Job = s.job.Name
+	}
+	key := name.String()
+	if host != "" {
+		s.see(graph.Table{Name: key, Kind: graph.Folder, Hosts: []string{host}})
+	}
+	return key
+}
+
+// folderName takes a path or URI apart, without the last segments that pick a day's files.
+func folderName(uri string, local bool) (name graph.Name, nameNode string) {
 	scheme, bucket, rest := "hdfs", "", sql.PlainVariables(strings.TrimSpace(uri))
 	if local {
 		scheme = "file"
@@ -31,7 +45,7 @@ func folderName(uri string, local bool) string {
 	rest = trimPartitions(path.Clean(strings.ReplaceAll(rest, `\`, "/")))
 	switch scheme {
 	case "hdfs", "webhdfs", "viewfs":
-		scheme, bucket = "hdfs", ""
+		scheme, nameNode, bucket = "hdfs", bucket, ""
 	case "file":
 		bucket = ""
 	case "s3a", "s3n":
@@ -39,11 +53,12 @@ func folderName(uri string, local bool) string {
 	}
 	switch {
 	case bucket != "":
-		return scheme + "://" + bucket + strings.TrimSuffix(rest, "/")
+		rest = "//" + bucket + strings.TrimSuffix(rest, "/")
 	case strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "$") || strings.HasPrefix(rest, "../"):
-		return scheme + ":" + rest
+	default:
+		rest = "./" + rest
 	}
-	return scheme + ":./" + rest
+	return graph.Name{System: scheme, Path: rest}, nameNode
 }
 
 // dateWords matches the names that scripts give to the day, or other period, that they load.
@@ -80,6 +95,9 @@ func (s *Session) tableInFolder(folder string) *table {
 		return s.table(folder)
 	}
 	keys := s.tablesAt(folder)
+	if graph.ParseName(folder).Job != "" && keys == nil {
+		return s.table(folder)
+	}
 	// One of a table's files, or the folder of a day that is not known.
 	if parent, last := path.Split(folder); keys == nil && strings.ContainsAny(last, ".*$") {
 		keys = s.tablesAt(trimPartitions(strings.TrimSuffix(parent, "/")))
@@ -119,11 +137,15 @@ func (s *Session) tablesAt(folder string) []string {
 	if databases := s.tablesStoredIn(path.Dir(folder) + anyTable); len(databases) == 1 && s.find(databases[0]+"."+name) != nil {
 		return []string{databases[0] + "." + name}
 	}
-	if database, ok := strings.CutSuffix(path.Base(parent), ".db"); ok {
-		return []string{database + "." + name}
+	database, ok := strings.CutSuffix(path.Base(parent), ".db")
+	if !ok {
+		if database = "default"; !strings.HasSuffix(parent, "/hive/warehouse/") {
+			return nil
+		}
 	}
-	if strings.HasSuffix(parent, "/hive/warehouse/") {
-		return []string{"default." + name}
+	managed := graph.Name{Schema: database, Table: name}
+	if system := graph.SystemOf(folder); slices.Contains(slices.Collect(maps.Values(s.options.Systems)), system) {
+		managed.Instance = system
 	}
-	return nil
+	return []string{managed.String()}
 }

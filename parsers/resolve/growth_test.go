@@ -45,6 +45,18 @@ var shapes = []struct {
 		return "create temporary table v0 as select a from t;" +
 			series(n, "", "create temporary table v% as select a from v#;") + fmt.Sprint("create table o as select a from v", n)
 	}, func(int) int { return 1 }},
+	{"joined temporaries", 3000, func(n int) string {
+		return "create temporary table v0 as select a, k from t;" +
+			series(n, "", "create temporary table v% as select v.a, v.k from v# v join j# j on v.k = j.k;") +
+			fmt.Sprint("create table o as select a from v", n)
+	}, func(n int) int { return n + 2 }},
+	{"alters", 5000, func(n int) string {
+		return "create table t (a int);" + series(n, "", "alter table t add columns (c# int); alter table t change c# d# int after a;") +
+			"create table o as select * from t"
+	}, func(n int) int { return n + 1 }},
+	{"lateral aliases", 10_000, func(n int) string {
+		return "create table t (a int); create table o as select a as c0, " + series(n, ",", "c# + 1 as c%") + " from t"
+	}, func(n int) int { return n + 1 }},
 }
 
 func TestMemoryGrowsInStepWithTheInput(t *testing.T) {
@@ -55,7 +67,7 @@ func TestMemoryGrowsInStepWithTheInput(t *testing.T) {
 			runtime.GC()
 			runtime.GC() // the second empties the pool of workspaces
 			runtime.ReadMemStats(&before)
-			job := Analyze(Options{}, jobs...)[0].Job
+			job := Analyze(Options{Uses: true}, jobs...)[0].Job
 			runtime.ReadMemStats(&after)
 			edges := 0
 			for _, step := range job.Steps {

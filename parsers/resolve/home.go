@@ -28,7 +28,7 @@ func homeOf(dataset string) (at home, label string) {
 	if at.system != "" {
 		at.database = parts[0]
 	}
-	if parts[1] == "" || parts[1] == "default" || parts[1] == defaultSchemas[at.system] {
+	if parts[1] == "" || parts[1] == "default" || parts[1] == engine.NamingOf(at.system).DefaultSchema {
 		return at, "." + parts[2]
 	}
 	return at, parts[1]

@@ -3,6 +3,7 @@ package resolve
 import (
 	"encoding/binary"
 	"math/bits"
+	"strings"
 )
 
 // A nameIndex finds the position of a name in a list. A bare column is looked for in every table of its query, and
@@ -15,13 +16,13 @@ type slot struct {
 	position int32 // plus one
 }
 
-// hashName reads a name's last bytes in one piece, even if that overlaps those before.
+// hashName ignores letter case. It reads a name's last bytes in one piece, even if that overlaps those before.
 func hashName(name string) uint32 {
 	const odd = 0x9e3779b97f4a7c15
 	hash := uint64(len(name))
 	if len(name) < 8 {
 		for i := range len(name) {
-			hash = hash<<8 | uint64(name[i])
+			hash = hash<<8 | uint64(name[i]|0x20)
 		}
 		return uint32(hash * odd >> 32)
 	}
@@ -32,7 +33,9 @@ func hashName(name string) uint32 {
 	return uint32(high ^ low>>32)
 }
 
-func eightBytes(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+func eightBytes(s string) uint64 {
+	return binary.LittleEndian.Uint64([]byte(s[:8])) | 0x2020202020202020
+}
 
 // newNameIndex indexes n names. Of equal names, the first is found.
 func newNameIndex(n int, nameAt func(int) string) nameIndex {
@@ -56,7 +59,18 @@ func (index nameIndex) slot(name string, hash uint32, nameAt func(int) string) *
 	}
 }
 
-// find gives the position of a name with that hash, or -1.
+// find gives the position of a name with that hash; else of one in another letter case; else -1.
 func (index nameIndex) find(name string, hash uint32, nameAt func(int) string) int {
-	return int(index.slot(name, hash, nameAt).position) - 1
+	alike := -1
+	for at := int(hash); ; at++ {
+		switch s := &index[at&(len(index)-1)]; {
+		case s.position == 0:
+			return alike
+		case s.hash != hash:
+		case nameAt(int(s.position)-1) == name:
+			return int(s.position) - 1
+		case alike < 0 && strings.EqualFold(nameAt(int(s.position)-1), name):
+			alike = int(s.position) - 1
+		}
+	}
 }

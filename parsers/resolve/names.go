@@ -2,9 +2,11 @@ package resolve
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -13,6 +15,7 @@ type place struct {
 	written string // as the SQL has it, with its database
 	key     string // the dataset's name in the graph
 	host    string
+	foreign bool // it is in a system that keeps letter case, and is named from outside
 	local   bool // it is in Flink's own catalog, which lasts as long as the job
 }
 
@@ -38,7 +41,13 @@ func (c *client) findTable(name sql.Name) (string, *table) {
 			return p.written, def
 		}
 	}
-	def := c.session.table(p.key)
+	def := c.session.find(p.key)
+	if def == nil && (p.foreign || c.naming.QuotedCase != engine.CaseIgnored) {
+		def = c.session.respelled(p)
+	}
+	if def == nil {
+		def = unknownTable(p.key)
+	}
 	if p.host != "" {
 		c.session.see(graph.Table{Name: def.Name, Kind: def.Kind, Hosts: []string{p.host}})
 	}
@@ -65,6 +74,11 @@ func (c *client) qualify(name sql.Name) place {
 	if len(name) > 1 {
 		return c.locate(name)
 	}
+	for _, schema := range c.searchPath {
+		if p := c.locate(sql.Name{schema, name[0]}); c.session.find(p.key) != nil {
+			return p
+		}
+	}
 	p, ok := c.places[name[0]]
 	if !ok {
 		if p = c.locate(name); c.places == nil {
@@ -75,7 +89,11 @@ func (c *client) qualify(name sql.Name) place {
 	return p
 }
 
+// locate gives the place of a name whether or not a table is there, as CREATE does.
 func (c *client) locate(name sql.Name) place {
+	if c.dialect.Branches {
+		name = c.withoutBranch(name)
+	}
 	n := len(name)
 	table := name[n-1]
 	part := func(fromEnd int) string {
@@ -86,9 +104,9 @@ func (c *client) locate(name sql.Name) place {
 	}
 	at := catalog{Connection: c.Connection}
 	p := place{written: strings.Join(name, ".")}
-	if _, threeParts := defaultSchemas[c.System]; threeParts {
+	if c.naming.Schemas {
 		if n == 1 {
-			p.written = dotted(cmp.Or(c.Schema, c.Database, defaultSchemas[c.System]), table)
+			p.written = dotted(cmp.Or(c.Schema, c.Database, c.naming.DefaultSchema), table)
 		}
 		at.Host = cmp.Or(part(4), at.Host) // a linked server
 		at.Database, at.Schema = cmp.Or(part(3), at.Database), cmp.Or(part(2), at.Schema)
@@ -97,7 +115,7 @@ func (c *client) locate(name sql.Name) place {
 			p.written = dotted(c.Database, table)
 		}
 		database := cmp.Or(part(2), c.Database)
-		if c.dialect.Name == "odps" && n >= 3 {
+		if c.dialect.ProjectSchemas && n >= 3 {
 			database = strings.TrimSuffix(part(3)+"."+part(2), ".default")
 		} else {
 			at = c.catalogNamed(cmp.Or(part(3), c.catalog))
@@ -106,19 +124,69 @@ func (c *client) locate(name sql.Name) place {
 			database = c.firstDatabase
 		}
 		// After USE CATALOG, a bare name is in that catalog's own default database.
-		_, threeParts := defaultSchemas[at.System]
-		switch unnamed := n == 1 && c.justCatalog; {
-		case threeParts && !unnamed:
+		switch unnamed, schemas := n == 1 && c.justCatalog, engine.NamingOf(at.System).Schemas; {
+		case schemas && !unnamed:
 			at.Schema = database // the catalog is one database of that system
-		case !threeParts && (!unnamed || at.Database == ""):
+		case !schemas && (!unnamed || at.Database == ""):
 			at.Database = database
 		}
 	}
 	if n == 1 && isVariable(table) {
 		p.written = table
 	}
-	p.key, p.host, p.local = c.session.datasetName(at.Connection, table), at.Host, at.inMemory
+	full := c.session.datasetName(at.Connection, table)
+	if table != "" && table[0] == '$' && !slices.ContainsFunc(name, func(part string) bool { return !isWhollyUnknown(part) }) {
+		full.Job = c.session.job.Name
+	}
+	p.key, p.host, p.local = full.String(), c.hostToShow(at.Connection), at.inMemory
+	p.foreign = (c.isTool || at.System != c.dialect.System) && engine.NamingOf(at.System).QuotedCase != engine.CaseIgnored
 	return p
+}
+
+// hostToShow gives the host by which two servers with one table's name are noticed.
+func (c *client) hostToShow(at Connection) string {
+	if at.System != "" {
+		return at.Host
+	}
+	if !c.dialect.HostMatters { // such an engine is one more way into the warehouse
+		return ""
+	}
+	return withoutPort(at.Host) // Spark's server speaks Hive's protocol on another port
+}
+
+func withoutPort(host string) string {
+	if i := strings.LastIndexByte(host, ':'); i > strings.LastIndexByte(host, '}') && !strings.Contains(host, ",") {
+		return host[:i]
+	}
+	return host
+}
+
+// isWhollyUnknown reports whether a text is nothing but variables. The date of the run is known well enough.
+func isWhollyUnknown(text string) bool {
+	for rest := text; rest != ""; {
+		end := strings.IndexByte(rest, '}')
+		if !strings.HasPrefix(rest, "${") || end < 0 || rest[:end+1] == "${date}" {
+			return false
+		}
+		rest = strings.TrimLeft(rest[end+1:], "/}")
+	}
+	return strings.HasSuffix(text, "}")
+}
+
+// withoutBranch leads a branch, tag or view of a lake's table to the table.
+func (c *client) withoutBranch(name sql.Name) sql.Name {
+	last := name[len(name)-1]
+	isVersion := func(text string) bool {
+		return slices.ContainsFunc([]string{"branch_", "tag_", "snapshot_id_", "at_timestamp_"}, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	}
+	if i := strings.IndexByte(last, '$'); i > 0 && (isVersion(last[i+1:]) || slices.Contains([]string{"ro", "audit_log", "binlog"}, last[i+1:])) {
+		return append(slices.Clone(name[:len(name)-1]), last[:i])
+	}
+	// In three parts, it may as well be a table called branch_offices.
+	if len(name) >= 3 && isVersion(last) && (len(name) > 3 || c.session.find(c.locate(name[:2]).key) != nil) {
+		return name[:len(name)-1]
+	}
+	return name
 }
 
 func dotted(first, second string) string {
@@ -129,16 +197,22 @@ func dotted(first, second string) string {
 }
 
 // datasetName gives the graph's name for a table of a system.
-func (s *Session) datasetName(at Connection, table string) string {
-	if schema, ok := defaultSchemas[at.System]; ok {
-		table = dotted(cmp.Or(at.Schema, schema), table)
+func (s *Session) datasetName(at Connection, table string) graph.Name {
+	name := graph.Name{System: at.System, Instance: s.instanceAt(at.Host), Schema: at.Database, Table: table}
+	if naming := engine.NamingOf(at.System); naming.Schemas {
+		name.Catalog, name.Schema = at.Database, cmp.Or(at.Schema, naming.DefaultSchema)
 	}
-	name := dotted(at.Database, table)
-	if at.System == "" {
-		return name
+	return name
+}
+
+// instanceAt gives the name that the user has given to a host, with its port or without, or to the variable that holds it.
+func (s *Session) instanceAt(host string) string {
+	systems := s.options.Systems
+	if host == "" || len(systems) == 0 {
+		return ""
 	}
-	host, _, _ := strings.Cut(at.Host, ":")
-	return cmp.Or(s.options.Systems[at.Host], s.options.Systems[host], at.System) + ":" + name
+	bare := withoutPort(host)
+	return cmp.Or(systems[host], systems[bare], systems[strings.Trim(bare, "${}")], systems["$"+strings.Trim(bare, "${}")])
 }
 
 // catalogNamed tells which system a catalog leads to: by the settings, by CREATE CATALOG, or by what its name says.
@@ -181,14 +255,16 @@ func (c *client) use(u *sql.Use) {
 		return
 	}
 	clear(c.places)
-	c.justCatalog = u.Catalog
+	c.justCatalog, c.searchPath = u.Catalog, nil
 	last := u.Name[len(u.Name)-1]
 	switch {
-	case c.System == "postgres" && !u.Catalog:
-		c.Schema = last
-	case c.System == "oracle":
-		c.Schema = last
-	case c.System == "postgres":
+	case c.naming.Schemas && len(u.Name) > 1:
+		c.Database, c.Schema = u.Name[0], last
+	case c.naming.Schemas && (u.Schema || c.dialect.SchemaIsLogin):
+		if c.Schema = last; len(u.Others) > 0 {
+			c.searchPath = append([]string{last}, u.Others...)
+		}
+	case c.naming.Schemas:
 		c.Database, c.Schema = last, ""
 	case u.Catalog:
 		c.catalog, c.Database = last, c.firstDatabase
@@ -196,6 +272,38 @@ func (c *client) use(u *sql.Use) {
 		c.catalog, c.Database = u.Name[0], last
 	default:
 		c.Database = last
+	}
+}
+
+// startIn sets where bare names live when the script does not say: in a database, or in database.schema.
+func (c *client) startIn(given string) {
+	database, schema, both := strings.Cut(given, ".")
+	switch {
+	case c.Database != "" || given == "":
+	case c.naming.Schemas && both && !strings.Contains(database, "${"):
+		c.Database, c.Schema = database, cmp.Or(c.Schema, schema)
+	case c.naming.Schemas && c.dialect.SchemaIsLogin:
+		c.Schema = cmp.Or(c.Schema, given)
+	default:
+		c.Database = given
+	}
+}
+
+// enterSchemaOf makes bare names mean what they do in the body of a view or routine, until leave is called.
+func (c *client) enterSchemaOf(owner sql.Name) (leave func()) {
+	if c.dialect.OwnSchema == engine.OwnSchemaIgnored || len(owner) < 2 || owner[len(owner)-2] == "" {
+		return func() {}
+	}
+	at, path := c.Connection, c.searchPath
+	clear(c.places)
+	if schema := owner[len(owner)-2]; c.dialect.OwnSchema == engine.OwnSchemaFirst {
+		c.searchPath = []string{schema}
+	} else if c.Schema, c.searchPath = schema, nil; len(owner) > 2 {
+		c.Database = owner[len(owner)-3]
+	}
+	return func() {
+		clear(c.places)
+		c.Connection, c.searchPath = at, path
 	}
 }
 
@@ -207,8 +315,24 @@ func lowerName(name string) string {
 	return strings.ToLower(name)
 }
 
-// defaultSchemas lists the systems whose names have three parts.
-var defaultSchemas = map[string]string{
-	"postgres": "public", "sqlserver": "dbo", "oracle": "", "db2": "",
-	"snowflake": "public", "redshift": "public", "duckdb": "main", "bigquery": "",
+// spellingShelf has, under its name in lower case, each table whose name is not.
+const spellingShelf Shelf[string] = "spelling"
+
+// respelled finds a table that is declared only in another letter case. Other engines and tools fold names their own way.
+func (s *Session) respelled(p place) *table {
+	lower := strings.ToLower(p.key)
+	if lower != p.key {
+		if strings.Contains(p.key, "${") {
+			return nil
+		}
+		if def := s.find(lower); def != nil {
+			return def
+		}
+	}
+	if p.foreign {
+		if key, found := spellingShelf.Nearest(s, lower); found {
+			return s.find(key)
+		}
+	}
+	return nil
 }

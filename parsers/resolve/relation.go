@@ -98,12 +98,17 @@ func (r *relation) find(name string, hash uint32) int {
 	case len(r.columns) > wideRelation:
 		r.index = newNameIndex(len(r.columns), r.nameAt)
 	default:
+		alike := -1
 		for i := range r.columns {
-			if r.columns[i].name == name {
+			switch own := r.columns[i].name; {
+			case len(own) != len(name):
+			case own == name:
 				return i
+			case alike < 0 && own[0]|0x20 == name[0]|0x20 && strings.EqualFold(own, name):
+				alike = i
 			}
 		}
-		return -1
+		return alike
 	}
 	return r.index.find(name, hash, r.nameAt)
 }

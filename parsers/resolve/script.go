@@ -20,8 +20,11 @@ type client struct {
 
 	Connection
 	catalog       string
+	isTool        bool // it only looks up a name that a job file gives
 	justCatalog   bool // a catalog has been chosen, and no database in it
 	firstDatabase string
+	naming        *engine.Naming   // of its System
+	searchPath    []string         // the schemas to look for a bare name in, before it is taken to be in Schema
 	places        map[string]place // of bare names
 	settings      map[string]string
 	temporaries   map[string]*table
@@ -36,12 +39,11 @@ func (s *Session) connect(script *Script) *client {
 	}
 	c := &client{session: s, script: script, dialect: dialect, Connection: script.Connection}
 	c.catalog, c.Database, c.Schema = lowerName(script.Catalog), lowerName(c.Database), lowerName(c.Schema)
-	if c.System == "" {
-		c.System = c.dialect.System
-		c.Database = cmp.Or(c.Database, lowerName(s.options.Database), s.catalog.databases[s.job], c.dialect.DefaultDatabase)
-	}
-	if c.System == "" {
-		c.Host = "" // the warehouse is one, through whichever server it is reached
+	isOwn := c.System == ""
+	c.System = cmp.Or(c.System, dialect.System)
+	if c.naming = engine.NamingOf(c.System); isOwn {
+		c.startIn(lowerName(s.options.Database))
+		c.Database = cmp.Or(c.Database, s.catalog.databases[s.job], c.dialect.DefaultDatabase)
 	}
 	c.firstDatabase = c.Database
 	return c

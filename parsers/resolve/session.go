@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -39,8 +40,10 @@ type Session struct {
 	own      map[string]*declaration
 	catalogs map[string]catalog
 	findings
-	seen       map[string]graph.Table // hosts, and datasets behind local names
-	besideStar map[int][]string       // for each step that copies a star, the columns that it fills otherwise
+	seen       map[string]graph.Table        // hosts, and datasets behind local names
+	besideStar map[int][]string              // for each step that copies a star, the columns that it fills otherwise
+	altering   map[*declaration][]sql.Change // see alterLater
+	remade     []remaking
 	usage
 	buildsFields bool // some edge so far has a field
 	results      int  // how many queries have been given a target
@@ -89,6 +92,7 @@ func (c *Catalog) run(job *Job, p pass, search *derivation) *Session {
 	for _, unit := range job.Units {
 		unit.Trace(s)
 	}
+	s.finishAltering()
 	if r := s.result; r != nil {
 		r.Statements, r.Job.Steps = handOver(r.Statements, &s.statements), handOver(r.Job.Steps, &s.steps)
 	}
@@ -187,6 +191,9 @@ func (s *Session) declare(key string, def *table) *declaration {
 func (s *Session) create(key string, def *table) *declaration {
 	d := s.declare(key, def)
 	d.created, d.derived = true, def.Derived
+	if s.pass == declaring && def.Kind != graph.Folder && !strings.Contains(key, "${") && strings.ToLower(key) != key {
+		spellingShelf.Offer(s, strings.ToLower(key), key)
+	}
 	return d
 }
 

@@ -37,7 +37,7 @@ func (t *tracer) trace(statement sql.Statement) {
 		t.set(s.Key, s.Value)
 	case *sql.CreateDatabase:
 		*kind = "create_database"
-		locationShelf.Offer(t.session, folderName(s.Location, false)+anyTable, s.Name[len(s.Name)-1])
+		locationShelf.Offer(t.session, t.session.folderAt(s.Location, false)+anyTable, s.Name[len(s.Name)-1])
 	case *sql.CreateCatalog:
 		*kind = "create_catalog"
 		t.createCatalog(s)

@@ -1,8 +1,8 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -13,8 +13,9 @@ import (
 type table struct {
 	graph.Table
 	traits
-	indexed sync.Once
-	index   nameIndex
+	indexed   sync.Once
+	index     nameIndex
+	mixedCase bool // some column has a capital; set with index
 }
 
 type traits struct {
@@ -58,13 +59,41 @@ func (t *table) typeOf(column string) string {
 	return ""
 }
 
-// spelling gives a column's name in the graph.
-func (t *table) spelling(column string) string { return column }
+// spelling gives a column's name in the graph. Only a declaration keeps its letter case, since those who know nothing
+// of the table may each spell it their own way.
+func (t *table) spelling(column string) string {
+	if t.keepsCase() || hasUpperCase(column) {
+		if position := t.position(column); position >= 0 {
+			return t.Columns[position].Name
+		}
+		if !strings.Contains(column, "${") {
+			return strings.ToLower(column)
+		}
+	}
+	return column
+}
+
+func (t *table) keepsCase() bool {
+	t.names()
+	return t.mixedCase
+}
+
+func hasUpperCase(name string) bool {
+	for i := range len(name) {
+		if name[i]-'A' < 26 {
+			return true
+		}
+	}
+	return false
+}
 
 func (t *table) nameAt(position int) string { return t.Columns[position].Name }
 
 func (t *table) names() nameIndex {
-	t.indexed.Do(func() { t.index = newNameIndex(len(t.Columns), t.nameAt) })
+	t.indexed.Do(func() {
+		t.index = newNameIndex(len(t.Columns), t.nameAt)
+		t.mixedCase = slices.ContainsFunc(t.Columns, func(c graph.Column) bool { return hasUpperCase(c.Name) })
+	})
 	return t.index
 }
 
@@ -90,71 +119,6 @@ func (t *table) partitions() (names []string) {
 		}
 	}
 	return names
-}
-
-// altered gives the table after ALTER TABLE. Applying a change twice does no harm, since the DDL may already have it.
-func (t *table) altered(changes []sql.Change) *table {
-	t = t.clone()
-	for _, change := range changes {
-		switch change.Kind {
-		case sql.AddColumn, sql.AddPartitionBy:
-			t.addColumn(change)
-		case sql.ChangeColumn:
-			t.changeColumn(change)
-		case sql.DropColumn:
-			t.Columns = slices.DeleteFunc(t.Columns, func(c graph.Column) bool { return c.Name == change.Old })
-		case sql.ClearColumns:
-			t.Columns = slices.DeleteFunc(t.Columns, func(c graph.Column) bool { return !c.Partition })
-			t.Columns = append(t.Columns, graph.Column{}) // keeps addColumn from taking the table for an unknown one
-		case sql.SetLocation:
-			t.Location = folderName(change.Text, false)
-		case sql.SetComment:
-			t.Comment = change.Text
-		case sql.AddLocation, sql.SetOption:
-		}
-	}
-	t.Columns = slices.DeleteFunc(t.Columns, func(c graph.Column) bool { return c.Name == "" })
-	return t
-}
-
-func (t *table) addColumn(change sql.Change) {
-	if len(t.Columns) == 0 {
-		t.Columns, t.Derived = []graph.Column{{Name: graph.AllColumns}}, true
-	}
-	if columnIndex(t.Columns, change.Column.Name) >= 0 {
-		return
-	}
-	at := len(t.Columns)
-	partition := change.Kind == sql.AddPartitionBy
-	for !partition && at > 0 && (t.Columns[at-1].Partition || t.Columns[at-1].Name == "") {
-		at--
-	}
-	if change.Column.Virtual {
-		t.virtual = append(slices.Clip(t.virtual), change.Column.Name)
-	}
-	t.place(declaredColumn(change.Column, partition), at, change)
-}
-
-func (t *table) changeColumn(change sql.Change) {
-	at := columnIndex(t.Columns, change.Old)
-	if at < 0 {
-		return
-	}
-	old, def := t.Columns[at], change.Column
-	t.Columns = slices.Delete(t.Columns, at, at+1)
-	t.place(graph.Column{
-		Name: cmp.Or(def.Name, old.Name), Type: cmp.Or(def.Type, old.Type), Comment: cmp.Or(def.Comment, old.Comment),
-		Partition: old.Partition,
-	}, at, change)
-}
-
-func (t *table) place(c graph.Column, at int, change sql.Change) {
-	if after := columnIndex(t.Columns, change.After); change.First {
-		at = 0
-	} else if change.After != "" && after >= 0 {
-		at = after + 1
-	}
-	t.Columns = slices.Insert(t.Columns, at, c)
 }
 
 func declaredColumn(def sql.ColumnDef, partition bool) graph.Column {

@@ -66,6 +66,9 @@ type slabs struct {
 func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	t.client, t.parsed, t.text = c, parsed, ""
 	t.statement = Statement{}
+	if _, alters := parsed.Statement.(*sql.AlterTable); !alters {
+		c.session.finishAltering()
+	}
 	t.steps, t.gaps, t.tables, t.leaves = t.steps[:0], t.gaps[:0], t.tables[:0], t.leaves[:0]
 	t.pending, t.outputs, t.lambdas, t.holes = t.pending[:0], t.outputs[:0], t.lambdas[:0], t.holes[:0]
 	t.byName, t.ctes, t.shared, t.inserted = nil, nil, nil, nil
@@ -172,7 +175,7 @@ func (t *tracer) tableNamed(name sql.Name, at sql.Span) *tableRef {
 }
 
 func (t *tracer) tableAt(path string, local bool, at sql.Span) *tableRef {
-	folder := folderName(path, local || t.dialect.System != "")
+	folder := t.session.folderAt(path, local || t.dialect.System != "")
 	ref := t.ref(folder, t.session.tableInFolder(folder))
 	t.checkDataset(ref.Name, at)
 	return ref
@@ -196,6 +199,7 @@ func (t *tracer) named(ref *tableRef, name string) column {
 	if position := ref.position(name); position >= 0 {
 		return t.declared(ref, position)
 	}
+	name = ref.spelling(name)
 	id, ok := ref.others[name]
 	if !ok {
 		if ref.others == nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -16,8 +17,9 @@ import (
 
 // dataset gives what is known of a dataset that a job file names.
 func (s *Session) dataset(d Dataset) *table {
+	s.finishAltering()
 	if d.Path != "" {
-		return s.tableInFolder(folderName(d.Path, false))
+		return s.tableInFolder(s.folderAt(d.Path, false))
 	}
 	if s.pass == declaring {
 		s.datasets = append(s.datasets, d)
@@ -30,6 +32,11 @@ func (s *Session) dataset(d Dataset) *table {
 	case len(name) == 0 || strings.ContainsAny(d.Name, `*+\`): // a pattern stays whole
 		name = sql.Name{cmp.Or(lowerName(d.Name), "${table}")}
 	}
+	if c.naming.QuotedCase != engine.CaseIgnored && len(name) > 0 && strings.HasSuffix(d.Name, `"`) {
+		_, quoted, _ := strings.Cut(d.Name[strings.LastIndex(d.Name, `."`)+1:], `"`)
+		name[len(name)-1] = c.naming.QuotedCase.Of(strings.TrimSuffix(quoted, `"`))
+	}
+	c.isTool = true
 	_, def := c.findTable(name)
 	return def
 }
@@ -62,7 +69,7 @@ func (s *Session) Read(d Dataset) Stream {
 			stream.openAt = len(stream.Fields)
 		} else if !c.Partition || d.Path == "" {
 			stream.Fields = append(stream.Fields, Field{
-				Name: c.Name, Sources: []Source{{Table: def.Name, Column: c.Name, Kind: graph.Identity}},
+				Name: strings.ToLower(c.Name), Sources: []Source{{Table: def.Name, Column: c.Name, Kind: graph.Identity}},
 			})
 		}
 	}
@@ -106,7 +113,7 @@ func (t *tracer) stream(rel *relation) (stream Stream) {
 			continue
 		}
 		columns[i] = t.settle(c).as(strconv.Itoa(len(stream.Fields))) // names may repeat
-		stream.Fields = append(stream.Fields, Field{Name: c.name, Formula: c.formula})
+		stream.Fields = append(stream.Fields, Field{Name: lowerName(c.name), Formula: c.formula})
 	}
 	d := t.edges(t.newRef("", unknownTable("stream")), columns, rel)
 	edges, _ := t.fold(&d)
@@ -196,7 +203,7 @@ func (t *tracer) transfer(w *Write, def *table) {
 		spec.Table = sql.Name{def.Name}
 	}
 	for _, name := range w.Columns {
-		spec.Columns = append(spec.Columns, lowerName(name))
+		spec.Columns = append(spec.Columns, target.spelling(lowerName(name)))
 	}
 	for _, name := range w.Static {
 		spec.Partition = append(spec.Partition, sql.PartitionKey{Name: lowerName(name), Static: true})

@@ -87,7 +87,7 @@ func TestFolderNames(t *testing.T) {
 		"oss://id:se/cret@bucket/k":     "oss://bucket/k",
 		"data/x.csv":                    "hdfs:./data/x.csv",
 	} {
-		if got := folderName(uri, false); got != want {
+		if got, _ := folderName(uri, false); got.String() != want {
 			t.Errorf("folderName(%q) = %q, want %q", uri, got, want)
 		}
 	}

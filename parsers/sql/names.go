@@ -16,7 +16,11 @@ func (p *grammar) identifier() string {
 		return t.text
 	case quotedToken:
 		p.at++
-		return lowerName(unquote(p.raw(t), false))
+		name := unquote(p.raw(t), false)
+		if p.dialect.QuotedCase != engine.CaseIgnored && !hasVariable(name) {
+			return p.dialect.QuotedCase.Of(name)
+		}
+		return lowerName(name)
 	default:
 		p.fail("a name")
 		return ""

@@ -125,7 +125,7 @@ func (p *Parser) loadChunk() (finished bool) {
 	}
 	// Sizing a statement up is far cheaper than making its tokens.
 	scannable := p.Skim && p.delimiter == "" && !p.dialect.Brackets && p.dialect != engine.Oracle
-	if scannable && !p.declares(&first) && p.routine == nil {
+	if scannable && !p.declares(&first) && !setsSchema(rest) && p.routine == nil {
 		if end := skimEnd(p.dialect, rest, 0); end >= 0 {
 			p.resume += end
 			p.whole(start, p.resume)

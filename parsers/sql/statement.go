@@ -15,6 +15,9 @@ func (p *grammar) statement() Statement {
 	if p.tok().kind == variableToken {
 		return p.variableStatement()
 	}
+	if s := p.schemaSetting(); s != nil {
+		return s
+	}
 	switch p.peek(0) {
 	case "replace":
 		if p.peek(1) == "table" {
@@ -221,7 +224,7 @@ func (p *grammar) use() Statement {
 	}
 	use := &Use{Catalog: p.next().text == "switch"}
 	if (p.isName(1) || p.isString(1)) && !startsLine(p.text, int(p.ahead(1).start)) && p.takeAny("catalog", "schema", "database", "namespace") {
-		use.Catalog = p.peek(-1) == "catalog"
+		use.Catalog, use.Schema = p.peek(-1) == "catalog", p.peek(-1) == "schema"
 	}
 	if p.isString(0) {
 		use.Name = p.parsedName(p.stringValue())
@@ -249,13 +252,11 @@ func (p *grammar) set() Statement {
 		return p.setSessionVariables()
 	case p.dialect.SearchPath && p.takeAny("search_path", "schema"):
 		p.takeAny("to", "=")
-		use := &Use{}
+		var schemas []string
 		for ok := true; ok; ok = p.take(",") {
-			if schema, _, _ := strings.Cut(p.label(), ","); use.Name == nil && !isAny(schema, "$user", "pg_catalog", "") {
-				use.Name = Name{strings.Replace(schema, "default", "public", 1)}
-			}
+			schemas = append(schemas, strings.Split(p.label(), ",")...)
 		}
-		return use
+		return searchPath(schemas)
 	case p.dialect.OptionalSemicolons:
 		p.at = first
 		return p.other()

@@ -4,7 +4,7 @@ package sql
 // A Span is a range of bytes in a statement's text.
 type Span struct{ Start, End int32 }
 
-// A Name is the parts of a dotted name, unquoted and in lower case. An unknown ${variable} stays in its part as
+// A Name is the parts of a dotted name, unquoted, and in lower case unless the engine keeps a quoted one's. An unknown ${variable} stays in its part as
 // written.
 type Name []string
 

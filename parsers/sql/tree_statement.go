@@ -199,6 +199,8 @@ type Copy struct {
 type Use struct {
 	Name    Name
 	Catalog bool
+	Schema  bool
+	Others  []string // the schemas to search after it
 }
 
 // Set gives a setting or a variable its value. The key keeps its letter case and any hivevar: or hiveconf: prefix.

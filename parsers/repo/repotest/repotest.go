@@ -14,7 +14,6 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -100,7 +99,6 @@ func load(t testing.TB, name string) (files []parsers.File, opts repo.Options, w
 func Trace(files []parsers.File, opts repo.Options) []*resolve.Result {
 	results := resolve.Analyze(resolve.Options{}, repo.Plan(files, opts).Jobs...)
 	for _, result := range results {
-		transfer.BridgeStaging(&result.Job)
 	}
 	return results
 }
