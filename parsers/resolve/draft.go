@@ -31,6 +31,7 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 			columns[i] = t.settle(columns[i])
 		}
 	}
+	columns = t.fitFields(target, columns)
 	d := t.edges(target, columns, rows)
 	t.markDrafted(d.rows)
 	for i := range columns {

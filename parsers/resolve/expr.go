@@ -112,6 +112,9 @@ func (t *tracer) mention(c column, e *sql.Expr, field bool, u use) {
 	if u.span.End == 0 {
 		u.span = e.Span
 	}
+	if c.shape != 0 && t.lacksField(t.fieldsOf(c), u) {
+		u = u.atLeast(transformation)
+	}
 	if t.push(c.origins, u); c.shape != 0 && u.isWhole() {
 		t.builtShape = c.shape
 	}

@@ -19,8 +19,14 @@ type fieldID uint16
 type fieldTable struct {
 	paths  []string
 	ids    map[string]fieldID
-	shapes [][]string
+	shapes []shape
 	parts  map[fieldLeaf]int32
+}
+
+// A shape lists the fields of a value that the query builds.
+type shape struct {
+	names []string
+	made  bool // the names were made up from the values, and a table that takes it may have others
 }
 
 type fieldLeaf struct {
@@ -57,11 +63,11 @@ func (f *fieldTable) id(path string) fieldID {
 }
 
 // shape numbers a list of field names, or gives zero if there are too many lists to tell.
-func (f *fieldTable) shape(names []string) uint16 {
+func (f *fieldTable) shape(own shape) uint16 {
 	if len(f.shapes) == math.MaxUint16 {
 		return 0
 	}
-	f.shapes = append(f.shapes, names)
+	f.shapes = append(f.shapes, own)
 	return uint16(len(f.shapes))
 }
 
@@ -155,9 +161,59 @@ func (t *tracer) rowOf(name string, columns []column, at sql.Span) column {
 		row.formula, names = combine(row.formula, c.formula), append(names, c.name)
 	}
 	if row.origins = t.take(mark); !slices.Contains(names, graph.AllColumns) {
-		row.shape = t.fields.shape(names)
+		row.shape = t.fields.shape(shape{names, true})
 	}
 	return row
+}
+
+// mixedUp gives a column without what is known of its fields.
+func (t *tracer) mixedUp(c column) column {
+	mixed := t.blend(c.name, use{kind: transformation, span: spanOf(c)}, c)
+	c.origins, c.shape = mixed.origins, 0
+	return c
+}
+
+// withFields gives a value as it is in a column whose struct has certain fields. Engines match them by position or by
+// name, so where the two would differ, any may go to any.
+func (t *tracer) withFields(c column, names []string) column {
+	own := t.fieldsOf(c)
+	if own == nil || slices.Equal(own, names) {
+		return c
+	}
+	for i, name := range own {
+		if at := slices.Index(names, name); len(own) != len(names) || c.shape == 0 || at >= 0 && at != i {
+			return t.mixedUp(c)
+		}
+	}
+	c.origins, c.shape = t.origins.Copy(c.origins), t.fields.shape(shape{names: names})
+	for i := range c.origins {
+		path := graph.ParseColumnPath(t.fields.path(c.origins[i].into))
+		if at := slices.Index(own, path.Column); at >= 0 {
+			c.origins[i].into = t.fields.id(fieldPath(append([]string{names[at]}, path.Fields...)...))
+		}
+	}
+	return c
+}
+
+// fitFields gives written columns the fields that their target has.
+func (t *tracer) fitFields(target *tableRef, columns []column) []column {
+	if len(t.fields.shapes) == 0 && !target.hasStructs() {
+		return columns
+	}
+	columns = slices.Clone(columns)
+	for i, c := range columns {
+		if names := structFields(target.typeOf(c.name)); names != nil {
+			columns[i] = t.withFields(c, names)
+		} else if c.shape != 0 && t.fields.shapes[c.shape-1].made && target.position(c.name) < 0 {
+			columns[i] = t.mixedUp(c)
+		}
+	}
+	return columns
+}
+
+// lacksField reports whether a value that the query built has no field of the wanted name, as far as is known.
+func (t *tracer) lacksField(names []string, u use) bool {
+	return u.want != 0 && !slices.Contains(names, graph.ParseColumnPath(t.fields.path(u.want)).Column)
 }
 
 // checkFields reports a field that the declared type of a real column lacks.

@@ -20,7 +20,7 @@ type member struct {
 // structured traces a call that keeps fields apart, and reports whether it was one.
 func (t *tracer) structured(sc *scope, name string, e *sql.Expr, u use) bool {
 	if members := t.membersOf(name, e.Args); members != nil {
-		t.build(sc, members, u)
+		t.build(sc, members, name == "struct" && !slices.ContainsFunc(e.Args, isNamedArgument), u)
 		return true
 	}
 	if len(e.Args) == 0 {
@@ -64,10 +64,15 @@ func picksARow(name string) bool {
 	return false
 }
 
-func (t *tracer) build(sc *scope, members []member, u use) {
+func (t *tracer) build(sc *scope, members []member, namesMade bool, u use) {
 	names := make([]string, len(members))
 	for i, m := range members {
 		names[i] = strings.ToLower(m.name)
+	}
+	if t.lacksField(names, u) {
+		u = u.atLeast(transformation)
+	}
+	for _, m := range members {
 		if own, wanted := t.filling(u, m.name); wanted {
 			t.expr(sc, m.value, own)
 		} else {
@@ -77,7 +82,7 @@ func (t *tracer) build(sc *scope, members []member, u use) {
 		}
 	}
 	if u.isWhole() {
-		t.builtShape = t.fields.shape(names)
+		t.builtShape = t.fields.shape(shape{names, namesMade})
 	}
 }
 
@@ -102,9 +107,13 @@ func (t *tracer) membersOf(name string, args []*sql.Expr) (members []member) {
 	return members
 }
 
+func isNamedArgument(arg *sql.Expr) bool {
+	return arg.Kind == sql.Operator && arg.Text == "name" && len(arg.Name) > 0
+}
+
 func (t *tracer) memberName(function string, arg *sql.Expr, position int) string {
 	switch {
-	case arg.Kind == sql.Operator && arg.Text == "name" && len(arg.Name) > 0:
+	case isNamedArgument(arg):
 		return arg.Name[0]
 	case arg.Kind == sql.Column && !t.dialect.NumberedFields:
 		return arg.Name[len(arg.Name)-1]
@@ -130,7 +139,7 @@ func (t *tracer) cast(sc *scope, e *sql.Expr, u use) {
 		for i, name := range fields {
 			members[i] = member{name, value.Args[i]}
 		}
-		t.build(sc, members, u)
+		t.build(sc, members, false, u)
 		return
 	}
 	t.expr(sc, value, u.atLeast(transformation))

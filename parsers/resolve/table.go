@@ -15,6 +15,7 @@ type table struct {
 	traits
 	indexed   sync.Once
 	index     nameIndex
+	structs   bool // some column has fields; set with index
 	mixedCase bool // some column has a capital; set with index
 }
 
@@ -78,6 +79,11 @@ func (t *table) keepsCase() bool {
 	return t.mixedCase
 }
 
+func (t *table) hasStructs() bool {
+	t.names()
+	return t.structs
+}
+
 func hasUpperCase(name string) bool {
 	for i := range len(name) {
 		if name[i]-'A' < 26 {
@@ -92,6 +98,7 @@ func (t *table) nameAt(position int) string { return t.Columns[position].Name }
 func (t *table) names() nameIndex {
 	t.indexed.Do(func() {
 		t.index = newNameIndex(len(t.Columns), t.nameAt)
+		t.structs = slices.ContainsFunc(t.Columns, func(c graph.Column) bool { return isNested(c.Type) })
 		t.mixedCase = slices.ContainsFunc(t.Columns, func(c graph.Column) bool { return hasUpperCase(c.Name) })
 	})
 	return t.index

@@ -30,7 +30,7 @@ func (t *tracer) typeOf(c column) string {
 // fieldsOf gives the fields of a struct, or nil.
 func (t *tracer) fieldsOf(c column) []string {
 	if c.shape != 0 {
-		return t.fields.shapes[c.shape-1]
+		return t.fields.shapes[c.shape-1].names
 	}
 	if len(c.origins) != 1 || c.origins[0].mixed || c.origins[0].into != 0 {
 		return nil

@@ -123,6 +123,14 @@ func (u *union) columns(t *tracer) []column {
 		head.formula = 0
 		for _, branch := range u.branches {
 			if i < len(branch) {
+				if head.shape != 0 || branch[i].shape != 0 {
+					branch = slices.Clone(branch)
+					if names := t.fieldsOf(u.heads[i]); names != nil {
+						branch[i] = t.withFields(branch[i], names)
+					} else if t.fields.shapes[branch[i].shape-1].made {
+						branch[i] = t.mixedUp(branch[i])
+					}
+				}
 				t.push(branch[i].origins, use{})
 				head.unsettled = head.unsettled || branch[i].unsettled
 				head.formula = combine(head.formula, branch[i].formula)

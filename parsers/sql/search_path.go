@@ -33,8 +33,11 @@ func (p *grammar) schemaSetting() Statement {
 		if p.takeAll("pg_catalog", "."); p.takeAll("set_config", "(") && p.isString(0) && p.isString(2) && p.peek(3) == "," &&
 			strings.EqualFold(p.stringValue(), "search_path") && p.take(",") {
 			use := searchPath(strings.Split(lowerName(p.stringValue()), ","))
-			p.rest()
-			return use
+			for p.take(",") || p.takeAny("true", "false", ")") {
+				if p.endsStatement() {
+					return use
+				}
+			}
 		}
 	}
 	p.at = first
