@@ -123,15 +123,7 @@ func (u *union) columns(t *tracer) []column {
 		head.formula = 0
 		for _, branch := range u.branches {
 			if i < len(branch) {
-				if head.shape != 0 || branch[i].shape != 0 {
-					branch = slices.Clone(branch)
-					if names := t.fieldsOf(u.heads[i]); names != nil {
-						branch[i] = t.withFields(branch[i], names)
-					} else if t.fields.shapes[branch[i].shape-1].made {
-						branch[i] = t.mixedUp(branch[i])
-					}
-				}
-				t.push(branch[i].origins, use{})
+				t.push(t.likeHead(branch[i], u.heads[i]).origins, use{})
 				head.unsettled = head.unsettled || branch[i].unsettled
 				head.formula = combine(head.formula, branch[i].formula)
 			}
@@ -140,4 +132,18 @@ func (u *union) columns(t *tracer) []column {
 		columns[i] = head
 	}
 	return columns
+}
+
+// likeHead gives a branch's struct the fields of the first branch's.
+func (t *tracer) likeHead(c, head column) column {
+	if head.shape == 0 && c.shape == 0 {
+		return c
+	}
+	if names := t.fieldsOf(head); names != nil {
+		return t.withFields(c, names)
+	}
+	if t.fields.shapes[c.shape-1].made {
+		return t.mixedUp(c)
+	}
+	return c
 }
