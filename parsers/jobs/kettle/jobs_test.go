@@ -42,7 +42,7 @@ func TestJobs(t *testing.T) {
 		"a value from a query is not guessed from the default": {map[string]string{
 			"a.kjb":   job(withDefault, "START>set>copy", runCopy, "set TRANS filename=set.ktr"),
 			"set.ktr": transformation("q>s", input("q", "select name from b"), "s SetVariable fields{field{field_name=name variable_name=TARGET}}"),
-		}, "a.x > ${TARGET}.x; ! unknown_variable TARGET ${TARGET}"},
+		}, "a.x > ${TARGET}@a.kjb.x; ! unknown_variable TARGET ${TARGET}@a.kjb"},
 		"once for each row of a list": {map[string]string{
 			"a.kjb":    job("", "START>list>copy", "list TRANS filename=list.ktr", runCopy+" exec_per_row=Y parameters{parameter{name=TARGET stream_name=n}}"),
 			"list.ktr": transformation("g>r", "g DataGrid fields{field{name=n}} data{line{item=t} line{item=u}}", "r RowsToResult"),

@@ -98,8 +98,6 @@ func load(t testing.TB, name string) (files []parsers.File, opts repo.Options, w
 // Trace plans and traces files.
 func Trace(files []parsers.File, opts repo.Options) []*resolve.Result {
 	results := resolve.Analyze(resolve.Options{}, repo.Plan(files, opts).Jobs...)
-	for _, result := range results {
-	}
 	return results
 }
 
