@@ -38,16 +38,16 @@ func (s sheet) flush() error {
 	return s.out.Error()
 }
 
-// Impact writes what a traversal reached as CSV: a row for each table, or in a column traversal for each column.
+// Reached writes what a traversal reached as CSV: a row for each table, or in a column traversal for each column.
 // Dead ends follow, each with its job.
-func Impact(w io.Writer, lineage *query.Lineage) error {
+func Reached(w io.Writer, lineage *query.Lineage) error {
 	out := newSheet(w, "table", "column", "kind", "distance", "job")
 	for _, table := range lineage.Tables {
 		if len(table.Columns) == 0 {
 			out.row(table.Name, "", string(table.Kind), strconv.Itoa(table.Distance), "")
 		}
 		for _, column := range table.Columns {
-			out.row(table.Name, column.Name, string(table.Kind), strconv.Itoa(column.Distance), "")
+			out.row(table.Name, column.Path(), string(table.Kind), strconv.Itoa(column.Distance), "")
 		}
 	}
 	for _, end := range lineage.DeadEnds {

@@ -147,7 +147,7 @@ func TestManyBatchesLoseNothing(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	for _, name := range []string{"=1+1", "+a", "-a", "@a", "\t=a", "\r=a", " =a"} {
 		var out strings.Builder
-		if err := export.Impact(&out, &query.Lineage{Tables: []query.Node{{Name: name}}}); err != nil {
+		if err := export.Reached(&out, &query.Lineage{Tables: []query.Node{{Name: name}}}); err != nil {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()

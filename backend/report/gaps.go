@@ -55,15 +55,26 @@ func Causes(w io.Writer, causes []Cause, examples int) error {
 // Caveat says which gaps could have kept something out of a traversal, if any.
 func Caveat(w io.Writer, doubts *query.Doubts) error {
 	var reasons []string
+	tables := "these tables"
 	if doubts.Touching > 0 {
 		reasons = append(reasons, fill("{n} {touches|touch} these tables", doubts.Touching, "gap", ""))
+		tables = "them"
 	}
 	if doubts.Hiding > 0 {
-		reasons = append(reasons, fill("{n} {hides|hide} statements that could use any table", doubts.Hiding, "gap", ""))
+		reasons = append(reasons, fill("{n} could hide statements that use {subject}", doubts.Hiding, "gap", tables))
 	}
 	p := newPage(w)
 	if len(reasons) > 0 {
-		p.line(span{yellow, "There may be more: "}, span{plain, strings.Join(reasons, ", and ") + "; see `riverhead gaps`."})
+		p.line(span{yellow, "There may be more: "}, span{plain, strings.Join(reasons, ", and ") + "; see `riverhead impact` or `riverhead gaps`."})
+	}
+	return p.flush()
+}
+
+// Incomplete warns of the sources that query.Incomplete found.
+func Incomplete(w io.Writer, gaps []graph.Gap) error {
+	p := newPage(w)
+	for _, gap := range gaps {
+		p.line(span{red, "This may be wrong: "}, span{plain, gap.Message + "."})
 	}
 	return p.flush()
 }

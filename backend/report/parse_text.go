@@ -90,7 +90,7 @@ func columnRows(edges []graph.Edge) [][]span {
 	byLabel := map[span]*row{}
 	for _, edge := range edges {
 		for _, column := range edge.Columns {
-			label, source := span{plain, column.To}, edge.From+"."+column.From
+			label, source := span{plain, graph.JoinFields(column.To, column.ToField)}, edge.From+"."+graph.JoinFields(column.From, column.FromField)
 			if column.To == "" {
 				label = span{faint, "(" + kindLabel(column.Kind) + ")"}
 			}

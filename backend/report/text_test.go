@@ -85,14 +85,11 @@ func TestCausesComeWorstFirst(t *testing.T) {
 	}
 }
 
-func TestCaveatCountsOnlyTheGapsThatCouldMatter(t *testing.T) {
+func TestCaveat(t *testing.T) {
 	var out strings.Builder
-	lineage := &query.Lineage{Tables: []query.Node{{Name: "a"}}}
-	err := Caveat(&out, lineage.Doubts([]graph.Gap{
-		{Code: graph.GapUnknownSchema, Tables: []string{"b", "a"}}, {Code: graph.GapUnknownSchema, Tables: []string{"b"}},
-		{Code: graph.GapOpaqueProgram}, {Code: graph.GapSyntax, Severity: graph.Error},
-	}))
-	const want = "There may be more: 1 gap touches these tables, and 2 gaps hide statements that could use any table; see `riverhead gaps`.\n"
+	err := Caveat(&out, &query.Doubts{Touching: 1, Hiding: 2})
+	const want = "There may be more: 1 gap touches these tables, and 2 gaps could hide statements that use them; " +
+		"see `riverhead impact` or `riverhead gaps`.\n"
 	if err != nil || out.String() != want {
 		t.Errorf("got %q, %v", out.String(), err)
 	}

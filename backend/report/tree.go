@@ -9,16 +9,11 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
-// A twig is a table or a column in a printed tree. A twig without a column, in a tree of columns, is all of a
+// A twig is a table, a column or a field in a printed tree. A twig without a column, in a tree of columns, is all of a
 // table's rows.
-type twig struct{ table, column string }
+type twig struct{ table, column, field string }
 
-func (t twig) String() string {
-	if t.column == "" {
-		return t.table
-	}
-	return t.table + "." + t.column
-}
+func (t twig) String() string { return graph.JoinFields(t.table, graph.JoinFields(t.column, t.field)) }
 
 // A branch leads from one twig to the next.
 type branch struct {
@@ -29,7 +24,8 @@ type branch struct {
 type treePrinter struct {
 	*page
 	branches func(twig) []branch
-	home     map[twig]twig // the twig under which each is opened: the first on a shortest way to it
+	byRows   map[twig][]branch // to the tables that no column leads to, such as one of counts
+	home     map[twig]twig     // the twig under which each is opened: the first on a shortest way to it
 	opened   map[twig]bool
 	above    map[twig]bool
 	kinds    map[string]graph.TableKind
@@ -42,24 +38,15 @@ func Tree(w io.Writer, question query.Query, lineage *query.Lineage) error {
 	p := treePrinter{page: newPage(w), opened: map[twig]bool{}, above: map[twig]bool{}, kinds: map[string]graph.TableKind{}}
 	if p.branches = tableBranches(question.Direction, lineage); question.Column != "" {
 		root.column = graph.AllColumns
-		if i := slices.IndexFunc(start.Columns, func(c query.ReachedColumn) bool {
-			return strings.EqualFold(c.Name, strings.Trim(question.Column, "`\" "))
-		}); i >= 0 {
-			root.column = start.Columns[i].Name
+		if first := start.Columns; len(first) > 0 && strings.TrimSpace(question.Column) != graph.AllColumns {
+			root.column, root.field = first[0].Name, first[0].Field
 		}
 		p.branches = columnBranches(question.Direction, lineage)
 	}
 	for _, table := range lineage.Tables {
 		p.kinds[table.Name] = table.Kind
 	}
-	p.home = map[twig]twig{root: root}
-	for queue := []twig{root}; len(queue) > 0; queue = queue[1:] {
-		for _, b := range p.branches(queue[0]) {
-			if _, placed := p.home[b.to]; !placed {
-				p.home[b.to], queue = queue[0], append(queue, b.to)
-			}
-		}
-	}
+	p.settle(root, question.Direction, lineage.Edges)
 	p.line(span{bold, root.String()})
 	p.open(root, "")
 	p.line()
@@ -68,10 +55,38 @@ func Tree(w io.Writer, question query.Query, lineage *query.Lineage) error {
 	return p.flush()
 }
 
+// settle finds each twig's home.
+func (p *treePrinter) settle(root twig, direction graph.Direction, links []graph.Link) {
+	p.home, p.byRows = map[twig]twig{}, map[twig][]branch{}
+	first := map[string]twig{} // of each table
+	grow := func(from, parent twig) {
+		p.home[from] = parent
+		for queue := []twig{from}; len(queue) > 0; queue = queue[1:] {
+			if _, known := first[queue[0].table]; !known {
+				first[queue[0].table] = queue[0]
+			}
+			for _, b := range p.branches(queue[0]) {
+				if _, placed := p.home[b.to]; !placed {
+					p.home[b.to], queue = queue[0], append(queue, b.to)
+				}
+			}
+		}
+	}
+	grow(root, root)
+	for _, link := range links {
+		near, far := direction.Ends(link.From, link.To)
+		parent, placed := first[near]
+		if _, known := first[far]; placed && !known {
+			p.byRows[parent] = append(p.byRows[parent], branch{twig{table: far}, "(rows)"})
+			grow(twig{table: far}, parent)
+		}
+	}
+}
+
 func (p *treePrinter) open(parent twig, indent string) {
 	p.opened[parent], p.above[parent] = true, true
 	defer delete(p.above, parent)
-	branches := p.branches(parent)
+	branches := slices.Concat(p.branches(parent), p.byRows[parent])
 	for i, b := range branches {
 		joint, below := "├── ", "│   "
 		if i == len(branches)-1 {
@@ -115,35 +130,48 @@ func tableBranches(direction graph.Direction, lineage *query.Lineage) func(twig)
 
 func columnBranches(direction graph.Direction, lineage *query.Lineage) func(twig) []branch {
 	type end struct {
-		column  string
-		isOfRow bool
-		branch
+		graph.ColumnEdge
+		far string
 	}
 	ends := map[string][]end{}
 	for _, link := range lineage.Edges {
+		near, far := direction.Ends(link.From, link.To)
 		for _, edge := range link.Columns {
-			near, far := orient(direction, twig{link.From, edge.From}, twig{link.To, edge.To})
-			note := excerpt(edge.Expression)
-			if edge.Kind != graph.Identity && (note == "" || !edge.Kind.IsValue()) {
-				note = strings.TrimSpace("(" + kindLabel(edge.Kind) + ") " + note)
-			}
-			ends[near.table] = append(ends[near.table], end{near.column, edge.To == "", branch{far, note}})
+			ends[near] = append(ends[near], end{edge, far})
 		}
 	}
 	isWhole := func(column string) bool { return column == "" || column == graph.AllColumns }
 	return func(t twig) (branches []branch) {
 		for _, e := range ends[t.table] {
-			if e.column != t.column && !isWhole(e.column) && !isWhole(t.column) || e.isOfRow && e.to == t {
+			near, far := direction.Ends(e.From, e.To)
+			if near != t.column && !isWhole(near) && !isWhole(t.column) {
 				continue
 			}
-			if i := slices.IndexFunc(branches, func(b branch) bool { return b.to == e.to }); i < 0 {
-				branches = append(branches, e.branch)
-			} else if !strings.Contains(branches[i].note, e.note) {
-				branches[i].note = strings.TrimPrefix(branches[i].note+"; "+e.note, "; ")
+			own := t.field
+			if near != t.column {
+				own = ""
+			}
+			field, leads := e.FollowField(direction, own)
+			b := branch{twig{e.far, far, field}, noteOf(e.ColumnEdge)}
+			if !leads || e.To == "" && b.to == t {
+				continue
+			}
+			if i := slices.IndexFunc(branches, func(other branch) bool { return other.to == b.to }); i < 0 {
+				branches = append(branches, b)
+			} else if !strings.Contains(branches[i].note, b.note) {
+				branches[i].note = strings.TrimPrefix(branches[i].note+"; "+b.note, "; ")
 			}
 		}
 		return branches
 	}
+}
+
+func noteOf(edge graph.ColumnEdge) string {
+	note := excerpt(edge.Expression)
+	if edge.Kind != graph.Identity && (note == "" || !edge.Kind.IsValue()) {
+		return strings.TrimSpace("(" + kindLabel(edge.Kind) + ") " + note)
+	}
+	return note
 }
 
 func orient(direction graph.Direction, from, to twig) (near, far twig) {

@@ -34,8 +34,17 @@ func (s *Server) gaps(ctx context.Context, in *gapsInput) (*GapGroups, error) {
 	out := &GapGroups{Total: len(gaps), Groups: []GapGroup{}}
 	for _, cause := range report.GroupGaps(gaps) {
 		group := GapGroup{cause, len(cause.Tables)}
-		group.Gaps, group.Tables = first(cause.Gaps, in.Limit), first(cause.Tables, in.Limit)
+		group.Gaps, group.Tables = withoutHashes(first(cause.Gaps, in.Limit)), first(cause.Tables, in.Limit)
 		out.Groups = append(out.Groups, group)
 	}
 	return out, err
+}
+
+// withoutHashes leaves out the words of unread texts, which say nothing to a reader and may be of a password.
+func withoutHashes(gaps []graph.Gap) []graph.Gap {
+	gaps = slices.Clone(gaps)
+	for i := range gaps {
+		gaps[i].Mentions = nil
+	}
+	return gaps
 }

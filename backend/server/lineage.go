@@ -29,7 +29,7 @@ func asksForMuch(c *gin.Context) bool {
 
 type walkInput struct {
 	Table    string `query:"table" required:"true" maxLength:"2000"`
-	Column   string `query:"column" maxLength:"2000" doc:"Follow only this column"`
+	Column   string `query:"column" maxLength:"2000" doc:"Follow only this column, or a field such as addr.zip"`
 	Depth    int    `query:"depth" minimum:"0" doc:"How many edges to follow; 0 for all"`
 	Limit    int    `query:"limit" default:"10000" minimum:"0" doc:"The most tables to give; 0 for all"`
 	Indirect bool   `query:"indirect" doc:"From a column, also follow joins, filters, groups, sorts and windows"`
@@ -50,23 +50,22 @@ func (s *Server) downstream(ctx context.Context, in *walkInput) (*query.Lineage,
 func (s *Server) walk(ctx context.Context, direction graph.Direction, in *walkInput) error {
 	lineage, err := query.Walk(ctx, s.Store, query.Query{
 		Direction: direction, Table: in.Table, Column: in.Column, Depth: in.Depth, Limit: in.Limit,
-		Indirect: in.Indirect, Columns: in.Columns, Jobs: in.Jobs, Degrees: true, DeadEnds: true,
+		Indirect: in.Indirect, Columns: in.Columns, Jobs: in.Jobs, Degrees: true, DeadEnds: true, Gaps: in.Gaps,
 	})
-	if err == nil && in.Gaps {
-		var gaps []graph.Gap
-		gaps, err = s.Store.Gaps(ctx)
-		lineage.Gaps = lineage.Doubts(gaps)
-	}
 	switch {
 	case err != nil:
 		return err
 	case in.Format != "csv":
 		return send(ctx, jsonType, "", func(w io.Writer) error { return export.JSON(w, lineage) })
 	case lineage.Truncated:
-		// A sheet has no place to say that it is not whole.
-		return problem(http.StatusUnprocessableEntity, "more than %d tables are reached; pass limit=0, or a smaller depth", in.Limit)
+		return cutSheet(in.Limit)
 	}
-	return send(ctx, export.CSVType, "impact.csv", func(w io.Writer) error { return export.Impact(w, lineage) })
+	return send(ctx, export.CSVType, "impact.csv", func(w io.Writer) error { return export.Reached(w, lineage) })
+}
+
+// cutSheet refuses CSV, since a sheet has no place to say that it is not whole.
+func cutSheet(limit int) *Problem {
+	return problem(http.StatusUnprocessableEntity, "more than %d tables are reached; pass limit=0, or a smaller depth", limit)
 }
 
 type pathInput struct {

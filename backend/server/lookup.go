@@ -45,15 +45,30 @@ type tableInput struct {
 }
 
 func (s *Server) table(ctx context.Context, in *tableInput) (*store.TableDetail, error) {
-	return s.Store.Table(ctx, in.Name)
+	table, err := s.Store.Table(ctx, in.Name)
+	if err == nil {
+		table.Gaps = withoutHashes(table.Gaps)
+	}
+	return table, err
 }
 
 type jobInput struct {
 	ID string `query:"id" required:"true" doc:"Its source, a slash and its name"`
 }
 
-func (s *Server) job(ctx context.Context, in *jobInput) (*graph.Job, error) {
-	return s.Store.Job(ctx, in.ID)
+// A StoredJob is a job whole.
+type StoredJob struct {
+	graph.Job
+	DeadEnds []graph.DeadEnd `json:"deadEnds,omitempty" doc:"Those of its uses that write nothing"`
+}
+
+func (s *Server) job(ctx context.Context, in *jobInput) (*StoredJob, error) {
+	job, err := s.Store.Job(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	job.Gaps = withoutHashes(job.Gaps)
+	return &StoredJob{*job, graph.DeadEndsOf(job.Uses)}, nil
 }
 
 type jobsInput struct {

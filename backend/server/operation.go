@@ -15,13 +15,14 @@ import (
 
 // An operation is one call of the API, with the terms on which it runs.
 type operation struct {
-	route   string // a method and a path under the prefix
-	id      string
-	summary string
-	needs   right
-	cost    cost
-	accepts *huma.RequestBody // for a body that the handler reads itself
-	gives   []string          // the content types that it may answer with, beside JSON
+	route     string // a method and a path under the prefix
+	id        string
+	summary   string
+	needs     right
+	cost      cost
+	fromStore bool              // its answer is only as whole as the store is
+	accepts   *huma.RequestBody // for a body that the handler reads itself
+	gives     []string          // the content types that it may answer with, beside JSON
 }
 
 // A cost decides an operation's lane and limits.
@@ -60,7 +61,14 @@ func handle[In, Out any](s *Server, op operation, handler func(context.Context, 
 	}
 	huma.Register(s.api, described, func(ctx context.Context, in *In) (*body[Out], error) {
 		c := exchange(ctx)
-		out, err := handler(ctx, in)
+		var out *Out
+		var err error
+		if op.fromStore {
+			err = s.markIncomplete(c)
+		}
+		if err == nil {
+			out, err = handler(ctx, in)
+		}
 		if out != nil && err == nil {
 			err = send(ctx, jsonType, "", func(w io.Writer) error { return encode(w, out) })
 		}

@@ -17,7 +17,8 @@ func TestTraversals(t *testing.T) {
 		"tables.#.name", `["ads.daily","dw.sales","ods.orders"]`, "tables.#.distance", "[0,1,2]", "tables.1.upstream", "1",
 		"edges", `[{"from":"dw.sales","to":"ads.daily"},{"from":"ods.orders","to":"dw.sales"}]`, "truncated", "false")
 	c.get("upstream?table=ods.orders").has("edges", "[]")
-	c.get("upstream?table=ods.orders&gaps=true").has("gaps.touching", "0", "gaps.hiding", "1", "gaps.first.#.source", `["etl"]`)
+	c.get("upstream?table=ods.orders&gaps=true").has("gaps.touching", "0", "gaps.hiding", "0")
+	c.get("upstream?table=ads.daily&gaps=true").has("gaps.touching", "0", "gaps.hiding", "1", "gaps.first.#.source", `["etl"]`)
 	c.get("upstream?table=ads.daily&depth=1&jobs=true").has("edges.#.jobs", `[["etl/ads/daily.sql"]]`, "truncated", "false")
 	c.get("downstream?table=ods.orders&limit=2").has("tables.#", "2", "truncated", "true")
 	c.get("downstream?table=ods.orders&limit=0&columns=true").has("edges.#.columns.#", "[3,1]")

@@ -17,8 +17,10 @@ func (s *Server) addRoutes() {
 	handle(s, reads("GET /table", "table", "Describe a table, with its writers, readers and gaps"), s.table)
 	handle(s, reads("GET /job", "job", "Give a job whole, with its steps and their SQL"), s.job)
 	handle(s, reads("GET /jobs", "jobs", "List jobs, by source or by a function that they call"), s.jobs)
+	handle(s, reads("GET /calls", "calls", "List what calls a routine, and what a routine or job calls"), s.calls)
 	handle(s, reads("GET /functions", "functions", "List the user-defined functions"), s.functions)
 
+	handle(s, reads("GET /impact", "impact", "Say whether a table or column is safe to drop, and what uses it").giving(export.CSVType), s.impact)
 	handle(s, reads("GET /upstream", "upstream", "Trace where a table or column comes from").giving(export.CSVType), s.upstream)
 	handle(s, reads("GET /downstream", "downstream", "Trace what a table or column feeds").giving(export.CSVType), s.downstream)
 	handle(s, reads("GET /path", "path", "Find a shortest chain between two tables, whichever way it flows"), s.path)
@@ -36,10 +38,10 @@ func (s *Server) addRoutes() {
 	}
 	handle(s, exports, s.export)
 
-	handle(s, reads("GET /dialects", "dialects", "List the SQL dialects"), dialects)
-	handle(s, reads("POST /parse", "parse", "Give the lineage of a script, and store nothing"), s.parse)
-	handle(s, reads("POST /udfs", "udfs", "Find the user-defined functions that a script calls, and their jars"), s.udfs)
-	handle(s, reads("POST /access", "access", "Check the tables that a script reads and writes against grants"), s.access)
+	handle(s, computes("GET /dialects", "dialects", "List the SQL dialects"), dialects)
+	handle(s, computes("POST /parse", "parse", "Give the lineage of a script, and store nothing"), s.parse)
+	handle(s, computes("POST /udfs", "udfs", "Find the user-defined functions that a script calls, and their jars"), s.udfs)
+	handle(s, computes("POST /access", "access", "Check the tables that a script reads and writes against grants"), s.access)
 
 	handle(s, writes("POST /ingest", "ingest", "Add or replace jobs from uploaded files", uploadBody).costing(costUpload), s.upload)
 	openLineage := s.receiving(s.openLineage.Receive)
@@ -53,6 +55,10 @@ func writes(route, id, summary string, accepts *huma.RequestBody) operation {
 }
 
 func reads(route, id, summary string) operation {
+	return operation{route: route, id: id, summary: summary, needs: mayRead, fromStore: true}
+}
+
+func computes(route, id, summary string) operation {
 	return operation{route: route, id: id, summary: summary, needs: mayRead}
 }
 

@@ -160,7 +160,7 @@ func (faultyStore) Table(ctx context.Context, _ string) (*store.TableDetail, err
 func (faultyStore) Job(context.Context, string) (*graph.Job, error) { panic("password=hunter2") }
 
 func TestTimeLimit(t *testing.T) {
-	start(t, server.Options{Store: faultyStore{}, Limits: server.Limits{Time: 500 * time.Millisecond}}).
+	start(t, server.Options{Store: faultyStore{emptyStore(t)}, Limits: server.Limits{Time: 500 * time.Millisecond}}).
 		get("table?name=a").fails(http.StatusServiceUnavailable, "timeout", "time limit")
 }
 
@@ -176,7 +176,7 @@ func TestLogsHoldNoSecrets(t *testing.T) {
 		}
 	})
 	logger := slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	c := start(t, server.Options{Store: faultyStore{}, Tokens: tokens, Log: logger}).with("Authorization", "Bearer "+tokens.Write)
+	c := start(t, server.Options{Store: faultyStore{emptyStore(t)}, Tokens: tokens, Log: logger}).with("Authorization", "Bearer "+tokens.Write)
 	c.post("session", object{"token": tokens.Write}).is(http.StatusOK)
 	c.get("/hunter2?token=hunter2").is(http.StatusOK)
 	c.get("job?id=a").fails(http.StatusInternalServerError, "internal", "log")

@@ -19,6 +19,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/access"
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/udfs"
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/records/openlineage"
 )
@@ -52,8 +53,9 @@ type Server struct {
 	receiver    sync.Mutex
 	openLineage openlineage.Receiver
 
-	atlas cached[*atlas]
-	stats cached[store.Stats]
+	atlas      cached[*atlas]
+	stats      cached[store.Stats]
+	incomplete cached[[]graph.Gap]
 }
 
 // setUpLibraries changes what gin and huma keep in package variables.

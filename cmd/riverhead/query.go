@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,22 @@ import (
 
 const defaultTableLimit = 10_000
 
+var errNegative = errors.New("--depth and --limit cannot be negative; 0 stands for all")
+
+// errCutSheet refuses CSV, since a sheet has no place to say that it is not whole.
+func errCutSheet(limit int) error {
+	return fmt.Errorf("more than %d tables are reached; pass --limit 0, or a smaller --depth", limit)
+}
+
+// ask answers a question from the store, and then warns of each source that is incomplete, even if no name was found.
+func ask(cmd *cobra.Command, flag *storeFlag, answer func(store.Store) error) error {
+	return flag.with(cmd.Context(), func(db store.Store) error {
+		failure := answer(db)
+		gaps, err := query.Incomplete(cmd.Context(), db)
+		return cmp.Or(failure, err, report.Incomplete(cmd.ErrOrStderr(), gaps))
+	})
+}
+
 func newWalkCommand(direction graph.Direction) *cobra.Command {
 	name, short := "upstream", "Show where a table or column comes from"
 	if direction == graph.Downstream {
@@ -28,8 +45,8 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 		Example: "  riverhead " + name + " dw.sales --depth 2\n  riverhead " + name + " dw.sales --column amount --indirect",
 		Args:    needs(1, 1),
 	}
-	question, flags := query.Query{Direction: direction, DeadEnds: true}, cmd.Flags()
-	flags.StringVar(&question.Column, "column", "", "follow the column of this `NAME`")
+	question, flags := query.Query{Direction: direction, DeadEnds: true, Gaps: true}, cmd.Flags()
+	flags.StringVar(&question.Column, "column", "", "follow the column of this `NAME`, or a field such as addr.zip")
 	flags.IntVar(&question.Depth, "depth", 0, "go at most `N` levels (default: all)")
 	flags.IntVar(&question.Limit, "limit", defaultTableLimit, "show at most `N` tables; 0 for all")
 	flags.BoolVar(&question.Indirect, "indirect", false, "also follow columns through joins, filters, groupings, sorts and windows")
@@ -40,13 +57,13 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
 		if question.Table = args[0]; question.Depth < 0 || question.Limit < 0 {
-			return errors.New("--depth and --limit cannot be negative; 0 stands for all")
+			return errNegative
 		}
 		fold, exclude, err := shape.patterns()
 		if err != nil {
 			return err
 		}
-		return db.with(cmd.Context(), func(db store.Store) error {
+		return ask(cmd, db, func(db store.Store) error {
 			lineage, err := query.Walk(cmd.Context(), db, question)
 			if err != nil {
 				return err
@@ -60,11 +77,7 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 			if err := printLineage(cmd.OutOrStdout(), *format, question, lineage); err != nil {
 				return err
 			}
-			gaps, err := db.Gaps(cmd.Context())
-			if err != nil {
-				return err
-			}
-			return report.Caveat(cmd.ErrOrStderr(), lineage.Doubts(gaps))
+			return report.Caveat(cmd.ErrOrStderr(), lineage.Gaps)
 		})
 	}
 	return cmd
@@ -76,10 +89,10 @@ func printLineage(w io.Writer, format string, question query.Query, lineage *que
 		return report.Tree(w, question, lineage)
 	case format == "json":
 		return report.JSON(w, lineage)
-	case lineage.Truncated: // a sheet has no place to say that it is not whole
-		return fmt.Errorf("more than %d tables are reached; pass --limit 0, or a smaller --depth", question.Limit)
+	case lineage.Truncated:
+		return errCutSheet(question.Limit)
 	}
-	return export.Impact(w, lineage)
+	return export.Reached(w, lineage)
 }
 
 func newPathCommand() *cobra.Command {
@@ -92,7 +105,7 @@ func newPathCommand() *cobra.Command {
 	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
 	cmd.ValidArgsFunction = completeTables(db, 2)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return db.with(cmd.Context(), func(db store.Store) error {
+		return ask(cmd, db, func(db store.Store) error {
 			chain, err := query.Path(cmd.Context(), db, args[0], args[1])
 			if err != nil {
 				return err
@@ -120,7 +133,7 @@ func newSearchCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
 		text := strings.Join(args, " ")
-		return db.with(cmd.Context(), func(db store.Store) error {
+		return ask(cmd, db, func(db store.Store) error {
 			hits, err := query.Search(cmd.Context(), db, text, *limit)
 			if err != nil {
 				return err

@@ -1,39 +1,127 @@
 package query
 
 import (
+	"context"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-// Doubts are the gaps that could have kept something out of a traversal.
+// A Doubt is a gap that could hide a use.
+type Doubt struct {
+	graph.Gap
+	About string `json:"about,omitempty"` // the table further downstream that it concerns, if not the one asked about
+}
+
+// Doubts count the gaps that could have kept something out of a traversal.
 type Doubts struct {
 	Touching int         `json:"touching"` // gaps of the tables that it reached
-	Hiding   int         `json:"hiding"`   // other gaps, which hide statements that could use any table
+	Hiding   int         `json:"hiding"`   // other gaps, which hide statements that could use those tables
 	First    []graph.Gap `json:"first"`    // some of them, those that touch before those that hide
 }
 
 const doubtsListed = 50
 
-// Doubts picks from a store's gaps.
-func (l *Lineage) Doubts(gaps []graph.Gap) *Doubts {
-	doubts := &Doubts{First: []graph.Gap{}}
-	if len(gaps) == 0 {
-		return doubts
+// eachGap visits every gap that still counts, with the place of the first table of the walk that it doubts, or -1.
+func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted int)) error {
+	gaps, err := w.ix.Gaps(ctx)
+	if err != nil || len(gaps)+len(w.unread) == 0 {
+		return err
 	}
-	reached := make(map[string]bool, len(l.Tables))
-	for _, table := range l.Tables {
-		reached[table.Name] = true
-	}
-	var hiding []graph.Gap
-	for _, gap := range gaps {
-		if slices.ContainsFunc(gap.Tables, func(name string) bool { return reached[name] }) {
-			doubts.First = append(doubts.First, gap)
-		} else if gap.HidesStatements() {
-			hiding = append(hiding, gap)
+	assets := graph.NewAssets(w.assets())
+	for i := range gaps {
+		if gap := &gaps[i]; gap.Accepted == "" {
+			visit(gap, assets.DoubtedBy(gap, func() []string { return w.readBy(gap) }))
 		}
 	}
-	doubts.Touching, doubts.Hiding = len(doubts.First), len(hiding)
+	for i := range w.unread {
+		if doubted := assets.DoubtedBy(&graph.Gap{Code: graph.GapUnreadFile, Mentions: w.unread[i].Mentions}, nil); doubted >= 0 {
+			visit(new(w.unread[i].Doubt()), doubted)
+		}
+	}
+	return nil
+}
+
+// assets are what the walk reached. A writer need not name the columns that it fills, so upstream they are whole tables.
+func (w *walk) assets() []graph.Asset {
+	assets := make([]graph.Asset, len(w.nodes))
+	for i, n := range w.nodes {
+		assets[i] = graph.Asset{Table: n.Name, Location: n.Declared().Location}
+		if _, byRows := w.rowsReached[n]; w.Column == "" || w.Direction == graph.Upstream || byRows && i > 0 {
+			continue
+		}
+		for _, c := range w.Tables[i].Columns {
+			assets[i].Columns = append(assets[i].Columns, c.Name)
+		}
+	}
+	return assets
+}
+
+func (w *walk) readBy(gap *graph.Gap) []string {
+	job := w.ix.Job(gap.Source + "/" + gap.Job)
+	if job == nil {
+		return nil
+	}
+	return append(job.Names(store.ByRead), job.Names(store.ByDeadEnd)...)
+}
+
+// shown is a gap without its hashes, which say nothing to a reader.
+func shown(gap *graph.Gap) graph.Gap {
+	plain := *gap
+	plain.Mentions = nil
+	return plain
+}
+
+func (w *walk) countGaps(ctx context.Context) (*Doubts, error) {
+	isReached := func(name string) bool {
+		n := w.ix.VertexNamed(name)
+		if n == nil {
+			return false
+		}
+		place, met := w.places[n.Number]
+		return met && place != refused
+	}
+	doubts, hiding := &Doubts{First: []graph.Gap{}}, []graph.Gap(nil)
+	err := w.eachGap(ctx, func(gap *graph.Gap, doubted int) {
+		if slices.ContainsFunc(gap.Tables, isReached) {
+			if doubts.Touching++; doubts.Touching <= doubtsListed {
+				doubts.First = append(doubts.First, shown(gap))
+			}
+		} else if doubted >= 0 {
+			if doubts.Hiding++; doubts.Hiding <= doubtsListed {
+				hiding = append(hiding, shown(gap))
+			}
+		}
+	})
 	doubts.First = append(doubts.First, hiding...)[:min(doubts.Touching+doubts.Hiding, doubtsListed)]
-	return doubts
+	return doubts, err
+}
+
+// doubts gives those of the walk's first table, then those of the others. Where nothing reads that table at all, a gap
+// that only blurs its columns hides no use of them.
+func (w *walk) doubts(ctx context.Context) (own, further []Doubt, err error) {
+	err = w.eachGap(ctx, func(gap *graph.Gap, doubted int) {
+		switch onlyBlurs := gap.Code == graph.GapUnknownSchema || gap.Code == graph.GapColumnCount; {
+		case doubted > 0 && (!onlyBlurs || isReadAtAll(w.nodes[doubted])):
+			further = append(further, Doubt{shown(gap), w.nodes[doubted].Name})
+		case doubted == 0 && (!onlyBlurs || isReadAtAll(w.nodes[0])):
+			own = append(own, Doubt{Gap: shown(gap)})
+		}
+	})
+	return own, further, err
+}
+
+func isReadAtAll(n *store.Vertex) bool { return len(n.Arcs[graph.Downstream])+len(n.DeadEnds) > 0 }
+
+// Incomplete gives a gap for each source whose last ingest has not finished. Any answer may be wrong until it has.
+func Incomplete(ctx context.Context, r store.Reader) ([]graph.Gap, error) {
+	sources, err := r.Sources(ctx)
+	var gaps []graph.Gap
+	for _, source := range sources {
+		if gap, unfinished := source.Incomplete(); unfinished {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps, err
 }

@@ -7,14 +7,15 @@ import "github.com/riverhead-lineage/riverhead/graph"
 type Query struct {
 	Direction graph.Direction
 	Table     string
-	Column    string
-	Depth     int  // 0 for all
-	Limit     int  // tables, the first included; 0 for all
-	Indirect  bool // follow window and row edges too
-	Columns   bool // give the column edges of a table traversal
-	Jobs      bool // give the jobs behind each edge
-	Degrees   bool // give each table's number of neighbours
-	DeadEnds  bool // give the dead ends of a downstream
+	Column    string // or a field of one, such as addr.zip
+	Depth     int    // 0 for all
+	Limit     int    // tables, the first included; 0 for all
+	Indirect  bool   // follow window and row edges too
+	Columns   bool   // give the column edges of a table traversal
+	Jobs      bool   // give the jobs behind each edge
+	Degrees   bool   // give each table's number of neighbours
+	DeadEnds  bool   // give the dead ends of a downstream
+	Gaps      bool   // count the gaps that could have kept something out
 }
 
 // A Lineage answers a Query.
@@ -40,5 +41,9 @@ type Node struct {
 // A ReachedColumn is a column that a traversal reached.
 type ReachedColumn struct {
 	Name     string `json:"name"`
+	Field    string `json:"field,omitempty"` // the only part of it that was
 	Distance int    `json:"distance"`
 }
+
+// Path gives the column's name, and its field if it has one: addr.zip.
+func (c ReachedColumn) Path() string { return graph.JoinFields(c.Name, c.Field) }

@@ -113,7 +113,7 @@ func (c *candidate) hit() Hit {
 	table := c.table.node
 	if c.column != nil {
 		column := c.column.column
-		return Hit{table.Name + "." + column.Name, ColumnHit, table.Name, column.Name, column.Comment}
+		return Hit{table.Name + "." + column.name, ColumnHit, table.Name, column.name, column.comment}
 	}
 	declared := table.Declared()
 	return Hit{Name: table.Name, Kind: string(table.Kind), Comment: declared.Comment}
@@ -139,8 +139,8 @@ func (s *search) run(index *searchIndex) {
 	s.qualifiedColumns(index)
 	for i := range index.columns.having(wanted) {
 		term := &index.columns.items[i]
-		fit := s.fit(term.searchText, 0)
-		if fit == noFit {
+		fit := s.fit(term.searchText, '.')
+		if fit == noFit || term.column.isField && s.fit(searchText{name: term.parent()}, 0) != noFit {
 			continue
 		}
 		found := candidate{rank: columnRanks[fit], name: term.name, column: term}
@@ -164,21 +164,27 @@ func (s *search) run(index *searchIndex) {
 	}
 }
 
-// qualifiedColumns reads a text such as sales.am as the start of a column of the tables named sales.
+// qualifiedColumns reads a text such as sales.am or sales.addr.z as the start of a column or field of the tables named sales.
 func (s *search) qualifiedColumns(index *searchIndex) {
-	dot := strings.LastIndexByte(s.words[0], '.')
-	if dot <= 0 || len(s.words) > 1 {
-		return
+	for dot, char := range s.words[0] {
+		if char == '.' && dot > 0 && len(s.words) == 1 {
+			s.columnsStarting(index, s.words[0][:dot], s.words[0][dot+1:])
+		}
 	}
-	qualifier, start := s.words[0][:dot], s.words[0][dot+1:]
+}
+
+func (s *search) columnsStarting(index *searchIndex, qualifier, start string) {
 	for i := range index.tables.having(signatureOf(qualifier)) {
 		t := &index.tables.items[i]
 		if t.name != qualifier && !store.EndsInParts(t.name, qualifier) {
 			continue
 		}
 		table, _ := t.node.Table()
-		for _, column := range table.Columns {
-			term := &columnTerm{searchText: newSearchText(column.Name, column.Comment), column: column}
+		for _, column := range namedParts(t.node, table) {
+			term := &columnTerm{searchText: newSearchText(column.name, column.comment), column: column}
+			if column.isField && strings.HasPrefix(term.parent(), start) {
+				continue
+			}
 			if strings.HasPrefix(term.name, start) && s.fit(term.searchText, 0) == noFit { // or it is found twice
 				s.offer(candidate{rank: columnRanks[fitOf(term.name, start, 0)], name: term.name, table: t, column: term})
 			}

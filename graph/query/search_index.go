@@ -18,7 +18,7 @@ type searchIndex struct {
 	changedTables, changedJobs map[string]bool
 
 	tables  shelf[string, tableTerm]
-	columns shelf[graph.Column, columnTerm]
+	columns shelf[namedPart, columnTerm]
 	jobs    shelf[string, jobTerm]
 }
 
@@ -37,11 +37,31 @@ type tableTerm struct {
 	node *store.Vertex // nil once the term is withdrawn
 }
 
+// A namedPart is a column, or a field such as addr.zip.
+type namedPart struct {
+	name, comment string
+	isField       bool
+}
+
+func namedParts(n *store.Vertex, table graph.Table) []namedPart {
+	parts := make([]namedPart, 0, len(table.Columns))
+	for _, c := range table.Columns {
+		parts = append(parts, namedPart{name: c.Name, comment: c.Comment})
+	}
+	for _, path := range fieldsOf(n, table.Columns) {
+		parts = append(parts, namedPart{name: path, isField: true})
+	}
+	return parts
+}
+
 type columnTerm struct {
 	searchText
-	column graph.Column
+	column namedPart
 	tables []int32 // places on the shelf of tables
 }
+
+// parent is the path above a field. A text that finds it should not also find all its fields.
+func (t *columnTerm) parent() string { return t.name[:strings.LastIndexByte(t.name, '.')] }
 
 type jobTerm struct {
 	searchText
@@ -128,7 +148,7 @@ func (s *searchIndex) catchUp(ix *store.Index) {
 		s.addJob(ix.Job(id))
 	}
 	if !s.built || s.tables.mostlyWithdrawn() || s.jobs.mostlyWithdrawn() {
-		s.tables, s.columns, s.jobs = shelf[string, tableTerm]{}, shelf[graph.Column, columnTerm]{}, shelf[string, jobTerm]{}
+		s.tables, s.columns, s.jobs = shelf[string, tableTerm]{}, shelf[namedPart, columnTerm]{}, shelf[string, jobTerm]{}
 		for n := range ix.Vertices() {
 			s.addTable(n)
 		}
@@ -146,12 +166,12 @@ func (s *searchIndex) addTable(n *store.Vertex) {
 	table, _ := n.Table()
 	text := newSearchText(n.Name, table.Comment)
 	place := s.tables.add(n.Name, text, tableTerm{text, n})
-	for _, c := range table.Columns {
-		term, known := s.columns.places[graph.Column{Name: c.Name, Comment: c.Comment}]
+	for _, c := range namedParts(n, table) {
+		term, known := s.columns.places[c]
 		if !known {
-			column := graph.Column{Name: strings.Clone(c.Name), Comment: strings.Clone(c.Comment)}
-			text := newSearchText(column.Name, column.Comment)
-			term = s.columns.add(column, text, columnTerm{searchText: text, column: column})
+			c.name, c.comment = strings.Clone(c.name), strings.Clone(c.comment)
+			text := newSearchText(c.name, c.comment)
+			term = s.columns.add(c, text, columnTerm{searchText: text, column: c})
 		}
 		s.columns.items[term].tables = append(s.columns.items[term].tables, place)
 	}

@@ -11,18 +11,16 @@ import (
 // Walk gives the upstream or downstream of a table or column, level by level. Tables at one distance come by name,
 // and the limit keeps the first of them. An unknown table or column gives a *NotFoundError.
 func Walk(ctx context.Context, r store.Reader, q Query) (*Lineage, error) {
-	return store.Ask(ctx, r, func(ix *store.Index) (*Lineage, error) {
-		start, err := ix.LookUp(ctx, q.Table)
-		if err != nil {
+	var unread []graph.File
+	if q.Gaps {
+		var err error
+		if unread, err = r.Unread(ctx); err != nil {
 			return nil, err
 		}
-		w := newWalk(ix, q, start)
-		if q.Column == "" {
-			err = w.followTables(ctx)
-		} else {
-			err = w.followColumns(ctx)
-		}
-		if err != nil {
+	}
+	return store.Ask(ctx, r, func(ix *store.Index) (*Lineage, error) {
+		w := &walk{Query: q, ix: ix, unread: unread}
+		if err := w.follow(ctx); err != nil {
 			return nil, err
 		}
 		return w.finish(ctx)
@@ -33,9 +31,17 @@ type walk struct {
 	Query
 	Lineage
 	ix        *store.Index
+	unread    []graph.File
 	nodes     []*store.Vertex // those admitted, nearest first
 	distances []int
 	places    places // in nodes; refused for a table that was met but not admitted
+
+	starts      []part                // the one of a column walk
+	rowsReached map[*store.Vertex]int // and at what distance
+
+	// A brief walk makes no edges, and does not list the columns of a table whose rows it reaches.
+	brief bool
+	ways  []uint64 // its crossed arcs: the number of the far table, then of the job
 }
 
 // places maps nodes, by number, to their places in a list.
@@ -43,11 +49,16 @@ type places map[int32]int32
 
 const refused = -1
 
-func newWalk(ix *store.Index, q Query, start *store.Vertex) *walk {
-	return &walk{
-		Query: q, Lineage: Lineage{Edges: []graph.Link{}}, ix: ix,
-		nodes: []*store.Vertex{start}, distances: []int{0}, places: places{start.Number: 0},
+func (w *walk) follow(ctx context.Context) error {
+	start, err := w.ix.LookUp(ctx, w.Table)
+	if err != nil {
+		return err
 	}
+	w.Edges, w.nodes, w.distances, w.places = []graph.Link{}, []*store.Vertex{start}, []int{0}, places{start.Number: 0}
+	if w.Column == "" {
+		return w.followTables(ctx)
+	}
+	return w.followColumns(ctx)
 }
 
 func (w *walk) reaches(distance int) bool { return w.Depth <= 0 || distance <= w.Depth }
@@ -84,12 +95,17 @@ func (w *walk) followTables(ctx context.Context) error {
 		var met []*store.Vertex
 		for _, n := range level {
 			for _, a := range n.Arcs[w.Direction] {
-				met = w.meet(met, a.Peer)
+				if met = w.meet(met, a.Peer); w.brief {
+					w.noteJob(a)
+				}
 			}
 			arcs += int(n.Neighbours[w.Direction])
 		}
 		expanded += len(level)
 		level = w.admit(met, distance)
+	}
+	if w.brief {
+		return ctx.Err()
 	}
 	w.Edges = slices.Grow(w.Edges, min(arcs, len(w.nodes)*len(w.nodes)))
 	for _, n := range w.nodes[:expanded] {
@@ -97,6 +113,8 @@ func (w *walk) followTables(ctx context.Context) error {
 	}
 	return ctx.Err()
 }
+
+func (w *walk) noteJob(a store.Arc) { w.ways = append(w.ways, uint64(a.Peer)<<32|uint64(a.JobNumber)) }
 
 // finish describes the admitted tables.
 func (w *walk) finish(ctx context.Context) (*Lineage, error) {
@@ -120,7 +138,10 @@ func (w *walk) finish(ctx context.Context) (*Lineage, error) {
 	}
 	var err error
 	if w.Query.DeadEnds && w.Direction == graph.Downstream {
-		lineage.DeadEnds, err = w.findDeadEnds(ctx, lineage.Tables)
+		lineage.DeadEnds, err = w.deadEnds(ctx)
+	}
+	if w.Query.Gaps && err == nil {
+		lineage.Gaps, err = w.countGaps(ctx)
 	}
 	return &lineage, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -13,24 +14,33 @@ import (
 // A columnWalk follows columns rather than tables. To reach AllColumns of a table is to reach each one that is known.
 type columnWalk struct {
 	*walk
-	seen    map[tableColumn]bool
-	next    map[*store.Vertex][]string // the columns first seen at this level
+	seen    map[tablePart]bool
+	next    map[*store.Vertex][]part // those first seen at this level
 	reached map[*store.Vertex][]ReachedColumn
 	links   map[[2]int32]*graph.Link // by near and far table
 }
 
-type tableColumn struct {
-	table  *store.Vertex
-	column string
+// A part of a table is a column or a field of one. The zero part is the choice of its rows, which shapes all that reads
+// the table, even a count(*) that names no column.
+type part struct{ column, field string }
+
+type tablePart struct {
+	table *store.Vertex
+	part
+}
+
+func compareParts(a, b part) int {
+	return cmp.Or(strings.Compare(a.column, b.column), strings.Compare(a.field, b.field))
 }
 
 func (w *walk) followColumns(ctx context.Context) error {
-	column, err := w.ix.LookUpColumn(ctx, w.nodes[0], w.Column)
+	start, err := lookUpPart(ctx, w.ix, w.nodes[0], w.Column)
 	if err != nil {
 		return err
 	}
-	c := columnWalk{w, map[tableColumn]bool{}, map[*store.Vertex][]string{}, map[*store.Vertex][]ReachedColumn{}, map[[2]int32]*graph.Link{}}
-	c.see(w.nodes[0], column)
+	c := columnWalk{w, map[tablePart]bool{}, map[*store.Vertex][]part{}, map[*store.Vertex][]ReachedColumn{}, map[[2]int32]*graph.Link{}}
+	w.starts, w.rowsReached = []part{start}, map[*store.Vertex]int{}
+	c.see(w.nodes[0], start)
 	for distance := 0; len(c.next) > 0; distance++ {
 		level, err := c.closeLevel(ctx, distance)
 		if err != nil {
@@ -42,9 +52,9 @@ func (w *walk) followColumns(ctx context.Context) error {
 		if err := w.ix.Complete(ctx, slices.Collect(maps.Keys(level)), store.ArcKeys[w.Direction]); err != nil {
 			return err
 		}
-		for n, columns := range level {
+		for n, parts := range level {
 			for _, a := range n.Arcs[w.Direction] {
-				c.cross(n, columns, a)
+				c.cross(n, parts, a)
 			}
 		}
 	}
@@ -52,24 +62,24 @@ func (w *walk) followColumns(ctx context.Context) error {
 	return nil
 }
 
-func (c *columnWalk) see(n *store.Vertex, column string) {
-	if !c.seen[tableColumn{n, column}] {
-		c.seen[tableColumn{n, column}] = true
-		c.next[n] = append(c.next[n], column)
+func (c *columnWalk) see(n *store.Vertex, p part) {
+	if !c.seen[tablePart{n, p}] {
+		c.seen[tablePart{n, p}] = true
+		c.next[n] = append(c.next[n], p)
 	}
 }
 
-// closeLevel admits the tables of the columns just seen, and gives those columns, sorted.
-func (c *columnWalk) closeLevel(ctx context.Context, distance int) (map[*store.Vertex][]string, error) {
+// closeLevel admits the tables of the parts just seen, and gives those parts, sorted.
+func (c *columnWalk) closeLevel(ctx context.Context, distance int) (map[*store.Vertex][]part, error) {
 	var met, whole []*store.Vertex
 	for n := range c.next {
 		met = c.meet(met, n.Number)
 	}
 	c.admit(met, distance)
-	for n, columns := range c.next {
+	for n, parts := range c.next {
 		if c.places[n.Number] == refused {
 			delete(c.next, n)
-		} else if slices.Contains(columns, graph.AllColumns) {
+		} else if slices.Contains(parts, part{column: graph.AllColumns}) {
 			whole = append(whole, n)
 		}
 	}
@@ -81,55 +91,98 @@ func (c *columnWalk) closeLevel(ctx context.Context, distance int) (map[*store.V
 		table, _ := n.Table()
 		named[n] = len(table.Columns) > 0
 		for _, column := range table.Columns {
-			c.see(n, column.Name)
+			c.see(n, part{column: column.Name})
 		}
 	}
 	level := c.next
-	c.next = make(map[*store.Vertex][]string, len(level))
-	for n, columns := range level {
-		slices.Sort(columns)
-		reached := slices.Grow(c.reached[n], len(columns))
-		for _, column := range columns {
-			if column != graph.AllColumns || !named[n] {
-				reached = append(reached, ReachedColumn{column, distance})
+	c.next = make(map[*store.Vertex][]part, len(level))
+	for n, parts := range level {
+		slices.SortFunc(parts, compareParts)
+		for _, p := range parts {
+			switch {
+			case p == part{}:
+				c.rowsReached[n] = distance
+			case p.column == graph.AllColumns && named[n]:
+			case p.field == "" || !c.seen[tablePart{n, part{column: p.column}}]:
+				c.reached[n] = append(c.reached[n], ReachedColumn{p.column, p.field, distance})
 			}
 		}
-		c.reached[n] = reached
 	}
 	return level, nil
 }
 
-// cross follows the column edges of one arc that start at one of a table's columns.
-func (c *columnWalk) cross(n *store.Vertex, columns []string, a store.Arc) {
-	var link *graph.Link
-	follow := func(edge graph.ColumnEdge, far string) {
-		if link == nil {
-			link = c.link(n, a)
+// cross follows one arc from the parts of a table.
+func (c *columnWalk) cross(n *store.Vertex, parts []part, a store.Arc) {
+	fromRows := parts[0] == part{}
+	if fromRows {
+		parts = parts[1:]
+	}
+	crossed := (len(parts) > 0 || c.Direction == graph.Upstream) && c.crossColumns(n, parts, a)
+	if !c.Indirect || a.Peer == n.Number || !fromRows && c.Direction == graph.Downstream {
+		return
+	}
+	columns := n.ColumnEdges(a)
+	countsRows := !columns.More()
+	if fromRows || countsRows {
+		if c.see(n.Peer(a), part{}); !crossed {
+			c.link(n, a)
 		}
-		link.Columns = append(link.Columns, edge)
-		c.see(n.Peer(a), cmp.Or(far, graph.AllColumns)) // a row edge shapes every column of its target
+	}
+	if countsRows && c.Direction == graph.Downstream && !c.brief {
+		c.see(n.Peer(a), part{column: graph.AllColumns})
+	}
+}
+
+// crossColumns follows the column edges of an arc that start at one of the parts, and reports whether there are any.
+func (c *columnWalk) crossColumns(n *store.Vertex, parts []part, a store.Arc) (crossed bool) {
+	var link *graph.Link
+	follow := func(edge graph.ColumnEdge, field string) {
+		field, leads := edge.FollowField(c.Direction, field)
+		if !leads {
+			return
+		}
+		if !crossed {
+			link, crossed = c.link(n, a), true
+		}
+		if link != nil {
+			link.Columns = append(link.Columns, edge)
+		}
+		_, column := c.Direction.Ends(edge.From, edge.To)
+		if c.see(n.Peer(a), part{column, field}); column == "" && !c.brief {
+			c.see(n.Peer(a), part{column: graph.AllColumns}) // a row edge shapes every column of its target
+		}
 	}
 	for cur := n.ColumnEdges(a); cur.More(); {
 		whole := cur // most edges start elsewhere, and are never decoded
 		near := cur.NearColumn(c.Direction)
-		if _, starts := slices.BinarySearch(columns, near); !starts && near != "" && near != graph.AllColumns {
+		at, starts := slices.BinarySearchFunc(parts, near, func(p part, name string) int { return strings.Compare(p.column, name) })
+		if !starts && near != "" && (near != graph.AllColumns || len(parts) == 0) {
 			continue
 		}
 		switch edge := whole.Next(); {
 		case !c.Indirect && !edge.Kind.IsValue():
 		case edge.CopiesAll():
-			for _, column := range columns {
-				edge.From, edge.To = column, column
-				follow(edge, column)
+			for _, p := range parts {
+				edge.From, edge.To = p.column, p.column
+				follow(edge, p.field)
 			}
+		case near == "" || near == graph.AllColumns:
+			follow(edge, "")
 		default:
-			_, far := c.Direction.Ends(edge.From, edge.To)
-			follow(edge, far)
+			for ; at < len(parts) && parts[at].column == near; at++ {
+				follow(edge, parts[at].field)
+			}
 		}
 	}
+	return crossed
 }
 
+// link notes that an arc was crossed. A brief walk has no links.
 func (c *columnWalk) link(n *store.Vertex, a store.Arc) *graph.Link {
+	if c.brief {
+		c.noteJob(a)
+		return nil
+	}
 	link := c.links[[2]int32{n.Number, a.Peer}]
 	if link == nil {
 		link = new(graph.Link)

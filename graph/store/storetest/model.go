@@ -196,7 +196,18 @@ func (m model) moves(q query.Query, at place, edge ownedEdge) (next []place, fol
 	if q.Column == "" {
 		return []place{{table: far}}, []ownedEdge{edge}
 	}
+	// A place with no column is the choice of its table's rows, which also shapes a count(*).
+	byRows, counts := at.column == "", len(edge.Columns) == 0
+	if q.Indirect && far != near && (byRows || counts && q.Direction == graph.Upstream) {
+		next, followed = []place{{table: far}}, []ownedEdge{edge}
+		if followed[0].Columns = nil; counts && q.Direction == graph.Downstream {
+			next = append(next, place{far, graph.AllColumns})
+		}
+	}
 	for _, c := range edge.Columns {
+		if byRows && (q.Direction == graph.Downstream || c.To != "") {
+			continue
+		}
 		if c.From == graph.AllColumns && c.To == graph.AllColumns {
 			c.From, c.To = at.column, at.column
 		}
@@ -205,6 +216,9 @@ func (m model) moves(q query.Query, at place, edge ownedEdge) (next []place, fol
 			part := edge
 			part.Columns = []graph.ColumnEdge{c}
 			next, followed = append(next, place{far, end}), append(followed, part)
+			if c.To == "" && q.Direction == graph.Downstream {
+				next = append(next, place{table: far})
+			}
 		}
 	}
 	return next, followed

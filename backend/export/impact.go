@@ -1,0 +1,68 @@
+package export
+
+import (
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+)
+
+// Impact writes an assessment as CSV. The first cell says what a row is: the verdict, a use, a table or column further
+// downstream, a dead end there, or a doubt.
+func Impact(w io.Writer, a *query.Assessment) error {
+	out := newSheet(w, "row", "table", "column", "how", "distance", "job", "file", "line", "target", "runs", "last_run", "message")
+	out.row("verdict", a.Table, a.Column, string(a.Verdict), "", "", "", "", "", "", "", "")
+	uses := func(row string, uses []query.Usage) {
+		for _, u := range uses {
+			how, lastRun := string(u.How), ""
+			for _, also := range u.Also {
+				how += " " + string(also)
+			}
+			if !u.LastRun.IsZero() {
+				lastRun = u.LastRun.UTC().Format(time.RFC3339)
+			}
+			out.row(row, u.Table, strings.Join(u.Columns, " "), how, "", u.Job, u.File, positive(u.Line), u.Target, positive(u.Runs), lastRun, "")
+		}
+	}
+	table := func(t query.Affected) {
+		row := func(column, how string, distance int) {
+			out.row("downstream", t.Name, column, how, strconv.Itoa(distance), strings.Join(t.Jobs, "\n"), "", "", "", "", "", "")
+		}
+		for _, column := range t.Columns {
+			row(column.Path(), "value", column.Distance)
+		}
+		if t.Rows {
+			row("", "rows", t.Distance)
+		} else if len(t.Columns) == 0 {
+			row("", "", t.Distance)
+		}
+	}
+	uses("use", a.Uses)
+	if a.Itself != nil {
+		table(*a.Itself)
+	}
+	for _, t := range a.Tables {
+		table(t)
+	}
+	uses("dead_end", a.DeadEnds)
+	for _, d := range a.Doubts {
+		about := d.About
+		if about == "" {
+			about = a.Table
+		}
+		out.row("doubt", about, "", d.Code, "", jobOf(d.Gap), d.File, positive(d.Line), "", "", "", d.Message)
+	}
+	return out.flush()
+}
+
+func jobOf(gap graph.Gap) string { return strings.TrimSuffix(gap.Source+"/"+gap.Job, "/") }
+
+func positive(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}

@@ -1,0 +1,223 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+)
+
+type impactPrinter struct {
+	*page
+	*query.Assessment
+	most        int  // rows of each list; 0 for all
+	manySources bool // so that a file's name needs its source's
+	cut         bool
+}
+
+// Impact prints the verdict, then the uses, what lies further down, and the doubts: up to most of each; with 0, all.
+func Impact(w io.Writer, a *query.Assessment, most int) error {
+	p := impactPrinter{page: newPage(w), Assessment: a, most: most}
+	var sources []string
+	for _, use := range slices.Concat(a.Uses, a.DeadEnds) {
+		source, _, _ := strings.Cut(use.Job, "/")
+		sources = append(sources, source)
+	}
+	for _, doubt := range a.Doubts {
+		sources = append(sources, doubt.Source)
+	}
+	p.manySources = len(slices.Compact(sources)) > 1
+
+	var reads, writes, ddl []query.Usage
+	for _, use := range a.Uses {
+		switch {
+		case use.Reads():
+			reads = append(reads, use)
+		case use.How == graph.Write:
+			writes = append(writes, use)
+		default:
+			ddl = append(ddl, use)
+		}
+	}
+	p.verdict(statementsIn(reads), statementsIn(slices.Concat(writes, ddl)))
+	p.section("Read by", p.useRows(reads, false))
+	p.section("Written by", p.useRows(writes, false))
+	p.section("Named in DDL by", p.useRows(ddl, false))
+	p.section("Further downstream", p.tableRows())
+	p.section("Also read downstream by", p.useRows(a.DeadEnds, true))
+	p.section("Doubts", p.doubtRows())
+	if p.cut || a.Truncated {
+		p.line()
+	}
+	if p.cut {
+		p.line(span{faint, "--all lists every one."})
+	}
+	if a.Truncated {
+		p.line(span{yellow, "More tables are downstream: pass --limit 0 for all."})
+	}
+	return p.flush()
+}
+
+func (p *impactPrinter) verdict(readers, others int) {
+	subject := span{bold, graph.JoinFields(p.Table, p.Column)}
+	switch p.Verdict {
+	case query.InUse:
+		text := fill(": {n} {reads|read} it", readers, "statement", "")
+		if len(p.Tables) > 0 {
+			text += fill(", and {n} {lies|lie} downstream", len(p.Tables), "table", "")
+		}
+		p.line(subject, span{plain, " is "}, span{red, "in use"}, span{plain, text + "."})
+		return
+	case query.Unknown:
+		p.line(subject, span{plain, " "}, span{yellow, "may be in use"},
+			span{plain, fill(": nothing is known to read it, but {n} could hide a use.", len(p.Doubts), "gap", "")})
+	default:
+		p.line(subject, span{plain, " is "}, span{green, "unused"}, span{plain, ": nothing reads it, and no gap could hide a use."})
+	}
+	if others > 0 {
+		p.line(span{plain, fill("{n} {has|have} to change with it.", others, "statement", "")})
+	}
+}
+
+func (p *impactPrinter) section(title string, rows [][]span) {
+	if len(rows) == 0 {
+		return
+	}
+	p.line()
+	p.line(span{bold, title})
+	if p.most == 0 || len(rows) <= p.most+1 {
+		p.table("  ", rows)
+		return
+	}
+	p.table("  ", rows[:p.most])
+	p.line(span{faint, "  and " + number(len(rows)-p.most) + " more"})
+	p.cut = true
+}
+
+// placeOf is a file and line, or the name of a logged job.
+func (p *impactPrinter) placeOf(use query.Usage) string {
+	source, job, _ := strings.Cut(use.Job, "/")
+	at := place(graph.Gap{Job: job, File: use.File, Line: use.Line})
+	if use.Runs > 0 {
+		at = job
+	}
+	return p.inSource(source, at)
+}
+
+func (p *impactPrinter) inSource(source, at string) string {
+	if p.manySources && at != "" {
+		return source + "/" + at
+	}
+	return cmp.Or(at, source)
+}
+
+func statementsIn(uses []query.Usage) int {
+	type statement struct {
+		owner, file string
+		line        int
+	}
+	statements := map[statement]bool{}
+	for _, use := range uses {
+		owner := use.Job
+		if use.Runs == 0 && use.File != "" { // a file is one, however many jobs run it
+			owner, _, _ = strings.Cut(use.Job, "/")
+		}
+		statements[statement{owner, use.File, use.Line}] = true
+	}
+	return len(statements)
+}
+
+// useRows gives one row for a statement that several jobs run alike.
+func (p *impactPrinter) useRows(uses []query.Usage, withTable bool) (rows [][]span) {
+	var jobs [][]string
+	places := map[[4]string]int{}
+	for _, use := range uses {
+		cells := [4]string{p.placeOf(use), howOf(use), "", p.columnsOf(use, withTable)}
+		if withTable {
+			cells[1] = use.Table
+		} else if use.Target != "" && use.Reads() {
+			cells[2] = "→ " + use.Target
+		}
+		at, known := places[cells]
+		if !known {
+			at, places[cells], jobs = len(rows), len(rows), append(jobs, nil)
+			rows = append(rows, []span{{cyan, cells[0]}, {plain, cells[1]}, {plain, cells[2]}, {faint, cells[3]}, {faint, runsOf(use)}})
+		}
+		if _, job, _ := strings.Cut(use.Job, "/"); use.Runs == 0 && use.File != "" {
+			jobs[at] = append(jobs[at], job)
+			if len(jobs[at]) > 1 || job != use.File {
+				rows[at][4].text = "in " + some(jobs[at], len(jobs[at]))
+			}
+		}
+	}
+	return rows
+}
+
+func howOf(use query.Usage) string {
+	if use.How == graph.Write || use.How == graph.DDL {
+		return ""
+	}
+	labels := []string{kindLabel(use.How)}
+	for _, how := range use.Also {
+		labels = append(labels, kindLabel(how))
+	}
+	return strings.Join(labels, ", ")
+}
+
+func (p *impactPrinter) columnsOf(use query.Usage, withTable bool) string {
+	switch {
+	case p.Column == "" || withTable:
+		return some(use.Columns, len(use.Columns))
+	case use.Implied && use.Reads():
+		return "through *"
+	case use.Implied:
+		return "by position"
+	case slices.Equal(use.Columns, []string{p.Column}):
+		return ""
+	}
+	return some(use.Columns, len(use.Columns))
+}
+
+func runsOf(use query.Usage) string {
+	if use.Runs == 0 {
+		return ""
+	}
+	if use.LastRun.IsZero() {
+		return Count(use.Runs, "run")
+	}
+	return Count(use.Runs, "run") + ", last " + use.LastRun.Local().Format("2006-01-02 15:04")
+}
+
+func (p *impactPrinter) tableRows() (rows [][]span) {
+	tables := p.Tables
+	if p.Itself != nil {
+		tables = append([]query.Affected{*p.Itself}, tables...)
+	}
+	for _, table := range tables {
+		var columns []string
+		for _, column := range table.Columns {
+			columns = append(columns, column.Path())
+		}
+		what := some(columns, len(columns))
+		if table.Rows {
+			what = strings.TrimPrefix(what+", and which rows it has", ", and ")
+		}
+		rows = append(rows, []span{{faint, strconv.Itoa(table.Distance)}, {plain, table.Name}, {faint, what}})
+	}
+	return rows
+}
+
+func (p *impactPrinter) doubtRows() (rows [][]span) {
+	for _, doubt := range p.Doubts {
+		note := "[" + doubt.Code + "]"
+		if doubt.About != "" {
+			note = "about " + doubt.About + " " + note
+		}
+		rows = append(rows, []span{{cyan, p.inSource(doubt.Source, place(doubt.Gap))}, {plain, doubt.Message}, {faint, note}})
+	}
+	return rows
+}
