@@ -42,7 +42,7 @@ func (t *tracer) insert(insert *sql.Insert) *relation {
 	}
 
 	// These clauses see the row that is there, the row that was to be inserted, and in MySQL the query's tables.
-	t.inserted = t.derive(nil, columns)
+	t.inserted, t.inserting = t.derive(nil, columns), target
 	conflict := t.newScope(sc, 3)
 	t.dependOn(conflict.result, rows)
 	own := source{alias: spec.Alias, relation: &target.rows}
@@ -70,7 +70,11 @@ func (t *tracer) insert(insert *sql.Insert) *relation {
 
 // returning traces RETURNING, whose rows are those of the changed table.
 func (t *tracer) returning(sc *scope, rows *relation, items []sql.Item) *relation {
-	return t.derive(rows, t.items(sc, items))
+	returned := t.derive(rows, t.items(sc, items))
+	if t.keepsUses() && t.ctes == nil {
+		t.needOutputs(returned)
+	}
+	return returned
 }
 
 func (t *tracer) multiInsert(multi *sql.MultiInsert) {

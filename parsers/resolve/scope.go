@@ -90,6 +90,10 @@ func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, fields
 				if c, ok := t.columnOf(src.relation, name[n], at); ok {
 					return c, name[n+1:]
 				}
+				if src.relation == t.inserted && t.inserting != nil && t.inserting.position(name[n]) >= 0 {
+					t.need(t.named(t.inserting, name[n]))
+					return column{name: name[n]}, nil // the INSERT leaves it to its default
+				}
 				if lacking == nil {
 					lacking, lackingAt = src, n
 				}

@@ -90,6 +90,7 @@ func (c *client) each(do func(t *tracer)) {
 	if c.dialect.Name == "mysql" {
 		parser.Frontend = mysql.Parse
 	}
+	parser.Dependencies = s.options.Uses
 	parser.Reset(c.script.Text, c.dialect)
 	for parsed := parser.Next(); parsed != nil; parsed = parser.Next() {
 		if err := parsed.Err; err != nil {

@@ -33,6 +33,7 @@ type tracer struct {
 	ctes        *cte
 	shared      *scope     // the FROM of a multi-insert, for the next query block to take
 	inserted    *relation  // the row that VALUES(c) means, in ON DUPLICATE KEY UPDATE
+	inserting   *tableRef  // the table of that row
 	lambdas     []sql.Name // the parameters in force
 	explaining  bool       // nothing that it would do is done
 	feedsStream bool       // it is a query whose rows a job file writes somewhere

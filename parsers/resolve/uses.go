@@ -46,6 +46,14 @@ func (t *tracer) keepsUses() bool { return t.session.options.Uses && t.session.p
 
 // noteUses comes before the statement's writes are kept, while temporary tables hold what it read from them.
 func (t *tracer) noteUses() {
+	for _, d := range t.parsed.Dependencies {
+		_, def := t.findTable(d.Table)
+		columns := slices.DeleteFunc(slices.Concat(d.Columns, d.Words), func(word string) bool { return def.position(word) < 0 })
+		if def.isOpen() || len(d.Words) == 0 {
+			columns = append(columns, d.Columns...)
+		}
+		t.noteDDL(d.Table, columns...)
+	}
 	for i := range t.steps {
 		d := &t.steps[i]
 		if t.noteReads(d, ""); !d.silent {
@@ -167,7 +175,9 @@ func (t *tracer) noteDDL(name sql.Name, columns ...string) {
 		for _, column := range columns {
 			use.Columns = append(use.Columns, graph.ColumnUse{Name: def.spelling(column), How: graph.DDL})
 		}
-		t.statement.Datasets = append(t.statement.Datasets, def.Name)
+		if !slices.Contains(t.statement.Datasets, def.Name) {
+			t.statement.Datasets = append(t.statement.Datasets, def.Name)
+		}
 		t.addUse(use, false)
 	}
 }

@@ -59,6 +59,16 @@ func TestUses(t *testing.T) {
 			"create table k (a int, b int) with ('connector' = 'kafka', 'topic' = 'Clicks');\nselect b from k", "3 select kafka:Clicks b",
 		},
 		{"in a variable", "mysql", "select max(b) into @most from t", "2 select mysql:t b"},
+		{"an index", "postgres", "create index a on t using btree (b, (c + 1))", "2 ddl postgres:public.t b c"},
+		{"an index of an undeclared table", "postgres", "create unique index on far (x desc, lower(y))", "2 ddl postgres:public.far x y"},
+		{
+			"a foreign key", "postgres", "alter table t add constraint b foreign key (a) references u (k)",
+			"2 ddl postgres:public.t a; 2 ddl postgres:public.u k",
+		},
+		{"a dropped column is not needed", "hive", "alter table t drop column c;\nalter table t change a z int", "2 ddl t; 3 ddl t"},
+		{"a partition that is added", "hive", "alter table far add partition (dt = '1')", "2 ddl far dt"},
+		{"a comment and a grant", "trino", "comment on column t.a is 'b';\ngrant select (k) on u to a", "2 ddl t a; 3 ddl u k"},
+		{"RETURNING", "postgres", "delete from u returning *", "2 write postgres:public.u; 2 select postgres:public.u a* k*"},
 		{"a field", "spark", "select p.zip from (select addr as p from far)", "2 select far addr.zip"},
 		{"a field that is written", "spark", "insert into o select p.zip from (select addr as p from far)", "2 transformation far>o addr.zip; 2 write o a*"},
 	} {

@@ -19,6 +19,8 @@ type Parser struct {
 	Vars func(name string) (string, bool)
 	// Skim reads only DDL, USE and SET, without their queries. Other statements may have a nil Statement.
 	Skim bool
+	// Dependencies fills Parsed.Dependencies.
+	Dependencies bool
 	// Frontend, if set, gets each statement first.
 	Frontend func(text string) (Statement, bool)
 
@@ -35,11 +37,12 @@ type Parser struct {
 
 // Parsed is one statement. It and its tree are valid until the next is read; the strings in them stay valid.
 type Parsed struct {
-	Statement            Statement // nil with Err
-	Text                 string    // from the first token to the last, variables filled in; spans index it
-	Offset, Line, Column int       // in the script; Line and Column count from 1
-	Routine              *Routine  // whose body it is in
-	Loose                []string  // unknown variables that stand for whole clauses
+	Statement            Statement    // nil with Err
+	Text                 string       // from the first token to the last, variables filled in; spans index it
+	Offset, Line, Column int          // in the script; Line and Column count from 1
+	Routine              *Routine     // whose body it is in
+	Loose                []string     // unknown variables that stand for whole clauses
+	Dependencies         []Dependency // of DDL, if Parser.Dependencies asks for them
 	Err                  *Error
 }
 
@@ -209,6 +212,9 @@ func (p *Parser) read() {
 		out.Statement, p.continues = &Other{Verb: "variable"}, true
 	} else if out.Statement = p.statement(); explained {
 		out.Statement = &Explain{Verb: "explain", Statement: out.Statement}
+	}
+	if p.Dependencies {
+		out.Dependencies = p.dependencies(out.Statement, p.first)
 	}
 	if !p.done() && !p.continues && (!p.startsAnother() || p.lacksUnion(out.Statement)) {
 		p.fail("the end of the statement")
