@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // BigQuery is the record of BigQuery's GoogleSQL.
 var BigQuery = &Engine{
@@ -8,11 +12,13 @@ var BigQuery = &Engine{
 	Aliases: []string{"googlesql"},
 	Spelling: Spelling{
 		DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, TripleQuotes: true, HashComments: true,
+		Commands: strings.Fields("undrop assert"),
 	},
 	Syntax: Syntax{
 		DottedQuotes: true, DashedNames: true, FromFirst: true, FromAlone: true, TrailingCommas: true,
-		ValueWords: []string{"current_datetime"}, DateParts: true, ChainedCalls: true, ModelArguments: true,
+		ValueWords: []string{"current_datetime"}, DateParts: DatePartsLast, ModelArguments: true,
 		OptionalInto: true,
+		NestedTables: true, UnnestGivesValue: true,
 	},
 	Meaning: Meaning{
 		System: "bigquery", UnnamedPrefix: "f", PivotNames: AliasThenValue, RowValues: true, BareVariables: true,
@@ -20,6 +26,7 @@ var BigQuery = &Engine{
 			"_table_suffix", "_partitiontime", "_partitiondate", "_file_name", "_change_type", "_change_timestamp",
 		},
 	},
-	Naming:    Naming{Schemas: true},
-	Functions: builtin.Of("bigquery"),
+	Naming:     Naming{Schemas: true},
+	Procedural: BigQueryScripting,
+	Functions:  builtin.Of("bigquery"),
 }

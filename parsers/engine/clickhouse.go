@@ -1,14 +1,25 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // ClickHouse is the record of ClickHouse.
 var ClickHouse = &Engine{
 	Name: "clickhouse",
 	Spelling: Spelling{
 		BackslashEscapes: true, DollarQuotes: true, HashComments: true, SlashComments: true, NestedComments: true,
+		Commands:    strings.Fields("attach detach system exchange exists undrop watch"),
+		ClauseWords: strings.Fields("settings format final array global any all paste"),
+		Synonyms:    map[string]string{"prewhere": "where"},
 	},
-	Syntax: Syntax{FromFirst: true, ScalarWith: true, TrailingCommas: true, JoinStrictness: true, DateParts: true},
+	Syntax: Syntax{
+		FromFirst: true, TrailingCommas: true, DateParts: DatePartsFirst,
+		FileTables: true, NamedExpressions: true, ColumnsFunction: true, Ternary: true, ParametricCalls: true,
+		TypedParameters: true, TablesAfterIn: true,
+	},
 	Meaning: Meaning{
 		System: "clickhouse", DefaultDatabase: "default", ValuesPrefix: "c", ValuesFirst: 1, RenameLeavesSchema: true,
 		InsertsSkipComputed: true, LateralAliases: true,

@@ -1,12 +1,17 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Databricks is the record of Databricks SQL, with Lakeflow's pipelines.
 var Databricks = &Engine{
 	Name: "databricks",
 	Spelling: Spelling{
 		DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, NestedComments: true, DollarQuotes: true,
+		Commands: strings.Fields("undrop reorg convert generate"),
 	},
 	Syntax: Syntax{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
@@ -18,6 +23,7 @@ var Databricks = &Engine{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
 		PivotNames: ValueAlone, LateralAliases: true, BareVariables: true, PseudoColumns: hivePseudoColumns,
 	},
-	Naming:    Naming{Branches: true},
-	Functions: builtin.Of("spark", "databricks"),
+	Naming:     Naming{Branches: true},
+	Procedural: SparkScripting,
+	Functions:  builtin.Of("spark", "databricks"),
 }

@@ -17,7 +17,8 @@ type Engine struct {
 	Syntax
 	Meaning
 	Naming
-	Functions *builtin.Set
+	Procedural *Procedural // nil where there are neither routines nor scripts
+	Functions  *builtin.Set
 }
 
 // All lists the engines. Of two that the evidence speaks for equally, the earlier is taken.

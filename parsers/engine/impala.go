@@ -6,10 +6,14 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 var Impala = &Engine{
 	Name:     "impala",
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true},
-	Syntax:   Syntax{AliasedRows: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true, QueryNeedsAs: true},
+	Syntax: Syntax{
+		AliasedRows: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true, QueryNeedsAs: true,
+		NestedTables: true,
+	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "_c", PartitionsLast: true,
 		RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
+		ElementColumns: []string{"item", "pos", "key", "value"},
 	},
 	Functions: builtin.Of("hive", "impala"),
 }

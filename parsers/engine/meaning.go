@@ -7,13 +7,14 @@ type Meaning struct {
 	SchemaIsLogin   bool   // or else they live in the schema that is called like the user
 
 	// UnnamedPrefix starts the name of an output without an alias, followed by its position. Empty: the expression's text.
-	UnnamedPrefix string
-	ValuesPrefix  string // starts the name of a column of VALUES
-	ValuesFirst   int    // the number of the first
-	CastKeepsName bool   // CAST(c AS t) is still called c
-	CallKeepsName bool   // f(c) is called f
-	ElementIsCol  bool   // posexplode calls its element col, and not val
-	PivotNames    PivotNames
+	UnnamedPrefix  string
+	ValuesPrefix   string   // starts the name of a column of VALUES
+	ValuesFirst    int      // the number of the first
+	CastKeepsName  bool     // CAST(c AS t) is still called c
+	CallKeepsName  bool     // f(c) is called f
+	ElementIsCol   bool     // posexplode calls its element col, and not val
+	ElementColumns []string // that a collection in FROM has beside its fields, where its alias is a table
+	PivotNames     PivotNames
 
 	LocalCatalog       bool // tables and views last only as long as the job, unless a catalog keeps them
 	LastingTemporaries bool // a GLOBAL TEMPORARY table is declared once, and serves many scripts

@@ -16,7 +16,8 @@ var MySQL = &Engine{
 	Meaning: Meaning{
 		System: "mysql", ValuesPrefix: "column_", QueryAddsToList: true, RenameLeavesSchema: true, ExchangeSwaps: true,
 	},
-	Functions: builtin.Of("mysql"),
+	Procedural: StoredPrograms,
+	Functions:  builtin.Of("mysql"),
 }
 
 var utcWords = []string{"utc_date", "utc_time", "utc_timestamp"}

@@ -21,6 +21,7 @@ var ODPS = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "_c", PartitionsLast: true,
 		PseudoColumns: hivePseudoColumns,
 	},
-	Naming:    Naming{ProjectSchemas: true},
-	Functions: builtin.Of("odps"),
+	Naming:     Naming{ProjectSchemas: true},
+	Procedural: MaxComputeScript,
+	Functions:  builtin.Of("odps"),
 }

@@ -16,6 +16,7 @@ var Postgres = &Engine{
 		ShortInserts: true, RowValues: true,
 		PseudoColumns: []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "sysdate"},
 	},
-	Naming:    Naming{Schemas: true, DefaultSchema: "public", QuotedCase: CaseKept},
-	Functions: builtin.Of("postgres"),
+	Naming:     Naming{Schemas: true, DefaultSchema: "public", QuotedCase: CaseKept},
+	Procedural: PLpgSQL,
+	Functions:  builtin.Of("postgres"),
 }

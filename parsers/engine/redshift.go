@@ -1,24 +1,31 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Redshift is the record of Amazon Redshift.
 var Redshift = &Engine{
 	Name: "redshift",
 	Spelling: Spelling{
 		BackslashEscapes: true, DollarQuotes: true, HashTables: true, NestedComments: true, SymbolOperators: true,
+		Commands: strings.Fields("attach detach"),
 	},
 	Syntax: Syntax{
 		Arrow:      ArrowReadsJSON,
 		ValueWords: []string{"user", "sysdate", "current_user_id", "current_aws_account", "current_namespace"},
-		DateParts:  true, TypedStrings: true, PostfixIsNull: true, ConvertTypeFirst: true, SearchPath: true,
+		DateParts:  DatePartsFirst, TypedStrings: true, PostfixIsNull: true, ConvertTypeFirst: true, SearchPath: true,
 		FunctionBodies: true,
+		NestedTables:   true,
 	},
 	Meaning: Meaning{
 		System: "redshift", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,
 		PivotNames: ValueThenAlias, ShortInserts: true, InsertsSkipIdentity: true, LateralAliases: true,
 		PseudoColumns: []string{"$path", "$size", "$spectrum_oid", "oid", "level"},
 	},
-	Naming:    Naming{Schemas: true, DefaultSchema: "public"},
-	Functions: builtin.Of("postgres", "redshift"),
+	Naming:     Naming{Schemas: true, DefaultSchema: "public"},
+	Procedural: PLpgSQL,
+	Functions:  builtin.Of("postgres", "redshift"),
 }

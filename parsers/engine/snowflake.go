@@ -1,14 +1,23 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Snowflake is the record of Snowflake.
 var Snowflake = &Engine{
-	Name:     "snowflake",
-	Spelling: Spelling{BackslashEscapes: true, DollarQuotes: true, SlashComments: true},
+	Name: "snowflake",
+	Spelling: Spelling{
+		BackslashEscapes: true, DollarQuotes: true, SlashComments: true,
+		Commands:    strings.Fields("undrop ls rm"),
+		ClauseWords: strings.Fields("match_condition"),
+	},
 	Syntax: Syntax{
-		EmptySchemas: true, IdentifierClause: true, Stages: true, TrailingCommas: true, DateParts: true,
+		EmptySchemas: true, IdentifierClause: true, Stages: true, TrailingCommas: true, DateParts: DatePartsFirst,
 		ColonPaths: true, Sequences: true, OneAlteration: true,
+		PositionalColumns: true,
 	},
 	Meaning: Meaning{
 		System: "snowflake", ValuesPrefix: "column", ValuesFirst: 1, RenameLeavesSchema: true,
@@ -19,6 +28,7 @@ var Snowflake = &Engine{
 			"metadata$start_scan_time",
 		},
 	},
-	Naming:    Naming{Schemas: true, DefaultSchema: "public", OwnSchema: OwnSchemaOnly, QuotedCase: MixedCaseKept},
-	Functions: builtin.Of("snowflake"),
+	Naming:     Naming{Schemas: true, DefaultSchema: "public", OwnSchema: OwnSchemaOnly, QuotedCase: MixedCaseKept},
+	Procedural: SnowflakeScripting,
+	Functions:  builtin.Of("snowflake"),
 }

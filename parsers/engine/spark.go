@@ -1,12 +1,19 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Spark is the record of Spark SQL.
 var Spark = &Engine{
-	Name:     "spark",
-	Aliases:  []string{"sparksql", "spark-sql"},
-	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, NestedComments: true},
+	Name:    "spark",
+	Aliases: []string{"sparksql", "spark-sql"},
+	Spelling: Spelling{
+		DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, NestedComments: true,
+		Commands: strings.Fields("reorg convert generate"),
+	},
 	Syntax: Syntax{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
 		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
@@ -18,6 +25,7 @@ var Spark = &Engine{
 		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true, BareVariables: true,
 		PseudoColumns: hivePseudoColumns,
 	},
-	Naming:    Naming{Branches: true},
-	Functions: builtin.Of("spark"),
+	Naming:     Naming{Branches: true},
+	Procedural: SparkScripting,
+	Functions:  builtin.Of("spark"),
 }

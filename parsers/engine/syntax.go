@@ -19,15 +19,14 @@ type Syntax struct {
 	FromFirst          bool // FROM t SELECT a
 	FromAlone          bool // FROM t
 	MapReduce          bool // MAP a USING 'script'
-	Abbreviations      bool // SEL, INS, UPD, DEL, CT
 	Top                bool // TOP (n), in writes too
 	AliasFirst         bool // SELECT alias = expr
 	ColonAliases       bool // SELECT alias: expr
-	ScalarWith         bool // WITH expr AS name
+	NamedExpressions   bool // WITH expr AS name, f(expr AS name); any alias may be used anywhere in its block
 	TrailingCommas     bool // SELECT a, FROM t
 	EmptySelects       bool // SELECT FROM t
 	IntoVariables      bool // SELECT a INTO name sets a variable, and makes no table
-	RegexColumns       bool // `(dt)?+.+`, COLUMNS('regex')
+	RegexColumns       bool // `(dt)?+.+`
 	AliasedRows        bool // VALUES (1 AS a), and VALUES (1) t (a)
 	ValuesFunction     bool // VALUES(c) is a call
 	BareHints          bool // t (NOLOCK)
@@ -36,12 +35,15 @@ type Syntax struct {
 	PivotTakesAll      bool // PIVOT applies to the whole FROM, and not to its last table
 	StreamReads        bool // FROM STREAM t
 	ParameterisedViews bool // FROM v(t, 1)
-	JoinStrictness     bool // ANY, ALL, GLOBAL and ARRAY before JOIN, and FINAL after a table, are no aliases
+	NestedTables       bool // FROM t, t.items looks into a column
+	UnnestGivesValue   bool // in UNNEST(a) AS x, x is the element and not a table
+	PositionalColumns  bool // $1 is the first column
+	ColumnsFunction    bool // COLUMNS('regex') is a star
 
 	// Expressions.
 	Arrow               Arrow
 	ValueWords          []string // that stand for a value, as SYSDATE does, and are never columns
-	DateParts           bool     // a word such as dd or day among the arguments of a date function is no column
+	DateParts           DateParts
 	TypedStrings        bool     // any type name before a string makes a constant
 	BareIntervals       bool     // 30 days
 	StringIntervals     bool     // '30' days
@@ -54,7 +56,13 @@ type Syntax struct {
 	BinaryOperator      bool     // BINARY a
 	ConvertTypeFirst    bool     // CONVERT(type, a)
 	ConvertTypeLast     bool     // CONVERT(a, type)
-	XMLMethods          bool     // a.value('/x', 'int')
+	Methods             []string // in a.value(x), a is a column. One that ends in * stands for all that start so
+	StaticMethods       bool     // type::f(a)
+	Ternary             bool     // a ? b : c
+	ParametricCalls     bool     // quantile(0.9)(a)
+	TypedParameters     bool     // {name:Type}
+	TablesAfterIn       bool     // a IN t
+	MiningFunctions     bool     // PREDICTION(model USING a, b)
 	ChainedCalls        bool     // a.upper() is upper(a)
 	ModelArguments      bool     // f(MODEL m)
 	FunctionPrefixes    bool     // project:f(a), ::f(a)
@@ -94,4 +102,14 @@ const (
 	ArrowMakesLambda Arrow = iota
 	ArrowReadsJSON
 	ArrowDoesEither // it reads JSON if a constant follows
+)
+
+// DateParts says where a date function takes a bare word such as DAY, which is then no column.
+type DateParts uint8
+
+// The places of a date part. Every engine has it in EXTRACT and TIMESTAMPADD.
+const (
+	DatePartsQuoted DateParts = iota
+	DatePartsFirst            // DATEADD(day, 1, a)
+	DatePartsLast             // DATE_DIFF(a, b, DAY)
 )

@@ -57,14 +57,17 @@ func datasetsBehind(connector, ownName string, o options) []Dataset {
 		}
 		return []Dataset{{Connection: at, Name: name}}
 	}
-	family, _, _ := strings.Cut(strings.TrimPrefix(connector, "upsert-"), "-")
+	family, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(connector, "upsert-"), "read_"), "-")
+	if strings.Contains(family, "postgres") {
+		family = "postgres"
+	}
 	switch {
 	case family == "print" || family == "blackhole" || family == "datagen" || family == "faker":
 		return nil // whatever options LIKE has left them
 	case family == "kafka" || family == "pulsar":
-		at := Connection{System: family, Host: o.host("properties.bootstrap.servers", "kafka.bootstrap.servers")}
+		at := Connection{System: family, Host: o.host("properties.bootstrap.servers", "kafka.bootstrap.servers", "kafka_broker_list", "bootstrapservers")}
 		var topics []Dataset
-		for topic := range strings.FieldsFuncSeq(o.get("topic", "topics", "kafka.topic", "subscribe"), isListSeparator) {
+		for topic := range strings.FieldsFuncSeq(o.get("topic", "topics", "kafka.topic", "subscribe", "kafka_topic", "kafka_topic_list"), isListSeparator) {
 			topics = append(topics, one(at, topic)...)
 		}
 		return append(topics, one(at, o.get("topic-pattern"))...)
@@ -110,7 +113,7 @@ func datasetsBehind(connector, ownName string, o options) []Dataset {
 			system = hint.system
 		}
 	}
-	return one(Connection{System: system, Host: o.host("host"), Database: o.get("database-name", "database", "dbname")}, name)
+	return one(Connection{System: system, Host: o.host("host"), Database: o.get("database-name", "database", "dbname", "db"), Schema: o.get("schema")}, name)
 }
 
 func isListSeparator(r rune) bool { return r == ';' || r == ',' || r == ' ' }
@@ -179,6 +182,24 @@ func (t *tracer) connect(def *table, create *sql.CreateTable, p place) {
 		// Which table a folder holds is known only once all DDL has been read.
 		def.Derived = def.Derived || dataset.Path != ""
 	}
+}
+
+// remoteRows gives the rows of the datasets that a function such as mysql(...) names.
+func (t *tracer) remoteRows(entry *sql.Source) *relation {
+	o := options(entry.Remote)
+	datasets := datasetsBehind(o.get("connector"), "", o)
+	if len(datasets) == 0 {
+		t.warn(graph.GapUnsupported, o.get("connector"), entry.Span, "the tables that "+o.get("connector")+" reads are not traced")
+		return t.derive(nil, []column{{name: graph.AllColumns}})
+	}
+	def := t.session.dataset(datasets[0]).clone()
+	for _, dataset := range datasets[1:] {
+		def.twins = append(slices.Clip(def.twins), t.session.dataset(dataset))
+	}
+	t.checkDataset(def.Name, entry.Span)
+	ref := t.ref(def.Name, def)
+	ref.read = true
+	return &ref.rows
 }
 
 // checkBorrowed reports a local name that the job leaves to others to declare, if they lead it to different datasets.

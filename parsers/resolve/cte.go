@@ -1,6 +1,10 @@
 package resolve
 
-import "github.com/riverhead-lineage/riverhead/parsers/sql"
+import (
+	"slices"
+
+	"github.com/riverhead-lineage/riverhead/parsers/sql"
+)
 
 // A cte is one entry of a WITH clause. Those in force form a list, the newest first.
 type cte struct {
@@ -34,7 +38,9 @@ func (t *tracer) with(list []sql.CTE, recursive bool, outer *scope) {
 		}
 	}
 	for i := range ctes {
-		t.cteRelation(&ctes[i])
+		if ctes[i].Value == nil {
+			t.cteRelation(&ctes[i])
+		}
 	}
 	t.shared = shared
 }
@@ -56,7 +62,9 @@ func (t *tracer) cteRelation(c *cte) *relation {
 	ctes, probing := t.ctes, t.probing
 	t.ctes, t.probing, c.tracing = c.sees, 0, true
 	c.relation = t.derive(nil, nil)
-	if c.Write != nil {
+	if c.Value != nil { // a IN name
+		c.relation = t.derive(nil, []column{t.value(t.newScope(c.outer, 0), c.Value)})
+	} else if c.Write != nil {
 		c.relation = t.rename(t.write(c.Write), c.Columns, sql.Span{})
 	} else {
 		t.traceCTE(c)
@@ -72,8 +80,9 @@ func (t *tracer) traceCTE(c *cte) {
 		if len(c.Added) > 0 {
 			mark := len(t.outputs)
 			t.outputs = append(t.outputs, c.relation.columns...)
-			for _, name := range c.Added {
-				t.outputs = append(t.outputs, column{name: name})
+			for _, added := range c.Added {
+				keys, _ := split(c.relation.columns, func(c column) bool { return slices.Contains(added.From, c.name) })
+				t.outputs = append(t.outputs, t.blend(added.Name, use{kind: transformation}, keys...))
 			}
 			c.relation = t.derive(c.relation, t.takeColumns(mark))
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -72,7 +71,7 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 	case sql.Subquery, sql.TableArg:
 		rel := t.query(e.Query, sc)
 		t.dependOn(sc.result, rel)
-		t.mention(t.blend("", use{}, t.columnsOf(rel)...), e, false, u)
+		t.mention(t.valueOfRows(rel, e), e, false, u)
 	case sql.Exists:
 		t.probing++
 		t.dependOn(sc.result, t.query(e.Query, sc))
@@ -88,6 +87,11 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 		} else {
 			t.exprs(sc, e.Args, t.wanting(u, e.Text))
 		}
+	case sql.Key:
+		t.exprs(sc, e.Args, t.wantingKey(u, e))
+	case sql.Element:
+		t.exprs(sc, e.Args[:min(1, len(e.Args))], u.keeping(transformation))
+		t.exprs(sc, e.Args[min(1, len(e.Args)):], u.atLeast(transformation))
 	case sql.Operator:
 		t.operator(sc, e, u)
 	case sql.Row:
@@ -207,7 +211,7 @@ func (t *tracer) noteFunction(name sql.Name) string {
 	}
 	bare := name[len(name)-1]
 	if len(name) == 1 || name[0] == "pg_catalog" {
-		if builtin.Has(t.dialect.Name, bare) && !slices.Contains(t.overrides, bare) {
+		if t.dialect.Functions.Has(bare) && !slices.Contains(t.overrides, bare) {
 			return bare
 		}
 	}

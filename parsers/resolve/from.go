@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +47,15 @@ func hide(sources []source) {
 func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 	src := source{alias: entry.Alias}
 	columns := entry.Columns
-	switch {
+	switch elements := t.elementRows(sc, entry); {
+	case elements != nil:
+		src.relation, columns = elements, nil
+		if len(entry.Table) > 0 {
+			src.alias = cmp.Or(src.alias, entry.Table[len(entry.Table)-1])
+		}
+		if elements.position(src.alias) == 0 && t.dialect.NestedTables { // the alias is the element, and no table
+			src.alias = ""
+		}
 	case len(entry.Table) > 0:
 		if src.relation = t.readTable(entry.Table, entry.Span); src.relation == nil {
 			return
@@ -58,8 +67,10 @@ func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 			src.alias, src.name = strings.TrimPrefix(entry.Table[len(entry.Table)-1], "@"), entry.Table
 		}
 	case entry.Path != "":
-		ref := t.tableAt(entry.Path, false, entry.Span)
+		ref := t.folderAt(entry.Path, false, entry.Span)
 		ref.read, src.relation = true, &ref.rows
+	case entry.Remote != nil:
+		src.relation = t.remoteRows(entry)
 	case entry.Query != nil && entry.Lateral:
 		src.relation = t.query(entry.Query, sc)
 	case entry.Query != nil:
@@ -156,7 +167,7 @@ func (t *tracer) joinUsing(sc *scope, entry *sql.Source, split int) {
 		}
 	}
 	hide(sc.sources)
-	sc.sources = append(sc.sources, source{relation: t.derive(nil, t.takeColumns(mark))})
+	sc.sources = append(sc.sources, source{alias: entry.UsingAlias, relation: t.derive(nil, t.takeColumns(mark))})
 }
 
 func (t *tracer) commonColumns(left, right *relation, at sql.Span) (names []string) {

@@ -205,7 +205,7 @@ func (t *tracer) generatedNames(name string, exprs []*sql.Expr, args []column, a
 		names := []string{"col"}
 		if slices.Equal(elements, mapElements) || len(args) == 1 && t.typeOf(args[0]) == "" && t.seemsMap(exprs[0]) {
 			names = mapElements
-		} else if name == "posexplode" && t.dialect.Name != "spark" {
+		} else if name == "posexplode" && !t.dialect.ElementIsCol {
 			names = []string{"val"}
 		}
 		if name == "posexplode" {

@@ -11,7 +11,7 @@ import (
 
 func (t *tracer) target(spec *sql.Target) *tableRef {
 	if len(spec.Table) == 0 {
-		return t.tableAt(spec.Path, spec.Local, spec.Span)
+		return t.folderAt(spec.Path, spec.Local, spec.Span)
 	}
 	return t.withOptions(t.tableNamed(spec.Table, spec.Span), spec.Options, spec.Span)
 }

@@ -36,6 +36,9 @@ func (t *tracer) queryScope(q *sql.Query, outer *scope) *scope {
 	sc.aliases = aliasesFirst
 	t.keys(sc, sorting, q.OrderBy)
 	t.shape(sc, filter, q.Limit...)
+	if q.Select != nil && q.Select.AsValue && len(sc.result.columns) == 1 {
+		sc.result.columns = t.fieldColumns(sc.result.columns[0], q.Select.Items[0].Expr.Span)
+	}
 	t.ctes = ctes
 	return sc
 }

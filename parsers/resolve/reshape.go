@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -23,6 +24,8 @@ func (t *tracer) reshape(sc *scope, entry *sql.Source) *relation {
 		t.unpivot(inner, r.Unpivot, in, entry.Span)
 	case r.Match != nil:
 		t.match(inner, r.Match, in)
+	case r.Model != nil:
+		t.model(inner, r.Model)
 	}
 	inner.result.columns = t.takeColumns(mark)
 	return inner.result
@@ -54,7 +57,14 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 		used = mentioned(used, aggregate.Expr)
 	}
 	mark, rows := len(t.outputs), len(t.pending)
-	t.passOthers(in, used)
+	if p.GroupBy == nil {
+		t.passOthers(in, used)
+	}
+	for _, key := range p.GroupBy {
+		name, _ := t.itemName(&sql.Item{Expr: key}, 0)
+		c := t.value(sc, key).as(name)
+		t.outputs = append(t.outputs, c)
+	}
 	for _, c := range t.outputs[mark:] {
 		t.push(c.origins, use{kind: groupBy, span: spanOf(c)})
 	}
@@ -68,24 +78,32 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 		}
 		aggregates[i] = t.blend("", use{}, parts...)
 	}
+	t.shape(sc, filter, p.Among)
+	switch {
+	case len(p.Keys) == 0:
+		for i, aggregate := range p.Aggregates {
+			t.outputs = append(t.outputs, aggregates[i].as(t.pivotName(aggregate)))
+		}
+	case len(p.Values) == 0: // the data names the columns
+		for _, key := range p.Keys {
+			aggregates = append(aggregates, t.blend("", use{kind: conditional, span: key.Span}, t.value(sc, key)))
+		}
+		t.outputs = append(t.outputs, t.blend(graph.AllColumns, use{}, aggregates...))
+	}
 	for _, value := range p.Values {
-		t.shape(sc, filter, subqueryOf(value.Expr))
 		t.spend(len(aggregates))
 		for i, aggregate := range p.Aggregates {
 			name := t.pivotName(value)
-			if len(aggregates) > 1 || aggregate.Alias != "" && t.dialect.PivotNames != engine.ValueAlone {
+			switch rule := t.dialect.PivotNames; {
+			case len(aggregates) == 1 && (aggregate.Alias == "" || rule == engine.ValueAlone):
+			case rule == engine.AliasThenValue:
+				name = t.pivotName(aggregate) + "_" + name
+			default:
 				name += "_" + t.pivotName(aggregate)
 			}
 			t.outputs = append(t.outputs, aggregates[i].as(name))
 		}
 	}
-}
-
-func subqueryOf(e *sql.Expr) *sql.Expr {
-	if e.Query == nil {
-		return nil
-	}
-	return e
 }
 
 func (t *tracer) pivotName(item sql.Item) string {
@@ -94,6 +112,8 @@ func (t *tracer) pivotName(item sql.Item) string {
 		return item.Alias
 	case e.Kind == sql.Column:
 		return e.Name[len(e.Name)-1]
+	case e.Kind == sql.Integer && t.dialect.PivotNames == engine.AliasThenValue:
+		return "_" + e.Text
 	case e.Kind == sql.String && t.dialect.PivotNames != engine.QuotedValueThenAlias:
 		return strings.ToLower(e.Text)
 	}
@@ -102,8 +122,22 @@ func (t *tracer) pivotName(item sql.Item) string {
 
 func (t *tracer) unpivot(sc *scope, u *sql.Unpivot, in []column, at sql.Span) {
 	var used []string
+	var groups [][]column
 	for _, group := range u.Groups {
 		used = mentioned(used, group...)
+		if len(group) == 1 && group[0].Kind == sql.Star { // COLUMNS(...)
+			mark := len(t.outputs)
+			t.star(sc, group[0])
+			for _, c := range t.takeColumns(mark) {
+				used, groups = append(used, c.name), append(groups, []column{c})
+			}
+			continue
+		}
+		values := make([]column, len(group))
+		for i, e := range group {
+			values[i] = t.value(sc, e)
+		}
+		groups = append(groups, values)
 	}
 	t.passOthers(in, used)
 	for _, label := range u.Labels {
@@ -111,9 +145,9 @@ func (t *tracer) unpivot(sc *scope, u *sql.Unpivot, in []column, at sql.Span) {
 	}
 	for i, name := range u.Values {
 		var parts []column
-		for _, group := range u.Groups {
+		for _, group := range groups {
 			if i < len(group) {
-				parts = append(parts, t.value(sc, group[i]))
+				parts = append(parts, group[i])
 			}
 		}
 		t.outputs = append(t.outputs, t.blend(name, use{span: at}, parts...))
@@ -141,4 +175,25 @@ func (t *tracer) match(sc *scope, m *sql.Match, in []column) {
 	if m.AllRows {
 		t.passOthers(in, mentioned(nil, keys...))
 	}
+}
+
+// model traces Oracle's MODEL, whose rules move values between measures until none gains an origin.
+func (t *tracer) model(sc *scope, m *sql.Model) {
+	t.shape(sc, filter, m.Where)
+	t.shape(sc, groupBy, m.GroupBy...)
+	columns := t.items(sc, m.Columns)
+	cells := t.newScope(sc.parent, 1)
+	cells.sources = append(cells.sources, source{relation: t.derive(nil, columns)})
+	for grown := true; grown; {
+		grown = false
+		for _, rule := range m.Rules {
+			if i := cells.sources[0].relation.position(rule.Columns[0][0]); i >= 0 {
+				before := len(columns[i].origins)
+				columns[i] = t.blend(columns[i].name, use{}, columns[i], t.value(cells, rule.Value))
+				grown = grown || len(columns[i].origins) > before
+			}
+		}
+	}
+	t.dependOn(sc.result, cells.result)
+	t.outputs = append(t.outputs, columns...)
 }

@@ -20,6 +20,7 @@ type scope struct {
 	places  map[string]int // of the first placed items of earlier
 	placed  int
 	aliases aliasRule
+	named   namedExpressions
 }
 
 // aliasRule says how the current clause sees the select list's aliases.
@@ -120,6 +121,9 @@ func (t *tracer) columnOf(rel *relation, name string, at sql.Span) (column, bool
 // bare finds an unqualified column, from the innermost scope outwards.
 func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 	for level := sc; level != nil; level = level.parent {
+		if c, ok := t.engineColumn(level, name, at); ok {
+			return c
+		}
 		rule := level.aliases
 		if rule == aliasesFirst {
 			if c, ok := level.item(name); ok {

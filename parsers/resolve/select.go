@@ -22,7 +22,7 @@ func (t *tracer) block(sel *sql.Select, outer *scope) *scope {
 	if sel.Distinct {
 		t.rowRule(sc.result, "distinct", nil)
 	}
-	sc.windows = sel.Windows
+	sc.windows, sc.named.items = sel.Windows, sel.Named
 	t.from(sc, sel.From)
 	if len(sc.sources) > 1 && slices.ContainsFunc(sc.sources, isOpenTable) {
 		t.noteQualified(sc, sel.Where)
@@ -125,7 +125,7 @@ func (t *tracer) itemName(item *sql.Item, position int) (name string, unnamed bo
 		return cmp.Or(e.Text, graph.AllColumns), false
 	case t.dialect.UnnamedPrefix != "":
 		return t.dialect.UnnamedPrefix + strconv.Itoa(position), true
-	case t.dialect.Name == "postgres" && e.Kind == sql.Call && len(e.Name) > 0:
+	case t.dialect.CallKeepsName && e.Kind == sql.Call && len(e.Name) > 0:
 		return e.Name[len(e.Name)-1], true
 	}
 	return strings.ToLower(t.textOf(item.Expr.Span)), true
@@ -144,6 +144,7 @@ func (t *tracer) star(sc *scope, e *sql.Expr) {
 	t.spend(len(t.outputs) - mark)
 	if e.Extra != nil {
 		t.adjustStar(sc, e, mark)
+		t.changeStar(sc, e, mark)
 	}
 	for i := mark; i < len(t.outputs); i++ {
 		c := &t.outputs[i]

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -41,11 +40,11 @@ func (t *tracer) functionOverTables(sc *scope, e *sql.Expr, lateral bool) *relat
 	switch {
 	case table >= 0 && isWindow:
 		return t.windowFunction(sc, e, args[table], args)
-	case t.dialect.Name == "odps" && !lateral && !builtin.Has("odps", name):
+	case t.dialect.ParameterisedViews && !lateral && !t.dialect.Functions.Has(name):
 		return t.parameterisedView(sc, e)
 	case table >= 0:
 		return t.polymorphic(sc, e, args)
-	case readsElsewhere(e.Name), !lateral && !builtin.Has(t.dialect.Name, name) && len(mentioned(nil, args...)) == 0:
+	case readsElsewhere(e.Name), !lateral && !t.dialect.Functions.Has(name) && len(mentioned(nil, args...)) == 0:
 		t.warn(graph.GapUnsupported, strings.Join(e.Name, "."), e.Span,
 			"the tables that "+strings.Join(e.Name, ".")+" reads are not traced")
 	}
@@ -64,7 +63,8 @@ func withoutName(arg *sql.Expr) *sql.Expr {
 func readsElsewhere(name sql.Name) bool {
 	switch name[len(name)-1] {
 	case "query", "raw_query", "native_query", "procedure", "dblink", "openquery", "openrowset", "crosstab",
-		"table_changes", "read_files", "files", "s3", "hdfs":
+		"table_changes", "read_files", "files", "s3", "hdfs", "merge", "external_query", "postgres_query", "mysql_query", "mysql_scan",
+		"sqlite_scan", "sqlite", "odbc", "opendatasource", "result_scan", "to_query", "read_kinesis", "read_pubsub", "read_pulsar":
 		return true
 	}
 	return false

@@ -1,8 +1,26 @@
 package sql
 
+import (
+	"slices"
+	"strings"
+)
+
 // call: name "(" arguments ")", and the clauses that follow an aggregate.
 func (p *grammar) call(name Name, first int) *Expr {
+	if len(name) == 2 && p.dialect.DashedNames {
+		name = p.namespaced(name)
+	}
 	bare := name[len(name)-1]
+	if len(name) > 1 && p.isMethod(name) {
+		object := p.node(Column, first)
+		object.Name, object.End = name[:len(name)-1], p.ahead(-3).end-p.base
+		if !p.dialect.ChainedCalls {
+			return p.method(object, first)
+		}
+		e := p.call(name[len(name)-1:], first)
+		e.Args = append([]*Expr{object}, e.Args...)
+		return e
+	}
 	if len(name) == 1 {
 		if e := p.specialCall(bare, first); e != nil {
 			return e
@@ -22,10 +40,13 @@ func (p *grammar) call(name Name, first int) *Expr {
 	} else {
 		p.arguments(e, bare)
 	}
-	if p.dialect.XMLMethods && len(name) > 1 && isAny(bare, "value", "query", "exist", "nodes") { // a method of an XML column
-		column := p.node(Column, first)
-		column.Name, e.Kind, e.Name = name[:len(name)-1], Operator, nil
-		e.Args = append(e.Args, column)
+	if p.dialect.ParametricCalls && p.is("(") && !p.startsQuery(0) {
+		parameters := e.Args
+		e.Args = nil
+		p.arguments(e, bare)
+		for _, parameter := range parameters {
+			e.Args = p.operand(e.Args, parameter)
+		}
 	}
 	if p.isString(0) && p.dialect.TypedStrings { // varchar(3) 'abc'
 		p.at++
@@ -35,6 +56,29 @@ func (p *grammar) call(name Name, first int) *Expr {
 	}
 	e.Span = p.since(first)
 	return e
+}
+
+// namespaced gives BigQuery's SAFE.f the name f, and its NET.HOST a name of one part.
+func (p *grammar) namespaced(name Name) Name {
+	if name[0] == "safe" {
+		return name[1:]
+	}
+	if whole := name[0] + "." + name[1]; p.dialect.Functions.Has(whole) {
+		return Name{whole}
+	}
+	return name
+}
+
+// isMethod reports whether the first parts of a function's name are a column.
+func (p *grammar) isMethod(name Name) bool {
+	bare := name[len(name)-1]
+	if p.dialect.ChainedCalls {
+		return p.dialect.Functions.Has(bare) && !isAny(name[len(name)-2], "main", "pg_catalog", "system")
+	}
+	return name[len(name)-2] != "dbo" && slices.ContainsFunc(p.dialect.Methods, func(method string) bool {
+		prefix, open := strings.CutSuffix(method, "*")
+		return bare == method || open && strings.HasPrefix(bare, prefix)
+	})
 }
 
 func (p *grammar) extra(e *Expr) *Extra {
@@ -51,9 +95,19 @@ func (p *grammar) specialCall(name string, first int) *Expr {
 	case name == "cast" || name == "try_cast" || name == "safe_cast" || name == "treat" || name == "xmlcast":
 		end := p.open()
 		value = p.expr()
-		p.want("as")
-		p.dataType()
+		if p.dialect.NamedExpressions && p.is("as") && isAny(p.peek(2), ",", "as") {
+			p.aliased = append(p.aliased, Item{Expr: value, Alias: p.alias()})
+		}
+		if !p.dialect.NamedExpressions || !p.take(",") {
+			p.want("as")
+			p.dataType()
+		}
 		p.close(end)
+	case name == "columns" && p.dialect.ColumnsFunction:
+		return p.columnsStar(first)
+	case name == "identity" && p.dialect.ConvertTypeFirst:
+		p.skip()
+		return p.node(Constant, first)
 	case (name == "convert" || name == "try_convert") && p.dialect.ConvertTypeFirst:
 		end := p.open()
 		p.dataType()
@@ -72,29 +126,6 @@ func (p *grammar) specialCall(name string, first int) *Expr {
 	return e
 }
 
-// takesUnit reports whether a function's first argument is a word such as DAY.
-func (p *grammar) takesUnit(name string) bool {
-	switch name {
-	case "extract":
-		return p.peek(1) == "from"
-	case "timestampadd", "timestampdiff", "timediff", "get_format":
-		return p.peek(1) == "," && (name != "timediff" || isTimeUnit(p.peek(0)) && p.argumentsLeft() == 3)
-	case "dateadd", "datediff", "date_add", "date_diff", "datepart", "datename", "datetrunc", "datediff_big":
-		return p.peek(1) == "," && (p.dialect.ConvertTypeFirst || isTimeUnit(p.peek(0)) && p.argumentsLeft() == 3)
-	}
-	return false
-}
-
-func (p *grammar) argumentsLeft() int {
-	n := 1
-	for i := p.at; p.tokens[i].kind != endToken && p.tokens[i].text != ")"; i = max(i, int(p.tokens[i].partner)) + 1 {
-		if p.tokens[i].text == "," {
-			n++
-		}
-	}
-	return n
-}
-
 // arguments: "(" [DISTINCT] argument {separator argument} ")". SQL's own functions have words among their arguments.
 func (p *grammar) arguments(e *Expr, name string) {
 	end := p.open()
@@ -102,18 +133,24 @@ func (p *grammar) arguments(e *Expr, name string) {
 		p.at++
 	}
 	switch {
-	case p.takesUnit(name):
-		p.at += 2
+	case name == "extract" && (p.peek(1) == "from" || p.peek(1) == "(" && p.after(1).text == "from"):
+		p.at++
+		p.skipBrackets()
+		p.at++
+	case p.dialect.MiningFunctions && isMiningFunction(name):
+		p.miningArguments(e, end)
+		return
 	case name == "trim":
 		if !isAny(p.peek(1), ")", ",", ".") {
 			p.takeAny("both", "leading", "trailing")
 		}
 		p.take("from")
 	case name == "xmlelement" || name == "xmlpi":
-		if p.take("name") {
+		if p.isName(1) && p.take("name") || p.isName(0) && isAny(p.peek(1), ",", ")") {
 			p.label()
 			p.take(",")
 		}
+		p.take("evalname")
 	case name == "xmlparse" || name == "xmlserialize":
 		p.takeAny("document", "content")
 	case p.is("on"): // a partitioned table function: f(ON t PARTITION BY k arg1(x))
@@ -123,17 +160,29 @@ func (p *grammar) arguments(e *Expr, name string) {
 		p.close(end)
 		return
 	}
-	for !p.is(")") {
+	word := p.wordPlace(name)
+	for place := 0; !p.is(")"); place++ {
+		if place == word && p.skipsWord(name) {
+			if !p.take(",") {
+				break
+			}
+			continue
+		}
 		if name == "json_object" || name == "json_objectagg" {
 			_ = !isAny(p.peek(1), ",", ":", "value") && p.take("key")
 		}
-		if p.endsArguments() || name == "normalize" && len(e.Args) == 1 && p.takeAny("nfc", "nfd", "nfkc", "nfkd") {
+		if p.endsArguments() {
 			break
 		}
-		e.Args = p.exprLists.Append(e.Args, p.argument())
-		if (name == "struct" || name == "descriptor") && p.isName(0) && p.tok().role&clause == 0 {
-			p.dataType() // or the name of a field
+		first := p.at
+		arg := p.argument()
+		switch {
+		case name == "struct" && (p.is("as") || p.isName(0) && p.tok().role&clause == 0):
+			arg = p.nameArgument(p.alias(), arg, first)
+		case name == "descriptor" && p.isName(0) && p.tok().role&clause == 0:
+			p.dataType()
 		}
+		e.Args = p.exprLists.Append(e.Args, arg)
 		if p.is(")") || !p.argumentSeparator(e) {
 			break
 		}
@@ -158,11 +207,9 @@ func (p *grammar) functionOptions(e *Expr, end int) {
 func (p *grammar) argument() *Expr {
 	first := p.at
 	if next := p.peek(1); (next == "=>" || next == ":=") && p.isName(0) {
-		p.at += 2
-		value := p.argumentValue()
-		e := p.node(Operator, first)
-		e.Text, e.Args = "name", p.exprLists.Append(nil, value)
-		return e
+		name := p.identifier()
+		p.at++
+		return p.nameArgument(name, p.argumentValue(), first)
 	}
 	return p.argumentValue()
 }
@@ -171,16 +218,21 @@ func (p *grammar) argumentValue() *Expr {
 	first := p.at
 	switch {
 	case p.dialect.ModelArguments && isAny(p.peek(0), "model", "connection") && p.isName(1) && p.ahead(1).role&(clause|infix) == 0:
-		p.at++ // neither holds rows
-		p.name()
-		return p.node(Constant, first)
+		word := p.next().text // neither holds rows
+		name := p.tableName()
+		e := p.node(Constant, first)
+		e.Text, e.Name = word, name
+		return e
 	case p.is("function") && p.peek(1) == "(" && p.after(1).text == "as": // an unnamed function
 		p.at++
 		p.skip()
 		p.at++
 		return p.wrap(Operator, first, p.expr())
+	case p.is("*") && p.peek(1) == "columns": // DuckDB spreads them over the arguments
+		p.at++
+		return p.wrap(Row, first, p.expr())
 	}
-	return p.expr()
+	return p.namedExpr()
 }
 
 // argumentSeparator reads what follows an argument, and reports whether another comes.
@@ -190,6 +242,8 @@ func (p *grammar) argumentSeparator(e *Expr) bool {
 		case p.takeAny(",", ":", "from", "for", "placing", "separator", "value", "passing"):
 			_ = p.takeAll("by", "ref") || p.takeAll("by", "value")
 			return true
+		case p.takeAll("as", "evalname"), p.takeAll("having", "max"), p.takeAll("having", "min"):
+			p.extra(e).OrderBy = append(p.extra(e).OrderBy, p.expr())
 		case p.take("as"):
 			p.dataType()
 		case p.takeAll("order", "by"):
@@ -200,6 +254,7 @@ func (p *grammar) argumentSeparator(e *Expr) bool {
 			p.exprList()
 		case isAny(p.peek(0), "to", "using", "preserve", "strip") && p.isName(1):
 			p.at += 2
+			p.takeAll("with", "error")
 		default:
 			return false
 		}
@@ -209,8 +264,8 @@ func (p *grammar) argumentSeparator(e *Expr) bool {
 // endsArguments reports whether only options of the function are left.
 func (p *grammar) endsArguments() bool {
 	switch p.peek(0) {
-	case "returning", "columns", "with", "without", "absent", "keep", "omit", "encoding", "in", "on", "copartition":
-		return p.ahead(1).kind == wordToken && p.ahead(1).role&infix == 0 && p.peek(1) != "as" ||
+	case "returning", "returns", "columns", "with", "without", "absent", "keep", "omit", "encoding", "in", "on", "copartition":
+		return p.ahead(1).kind == wordToken && p.ahead(1).role&infix == 0 && !isAny(p.peek(1), "as", "order", "from", "ignore") ||
 			p.peek(1) == "(" && p.peek(-1) != "(" && p.peek(-1) != ","
 	case "plan":
 		return p.peek(-1) == ")"
@@ -228,7 +283,8 @@ func (p *grammar) afterCall(e *Expr) bool {
 	case p.is("over") && !p.nextEndsItem():
 		p.at++
 		p.extra(e).Over = p.window()
-	case p.takeAll("filter", "(", "where"):
+	case p.takeAll("filter", "("):
+		p.take("where")
 		p.extra(e).Filter = p.expr()
 		p.want(")")
 	case p.takeAll("within", "group", "("):
@@ -236,6 +292,7 @@ func (p *grammar) afterCall(e *Expr) bool {
 		p.want("by")
 		p.extra(e).Within = p.sortKeys()
 		p.want(")")
+	case p.take("export_state"):
 	case p.takeAll("keep", "(", "dense_rank"):
 		p.takeAny("first", "last")
 		p.takeAll("order", "by")
@@ -262,12 +319,15 @@ func (p *grammar) window() *Window {
 		return w
 	}
 	end := p.open()
-	if p.isName(0) && p.peek(1) != "by" && !isFrame(p.peek(0)) {
+	if p.isName(0) && p.peek(1) != "by" && p.peek(1) != "when" && !isFrame(p.peek(0)) {
 		w.Base = p.identifier()
 	}
 	for p.peek(1) == "by" && p.takeAny("partition", "order", "distribute", "sort", "cluster") {
 		p.at++
 		w.Keys = p.concat(w.Keys, p.sortKeys())
+	}
+	if p.takeAll("reset", "when") {
+		w.Keys = append(w.Keys, p.expr())
 	}
 	if isFrame(p.peek(0)) {
 		for p.at < end {
@@ -285,7 +345,7 @@ func (p *grammar) window() *Window {
 func isFrame(word string) bool { return isAny(word, "rows", "range", "groups", "measures") }
 
 func (p *grammar) sortKeys() (keys []*Expr) {
-	for ok := true; ok; ok = p.take(",") {
+	for ok := true; ok; ok = p.takeComma() {
 		keys = p.exprLists.Append(keys, p.sortKey())
 	}
 	return keys
@@ -317,7 +377,7 @@ func (p *grammar) sortKey() *Expr {
 		e = p.node(Row, first)
 		e.Args = keys
 	} else {
-		e = p.expr()
+		e = p.namedExpr()
 	}
 	if !p.takeAny("asc", "desc") && p.is("using") && p.ahead(1).kind == operatorToken {
 		for p.at++; p.tok().kind == operatorToken; {
@@ -325,5 +385,23 @@ func (p *grammar) sortKey() *Expr {
 		}
 	}
 	_ = p.takeAll("nulls", "first") || p.takeAll("nulls", "last")
+	if p.dialect.NamedExpressions {
+		p.fill()
+	}
 	return e
+}
+
+// fill passes ClickHouse's WITH FILL and INTERPOLATE, which make up rows between those of a sort key.
+func (p *grammar) fill() {
+	if p.take("collate") {
+		p.stringValue()
+	}
+	if p.takeAll("with", "fill") {
+		for p.takeAny("from", "to", "step", "staleness") {
+			p.expr()
+		}
+	}
+	if p.take("interpolate") {
+		p.skipBrackets()
+	}
 }

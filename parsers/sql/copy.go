@@ -17,7 +17,12 @@ func (p *grammar) tableSide() Target {
 
 func (p *grammar) pathSide() Target {
 	first := p.at
-	side := Target{Path: p.stringValue()}
+	var side Target
+	if p.dialect.Stages && p.tok().kind == variableToken {
+		side.Path = p.raw(p.next())
+	} else {
+		side.Path = p.stringValue()
+	}
 	if side.Span = p.since(first); side.Path == "" {
 		p.at = first
 		p.fail("a path")

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
@@ -75,14 +76,24 @@ func (p *grammar) infix(operands []*Expr) (_ []*Expr, found bool) {
 		if t.text == "=>" || t.text == "|" && p.peek(1) == ">" {
 			return operands, false
 		}
+		if t.text == "?" && p.dialect.Ternary {
+			return p.ternary(operands), true
+		}
 		// The characters of one operator touch; a sign, a ? or a star after them starts the operand.
 		for p.at++; p.tok().kind == operatorToken && p.touches(0) && p.ahead(1).kind != endToken; p.at++ {
 			if p.is("?") && p.peek(-1) != "@" { // but for PostgreSQL's @?
 				break
 			}
 		}
-		if t.text == "!" && p.tok().role&infix != 0 { // Spark's a ! IN (...)
+		switch {
+		case t.text == "!" && (p.tok().role&infix != 0 || p.endsItem()): // Spark's a ! IN (...), and a factorial
 			return operands, true
+		case t.text == "%" && p.endsItem(): // LIMIT 10%
+			return operands, true
+		case p.is("=") && isAny(t.text, "<", ">", "!", "^"), p.is(">") && t.text == "<": // with a space inside
+			p.at++
+		case p.is("<") && t.text == "!" && p.dialect.SymbolOperators:
+			p.at++
 		}
 	case t.role&infix == 0:
 		return operands, false
@@ -107,10 +118,11 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		found = p.dialect.PostfixIsNull && p.takeAny(word)
 		return operands, found
 	case isTimeUnit(word): // Hive's (n) DAY; after anything else it is an alias
-		found = p.peek(-1) == ")" && (p.peek(1) == "to" || p.ahead(1).kind == operatorToken) && p.intervalUnit()
+		found = p.dialect.PostfixAttributes && (p.peek(1) == "to" || p.peek(1) == "(") && p.intervalUnit() ||
+			p.peek(-1) == ")" && (p.peek(1) == "to" || p.peek(1) == "(" && p.ahead(2).kind == numberToken || p.ahead(1).kind == operatorToken) && p.intervalUnit()
 		return operands, found
 	case word == "not":
-		found = p.ahead(1).role&infix != 0 && p.take("not")
+		found = (p.ahead(1).role&infix != 0 || p.peek(1) == "=") && p.take("not")
 		return operands, found || p.takeAll("not", "null")
 	case p.nextEndsItem(): // an alias
 		return operands, false
@@ -119,6 +131,21 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		return operands, true
 	case word == "in" && p.peek(1) != "(" && (p.peek(2) == "mode" || p.peek(1) == "natural"):
 		return operands, false
+	case word == "in" && p.dialect.TablesAfterIn && p.isTableAfterIn():
+		p.at++
+		first := p.at
+		table := p.wholeTable()
+		rows := p.node(Subquery, first)
+		rows.Query = table
+		return p.exprLists.Append(operands, rows), true
+	case word == "global":
+		found = (p.peek(1) == "in" || p.peek(1) == "not") && p.take("global")
+		return operands, found
+	case word == "match" || word == "glob" || word == "contains":
+		if !p.isString(1) && (word != "contains" || !p.dialect.PostfixAttributes) {
+			return operands, false
+		}
+		p.at++
 	case word == "collate":
 		p.at++
 		p.label()
@@ -130,7 +157,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		if p.takeAll("at", "local") {
 			return operands, true
 		}
-		if !p.takeAll("at", "time", "zone") {
+		if !p.takeAll("at", "time", "zone") && (!p.dialect.PostfixAttributes || !p.take("at")) {
 			return operands, false
 		}
 	case word == "operator":
@@ -163,7 +190,8 @@ func (p *grammar) predicateName() {
 		_ = p.takeAll("with", "unique", "keys") || p.takeAll("without", "unique", "keys") || p.takeAll("with", "unique")
 	case p.take("of"):
 		p.skipBrackets()
-	case !p.takeAny("null", "true", "false", "unknown", "normalized", "document", "empty", "set", "nan", "infinite"):
+	case !p.takeAny("null", "true", "false", "unknown", "normalized", "document", "empty", "set", "nan", "infinite",
+		"present", "dangling", "until_changed", "until_closed"):
 		p.fail("NULL, TRUE, FALSE or DISTINCT FROM")
 	}
 }
@@ -179,12 +207,8 @@ func (p *grammar) unary() *Expr {
 	}
 	signed := p.at > first
 	e := p.primary()
-	for p.tok().kind == markToken {
-		next := p.postfix(e, first)
-		if next == nil {
-			break
-		}
-		e = next
+	if t := p.tok(); t.text != "," && t.kind != wordToken {
+		e = p.postfixes(e, first)
 	}
 	if signed {
 		return p.wrap(Operator, first, e)
@@ -234,58 +258,6 @@ func (p *grammar) isPrefix() bool {
 	return false
 }
 
-// postfix: a subscript, a field, a cast or a JSON path after e; or nil.
-func (p *grammar) postfix(e *Expr, first int) *Expr {
-	operands := func() []*Expr {
-		if e.Kind == Operator {
-			return e.Args
-		}
-		return p.operand(nil, e)
-	}
-	var next *Expr
-	switch {
-	case p.take("["):
-		args := operands()
-		for !p.take("]") {
-			if !p.takeAny(":", "*") {
-				args = p.operand(args, p.expr())
-			}
-		}
-		next = p.node(Operator, first)
-		next.Args = args
-	case p.take("::"):
-		p.dataType()
-		next = p.node(Operator, first)
-		next.Text, next.Args = "cast", operands()
-	case p.is(":") && p.peek(1) == "[" && p.dialect.ColonPaths:
-		p.at++
-		next = e
-	case p.is(".") || p.is(":") && p.dialect.ColonPaths && p.isName(1):
-		field := ""
-		if p.at++; !p.take("*") {
-			field = p.identifier()
-		}
-		if p.is("(") && p.dialect.JavaCode {
-			return p.method(e, first)
-		}
-		if e.Kind == Column && p.peek(-3) == ")" && p.dialect.RowValues { // (t).c is t.c, whether t is a table or a column
-			if e.Span = p.since(first); field == "" {
-				e.Kind = Star
-			} else {
-				e.Name = p.strings.Append(e.Name, field)
-			}
-			return e
-		}
-		next = p.node(Field, first)
-		if next.Text, next.Args = field, e.Args; e.Kind != Field && e.Kind != Operator {
-			next.Args = p.operand(nil, e)
-		}
-	case p.takeAll("(", "+", ")"): // Oracle's outer join
-		next = e
-	}
-	return next
-}
-
 func (p *grammar) primary() *Expr {
 	first, t := p.at, p.tok()
 	switch t.kind {
@@ -312,6 +284,8 @@ func (p *grammar) primary() *Expr {
 		value := p.stringValue()
 		if p.take("uescape") {
 			p.stringValue()
+		} else if p.touches(0) {
+			p.takeAny("xc", "xb", "xi", "xcv", "xcf") // Teradata's hexadecimal constants
 		}
 		if p.dialect.StringIntervals && isTimeUnit(p.peek(0)) && (isAny(p.peek(1), "to", ")", "and", "or") || strings.HasSuffix(p.peek(0), "s") ||
 			p.ahead(1).kind == operatorToken) {
@@ -357,29 +331,27 @@ func (p *grammar) marked() *Expr {
 			return p.named()
 		}
 	case "[":
-		return p.collection(first, "]")
+		return p.list(first)
+	case "#": // DuckDB's #1
+		if p.ahead(1).kind == numberToken {
+			p.at += 2
+			return p.node(Constant, first)
+		}
 	case "{":
+		if p.dialect.TypedParameters && p.isName(1) && p.peek(2) == ":" {
+			p.skip()
+			return p.node(Constant, first)
+		}
 		if p.isName(1) && p.peek(2) != ":" { // ODBC's {d '...'} and {fn ...}
 			p.at += 2
 			e := p.expr()
 			p.want("}")
 			return p.wrap(Operator, first, e)
 		}
-		return p.collection(first, "}")
+		return p.structLiteral(first)
 	}
 	p.fail("an expression")
 	return nil
-}
-
-// collection: "[" expr {"," expr} "]", and the like.
-func (p *grammar) collection(first int, closer string) *Expr {
-	var elements []*Expr
-	for p.at++; !p.take(closer); p.takeAny(",", ":") {
-		elements = p.operand(elements, p.expr())
-	}
-	e := p.node(Operator, first)
-	e.Args = elements
-	return e
 }
 
 // parenthesised: "(" query ")", "(" expr {"," expr} ")", or a lambda's parameters.
@@ -395,11 +367,11 @@ func (p *grammar) parenthesised() *Expr {
 	if p.take(")") {
 		return p.node(Row, first)
 	}
-	e := p.expr()
+	e := p.namedExpr()
 	if p.is(",") || p.dialect.AliasedRows && (p.is("as") || p.isName(0) && p.tok().role == 0 && isAny(p.peek(1), ",", ")") && isConstant(e)) {
 		list := p.exprLists.Append(nil, e)
-		for p.alias(); p.take(","); p.alias() {
-			list = p.exprLists.Append(list, p.expr())
+		for p.alias(); p.take(",") && (!p.is(")") || !p.dialect.TrailingCommas); p.alias() {
+			list = p.exprLists.Append(list, p.namedExpr())
 		}
 		p.want(")")
 		e = p.node(Row, first)
@@ -441,6 +413,9 @@ func (p *grammar) named() *Expr {
 		p.next()
 		return p.node(Constant, first)
 	}
+	if p.is("lambda") && p.dialect.ColonAliases && p.isName(1) && isAny(p.peek(2), ":", ",") {
+		return p.keywordLambda()
+	}
 	if t.text == "u" && p.peek(1) == "&" && p.touches(1) && p.touches(2) && p.dialect.TypedStrings { // U&'\0041'
 		p.at += 2
 		return p.primary()
@@ -459,6 +434,9 @@ func (p *grammar) named() *Expr {
 	} else {
 		name = p.name()
 	}
+	if t.kind == quotedToken && p.dialect.DashedNames && strings.Contains(name[0], ".") {
+		name = append(ParseName(name[0]), name[1:]...)
+	}
 	switch next := p.tok(); {
 	case next.kind == stringToken && p.dialect.TypedStrings,
 		len(name) > 1 && p.dialect.JavaCode && next.text != "(" && isJavaConstant(name),
@@ -468,12 +446,20 @@ func (p *grammar) named() *Expr {
 		}
 		return p.node(Constant, first)
 	case next.kind != markToken && next.text != "->":
+	case next.text == "(" && p.isAttributeList() && !p.dialect.Functions.Has(name[0]):
+	case next.text == "::" && p.dialect.StaticMethods:
+		p.at++
+		p.identifier()
+		if p.is("(") {
+			return p.method(nil, first)
+		}
+		return p.node(Constant, first)
 	case next.text == "(" && (p.peek(1) != "+" || p.peek(2) != ")"):
 		return p.call(name, first)
 	case next.text == ".":
 		p.at += 2
 		return p.star(name, first)
-	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (!p.isString(1) || p.dialect.Arrow == engine.ArrowMakesLambda):
+	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (p.dialect.Arrow == engine.ArrowMakesLambda || !p.isJSONArrow()):
 		return p.lambda(name, first)
 	case next.text == ":" && p.dialect.FunctionPrefixes && p.isName(1) && p.peek(2) == "(": // project:function(x)
 		p.at++
@@ -492,7 +478,7 @@ func (p *grammar) named() *Expr {
 		e.Name, e.Extra = Name{"last"}, &Extra{Over: p.window()}
 		return e
 	}
-	if len(name) == 1 && t.isVariable() {
+	if len(name) == 1 && t.isVariable() && !p.isPositional(t) {
 		e := p.node(Constant, first)
 		e.Text = t.text
 		return e
@@ -513,34 +499,58 @@ func isWholeVariable(word string) bool {
 
 func isLiteralType(word string) bool {
 	return word[0] == '_' && len(word) > 3 && !isDigit(word[2]) ||
-		isAny(word, "date", "time", "timestamp", "datetime", "timestamp_ltz", "timestamp_ntz", "timestamplocaltz", "json", "decimal")
+		isAny(word, "date", "time", "timestamp", "datetime", "timestamp_ltz", "timestamp_ntz", "timestamplocaltz", "json", "decimal",
+			"numeric", "bignumeric", "bigdecimal", "timestamp_tz")
 }
 
-// isColumnPattern tells a regex from a name that only has odd characters, such as count(*).
-func isColumnPattern(name string) bool {
-	if strings.Contains(name, "?+") || strings.Contains(name, ".+") || strings.Contains(name, ".*") || strings.HasSuffix(name, "..") {
-		return true
-	}
-	return strings.Contains(name, "|") && !strings.ContainsAny(name, " ") && !strings.Contains(name, "||")
+// isPositional reports whether a word is $1, where that is a column.
+func (p *grammar) isPositional(t *token) bool {
+	return p.dialect.PositionalColumns && t.text[0] == '$' && isDigit(byteAt(t.text, 1))
 }
 
-// star: what may follow a star.
-func (p *grammar) star(qualifier Name, first int) *Expr {
-	var extra *Extra
-	if isAny(p.peek(0), "except", "exclude") && p.peek(1) == "(" && !p.startsQuery(1) {
-		extra = &Extra{}
-		for p.at += 2; !p.take(")"); p.take(",") {
-			extra.Except = append(extra.Except, p.name())
-		}
+// endsItem reports whether the token at hand can only follow a whole expression.
+func (p *grammar) endsItem() bool {
+	t := p.tok()
+	return t.kind == endToken || t.text == "," || t.text == ")" || t.role&reserved != 0 || t.text == "offset"
+}
+
+// namedExpr: expr, which in ClickHouse may be given a name wherever it stands.
+func (p *grammar) namedExpr() *Expr {
+	e := p.expr()
+	if p.dialect.NamedExpressions && p.is("as") && p.isName(1) && p.ahead(1).role&reserved == 0 {
+		p.aliased = append(p.aliased, Item{Expr: e, Alias: p.alias()})
 	}
-	if p.takeAll("replace", "(") {
-		if extra == nil {
-			extra = &Extra{}
-		}
-		extra.Replace = p.itemList()
-		p.want(")")
+	return e
+}
+
+// ternary: "?" expr ":" expr, after the operands of its condition.
+func (p *grammar) ternary(condition []*Expr) (operands []*Expr) {
+	if len(condition) > 0 {
+		test := p.node(Condition, p.at-1)
+		test.Start, test.Args = condition[0].Start, condition
+		operands = p.exprLists.Append(nil, test)
 	}
-	e := p.node(Star, first)
-	e.Name, e.Extra = qualifier, extra
+	p.at++
+	operands = p.operand(operands, p.expr())
+	p.want(":")
+	return p.operand(operands, p.expr())
+}
+
+// isTableAfterIn reports whether IN is followed by a name that no expression of the query has been given.
+func (p *grammar) isTableAfterIn() bool {
+	name := p.ahead(1)
+	return p.isName(1) && name.role&(special|variables) == 0 && p.peek(2) != "(" &&
+		!slices.ContainsFunc(p.aliased[max(0, len(p.aliased)-maxDepth):], func(item Item) bool { return item.Alias == name.text })
+}
+
+// keywordLambda: LAMBDA parameters ":" expr.
+func (p *grammar) keywordLambda() *Expr {
+	first := p.at
+	var parameters []string
+	for p.at++; !p.take(":"); p.take(",") {
+		parameters = append(parameters, p.identifier())
+	}
+	e := p.wrap(Lambda, first, p.expr())
+	e.Name = parameters
 	return e
 }

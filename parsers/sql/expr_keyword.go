@@ -125,29 +125,6 @@ func (p *grammar) interval() *Expr {
 	return p.wrap(Operator, first, amount)
 }
 
-// constructor: ARRAY[...], ARRAY<type>[...], MAP{...}; or nil.
-func (p *grammar) constructor() *Expr {
-	first := p.at
-	if p.peek(1) == "<" && p.touches(1) && p.isName(2) && isAny(p.peek(3), ">", "<", ",", "(") {
-		p.at++
-		p.angles()
-		p.at--
-	}
-	switch p.peek(1) {
-	case "[":
-		if p.dialect.ArrayIsAName {
-			return nil // a column called map or array
-		}
-		p.at++
-		return p.collection(first, "]")
-	case "{":
-		p.at++
-		return p.collection(first, "}")
-	}
-	p.at = first
-	return nil
-}
-
 // typedConstant: TIMESTAMP [(n)] [WITH TIME ZONE] string; or nil.
 func (p *grammar) typedConstant() *Expr {
 	first := p.at
@@ -170,7 +147,7 @@ func (p *grammar) tableArgument() *Expr {
 	switch {
 	case p.is("(") && p.startsQuery(0):
 		q = p.subquery(TableArg, first).Query
-	case p.is("(") && p.peek(2) == "(": // Oracle's TABLE(f(x))
+	case p.is("(") && (p.peek(2) == "(" || p.isString(1)): // Oracle's TABLE(f(x))
 		return p.parenthesised()
 	case p.take("("):
 		q = p.wholeTable()
@@ -225,9 +202,34 @@ func (p *grammar) prefixedForm() *Expr {
 		p.at++
 		p.skip()
 		return p.wrap(Operator, first, p.expr())
+	case word == "range" && p.peek(1) == "<" && p.peek(3) == ">" && p.isString(4): // RANGE<DATE> '[a, b)'
+		p.at += 5
+		return p.node(Constant, first)
+	case word == "with" && p.peek(1) == "(" && p.peek(3) == "as":
+		return p.localNames()
 	case word == "national" && isAny(p.peek(1), "char", "character"):
 		p.at++
 		return p.primary()
 	}
 	return nil
+}
+
+// localNames: BigQuery's WITH "(" {name AS expr ","} expr ")".
+func (p *grammar) localNames() *Expr {
+	first := p.at
+	var names Name
+	var values []*Expr
+	for p.at += 2; p.peek(1) == "as"; p.want(",") {
+		start, known := p.at, slices.Clip(names)
+		names = append(names, p.identifier())
+		p.at++
+		value := p.wrap(Lambda, start, p.expr())
+		value.Name, values = known, append(values, value)
+	}
+	start := p.at
+	result := p.wrap(Lambda, start, p.expr())
+	p.want(")")
+	e := p.node(Operator, first)
+	result.Name, e.Args = names, append(values, result)
+	return e
 }

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -17,9 +18,22 @@ func (p *grammar) joins(list []*Source) []*Source {
 		last := list[len(list)-1]
 		switch t := p.tok(); {
 		case t.text == ",":
-			p.at++
+			if !p.takeComma() {
+				return list
+			}
 			list = p.fromLists.Append(list, p.source())
 		case t.role&clause == 0:
+			return list
+		case t.text == "array" && p.peek(1) == "join", p.peek(1) == "array" && p.peek(2) == "join":
+			p.arrayJoin(last)
+		case p.takeAll("match_condition", "("):
+			last.AsOf = p.expr()
+			p.want(")")
+		case t.text == "using" && p.dialect.NamedExpressions && p.isName(1) && len(list) > 1:
+			for ok := p.take("using"); ok; ok = p.take(",") {
+				last.Using = append(last.Using, p.identifier())
+			}
+		case p.isSetOperator():
 			return list
 		case t.text == "lateral" && p.peek(1) == "view":
 			list = p.fromLists.Append(list, p.lateralView())
@@ -36,7 +50,7 @@ func (p *grammar) joins(list []*Source) []*Source {
 			p.at++
 			last.Using = append(last.Using, p.identifiers()...)
 			if p.is("as") && !p.dialect.ValuesFunction {
-				p.alias()
+				last.UsingAlias = p.alias()
 			}
 		case (t.text == "pivot" || t.text == "unpivot") && p.isReshape():
 			list = p.fromLists.Append(nil, p.reshape(list))
@@ -65,10 +79,14 @@ func (p *grammar) joinOperator() (kind JoinKind, natural, lateral, ok bool) {
 		case "full":
 			kind = Full
 		case "semi", "anti":
-			if kind = LeftSemi; p.peek(-1) == "right" {
+			if kind = LeftSemi; p.peek(-1) == "right" || p.peek(1) == "right" {
 				kind = RightSemi
 			}
-		case "inner", "cross", "outer", "asof", "hash", "loop", "merge":
+			if isAny(p.peek(1), "left", "right") {
+				p.at++
+			}
+		case "inner", "cross", "outer", "asof", "hash", "loop", "merge", "remote", "directed", "global", "any", "all", "paste", "positional",
+			"reduce", "replicate", "redistribute":
 		case "join", "straight_join", "apply":
 			lateral = p.next().text == "apply"
 			if p.is("[") { // [broadcast]
@@ -76,7 +94,7 @@ func (p *grammar) joinOperator() (kind JoinKind, natural, lateral, ok bool) {
 			}
 			return kind, natural, lateral, true
 		default:
-			if p.at > first && p.tokens[first].text != "merge" {
+			if p.at > first && !isAny(p.tokens[first].text, "merge", "reduce") {
 				p.fail("JOIN")
 			}
 			p.at = first
@@ -84,6 +102,22 @@ func (p *grammar) joinOperator() (kind JoinKind, natural, lateral, ok bool) {
 		}
 		p.at++
 	}
+}
+
+// arrayJoin: [LEFT] ARRAY JOIN array [AS name] {"," ...}. Each name stands for an element.
+func (p *grammar) arrayJoin(last *Source) {
+	first := p.at
+	for !p.take("join") {
+		p.at++
+	}
+	arrays := p.operand(nil, last.AsOf)
+	for _, item := range p.itemList() {
+		if arrays = p.operand(arrays, item.Expr); item.Alias != "" {
+			p.aliased = append(p.aliased, Item{Expr: &Expr{Kind: Element, Span: item.Expr.Span, Args: []*Expr{item.Expr}}, Alias: item.Alias})
+		}
+	}
+	last.AsOf = p.node(Operator, first)
+	last.AsOf.Args = arrays
 }
 
 // lateralView: LATERAL VIEW [OUTER] call alias [[AS] column {"," column}].
@@ -118,12 +152,20 @@ func (p *grammar) lateralView() *Source {
 
 // source: a table, query or function with its alias and its trimmings.
 func (p *grammar) source() *Source {
+	var alias string
+	if p.dialect.ColonAliases && p.isName(0) && p.peek(1) == ":" {
+		alias = p.identifier()
+		p.at++
+	}
 	s := p.tablePrimary()
+	if alias != "" {
+		s.Alias = alias
+	}
 	for {
 		p.trimmings(s)
 		if s.Alias == "" {
 			if s.Alias = p.alias(); s.Alias != "" || p.is("as") && p.peek(1) == "(" && s.Call != nil && p.take("as") {
-				if p.is("(") && (!p.dialect.BareHints || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) {
+				if p.is("(") && (!p.dialect.BareHints || s.Table == nil) && !p.startsQuery(0) && !p.isString(1) && !p.isStageOptions() {
 					s.Columns = p.identifiers()
 				}
 				p.trimmings(s)
@@ -147,6 +189,10 @@ func (p *grammar) tablePrimary() *Source {
 	switch {
 	case p.is("("):
 		p.bracketedSource(s)
+	case p.is("values") && p.dialect.NamedExpressions && p.peek(1) == "(" && p.isString(2):
+		p.at++
+		p.skip()
+		s.Call = &Expr{Kind: Call, Span: p.since(first), Name: Name{"unnest"}}
 	case p.is("values") && (p.peek(1) == "(" || p.startsQuery(0)):
 		s.Query = p.values()
 	case p.is("table") && p.peek(1) == "(":
@@ -167,8 +213,15 @@ func (p *grammar) tablePrimary() *Source {
 	case p.isPathTable():
 		p.at += 2
 		s.Path = p.stringValue()
-	case p.dialect.StreamReads && p.peek(1) == "(" && p.take("stream"):
-		p.bracketedSource(s)
+	case p.dialect.StreamReads && p.is("stream") && (p.peek(1) == "(" || p.isName(1) && p.ahead(1).role&clause == 0):
+		p.at++
+		return p.tablePrimary()
+	case p.dialect.NestedTables && p.is("unpivot") && p.isName(1): // Redshift's, of an object's attributes
+		p.at++
+		s.Table = p.name()
+	case p.externalSource(s):
+	case p.tok().kind == variableToken && p.peek(1) == "." && p.peek(3) == "(": // a method of a variable
+		s.Call = p.unary()
 	case p.peek(1) != "." && p.tok().role&special != 0 && strings.HasPrefix(p.peek(0), "current_"):
 		s.Call = p.primary()
 	default:
@@ -188,7 +241,8 @@ func (p *grammar) tablePrimary() *Source {
 
 // isTableOption tells t ('k' = 'v') and t (NOLOCK) from a call.
 func (p *grammar) isTableOption() bool {
-	return p.isString(1) && p.peek(2) == "=" && p.dialect.TableProperties || p.dialect.BareHints && isAny(p.peek(1), "nolock", "readuncommitted") ||
+	return p.dialect.BareHints && isAny(p.peek(1), "updlock", "holdlock", "tablock", "tablockx", "rowlock", "readpast", "noexpand", "index") ||
+		p.isString(1) && p.peek(2) == "=" && p.dialect.TableProperties || p.dialect.BareHints && isAny(p.peek(1), "nolock", "readuncommitted") ||
 		p.startsQuery(0) && p.dialect.BareHints
 }
 
@@ -212,21 +266,34 @@ func (p *grammar) bracketedSource(s *Source) {
 	}
 }
 
-// tableOperator: TABLE "(" call | VALUES | expr ")".
+// tableOperator: TABLE "(" call | query | string | expr ")".
 func (p *grammar) tableOperator(s *Source) {
 	if p.at++; p.startsQuery(0) {
 		s.Query = p.subquery(Subquery, p.at).Query
 		return
 	}
-	p.at++
+	end := p.open()
 	first := p.at
-	if name := p.name(); p.is("(") {
-		p.tableCall(s, name, first)
-	} else {
-		s.Call = p.node(Column, first)
-		s.Call.Name = name
+	switch {
+	case p.externalSource(s):
+	case p.isString(0) && p.at+1 == end:
+		s.Table = p.parsedName(p.stringValue())
+	case p.dialect.IdentifierClause && (p.is(":") || p.tok().isVariable()):
+		p.at -= 2
+		s.Table = p.identifierClause()
+		return
+	case p.isName(0) && p.tok().role&special == 0 && !p.is("cast"):
+		if name := p.name(); p.is("(") {
+			p.tableCall(s, name, first)
+			break
+		}
+		p.at = first
+		fallthrough
+	default:
+		s.Call = p.expr()
 	}
-	p.want(")")
+	p.close(end)
+	p.takeAll("(", "+", ")")
 }
 
 // tableCall reads a call in FROM, and the columns that JSON_TABLE and XMLTABLE list among their arguments.
@@ -235,6 +302,13 @@ func (p *grammar) tableCall(s *Source, name Name, first int) {
 	s.Call = p.call(name, first)
 	if s.Call.Kind == Call && len(s.Call.Args) == 1 && s.Call.Args[0].Kind == Subquery && p.dialect.ParameterisedViews {
 		s.Call.Args[0].Kind = TableArg
+	}
+	if slices.ContainsFunc(s.Call.Args, func(arg *Expr) bool { return arg.Kind == Constant && arg.Text == "model" }) {
+		for _, arg := range s.Call.Args {
+			if arg.Kind == Subquery {
+				arg.Kind = TableArg
+			}
+		}
 	}
 	if !isAny(name[len(name)-1], "json_table", "xmltable") {
 		return
@@ -263,77 +337,4 @@ func (p *grammar) uniqueJoin(s *Source) {
 		entry.On = p.parenthesised()
 		s.Group = append(s.Group, entry)
 	}
-}
-
-// trimmings: samples, partitions, hints and times, which may come before or after an alias.
-func (p *grammar) trimmings(s *Source) {
-	for {
-		t := p.tok()
-		switch {
-		case t.text == "(" && s.Table != nil && p.isTableOption() && !p.startsQuery(0), t.text == "[" && s.Table != nil:
-			p.skip()
-		case t.kind != wordToken:
-			return
-		case t.role&clause == 0:
-			if !p.asOf(s) {
-				if p.peek(1) != "(" || !p.takeAny("partitions", "repeatable", "seed", "tablet", "subpartition") {
-					return
-				}
-				p.skip()
-			}
-		case p.takeAll("with", "ordinality"):
-			s.Ordinality = true
-		case p.is("with") && p.peek(1) == "(" && !p.startsQuery(1), isAny(t.text, "partition", "sample") && p.peek(1) == "(":
-			p.at++
-			if p.peek(-1) == "with" && s.Call != nil { // OPENJSON's columns
-				s.Columns = p.identifiers()
-			} else {
-				p.skip()
-			}
-		case t.text == "partition" && p.dialect.NamedPartitions && p.isName(1) && p.peek(1) != "by":
-			p.at += 2
-		case p.is("tablesample") && !p.nextEndsItem():
-			p.at++
-			if p.isName(0) {
-				p.name()
-			}
-			end := p.open()
-			for p.at < end {
-				if p.next().text == "on" {
-					s.Sample = p.exprList()
-				}
-			}
-			p.want(")")
-		case isAny(t.text, "use", "force", "ignore") && isAny(p.peek(1), "index", "key"):
-			for !p.is("(") {
-				p.next()
-			}
-			if p.skip(); p.is(",") && isAny(p.peek(1), "use", "force", "ignore") {
-				p.at++
-			}
-		case t.text == "for" && isAny(p.peek(2), "as", "between"):
-			p.at++
-			p.asOf(s)
-		case t.text == "as" && p.peek(1) == "of" && (isAny(p.peek(2), "timestamp", "scn") || p.isString(2)):
-			p.at += 2
-			p.takeAny("timestamp", "scn")
-			s.AsOf = p.expr()
-		default:
-			return
-		}
-	}
-}
-
-// asOf: (SYSTEM_TIME | VERSION | TIMESTAMP) (AS OF expr | BETWEEN expr AND expr).
-func (p *grammar) asOf(s *Source) bool {
-	switch {
-	case p.peek(1) == "as" && p.peek(2) == "of":
-		p.at += 3
-	case p.peek(1) == "between":
-		p.at += 2
-	default:
-		return false
-	}
-	s.AsOf = p.expr()
-	return true
 }

@@ -66,7 +66,7 @@ func visit(field string, v reflect.Value, do func(field string, value any)) {
 
 var exprMarks = map[ExprKind]string{
 	Constant: "const", Star: "*", Operator: "op", Condition: "if", Field: "field", Row: "row", Subquery: "subquery",
-	Exists: "exists", Lambda: "lambda", TableArg: "table",
+	Exists: "exists", Lambda: "lambda", TableArg: "table", Key: "key", Element: "element",
 }
 
 // spell writes a tree on one line, without its spans and its empty fields.

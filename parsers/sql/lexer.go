@@ -268,6 +268,9 @@ func (l *lexer) word(t *token, text string, i int) int {
 	}
 	w := l.words.find(text[i:end])
 	t.kind, t.text, t.role = wordToken, w.lower, w.role
+	if w.role&watched != 0 {
+		l.adapt(t, i > 0 && text[i-1] == '.' || i > 0 && byteAt(text, end) == '.')
+	}
 	return end
 }
 
@@ -316,6 +319,12 @@ func (l *lexer) unusual(t *token, text string, i int) int {
 	case l.wideMark(text, i) != "":
 		l.mark(t, l.wideMark(text, i), 0)
 		return i + len("，")
+	case c == '@' && l.dialect.Stages:
+		t.kind = variableToken
+		return stageEnd(text, i)
+	case c == '@' && l.dialect.DatabaseLinks && next == '"':
+		t.kind = variableToken
+		return max(i+1, quotedEnd(l.dialect, text, i+1))
 	case c == '@' && !l.dialect.SymbolOperators && (isWordByte(next) || next == '@' || next == '`' || next == '\''):
 		t.kind = variableToken
 		end := i + 1

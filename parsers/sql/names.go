@@ -106,6 +106,10 @@ func (p *grammar) tableName() Name {
 		return p.parsedName(p.stringValue())
 	case t.role&reserved != 0 && p.peek(1) != ".":
 		p.fail("a table")
+	case p.dialect.DashedNames && p.isName(0):
+		return p.dashedName()
+	case p.dialect.EmptySchemas && t.text == ".": // ..t
+		p.takeEach(".")
 	}
 	quoted := p.tok().kind == quotedToken
 	name := p.name()
@@ -116,11 +120,27 @@ func (p *grammar) tableName() Name {
 		p.at++
 	}
 	if p.dialect.DatabaseLinks && p.tok().kind == variableToken && p.touches(0) { // a database link
-		link := p.label()
+		link := strings.ReplaceAll(p.label(), `"`, "")
 		for p.take(".") {
 			p.identifier()
 		}
 		return append(Name{link[1:], ""}[:3-min(len(name), 2)], name...)
+	}
+	return name
+}
+
+// dashedName reads BigQuery's my-project.dataset.t_*, however its parts are quoted.
+func (p *grammar) dashedName() Name {
+	first := p.next()
+	for p.is(".") && p.peek(1) != "*" || p.peek(-1) == "." && p.isName(0) ||
+		p.touches(0) && (p.isName(0) || p.tok().kind == numberToken || isAny(p.peek(0), "-", "*", ".")) {
+		p.at++
+	}
+	text := strings.ReplaceAll(p.text[first.start:p.ahead(-1).end], "`", "")
+	name := p.parsedName(text)
+	last := &name[len(name)-1]
+	if table, partition, found := strings.Cut(*last, "$"); found && table != "" && partition != "" && isDigit(partition[0]) {
+		*last = table
 	}
 	return name
 }
@@ -135,7 +155,7 @@ func (p *grammar) identifierClause() Name {
 			continue
 		}
 		p.take(":")
-		text.WriteString("${" + p.label() + "}")
+		text.WriteString("${" + strings.TrimPrefix(p.label(), "$") + "}")
 		for p.at < end && !p.is("|") {
 			p.skip()
 		}
@@ -200,7 +220,7 @@ func (p *grammar) alias() string {
 	case p.dialect.MapReduce && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
 		return ""
 	case t.text == "log" && p.peek(1) == "errors", t.text == "bulk" && p.peek(1) == "collect",
-		t.text == "lifecycle" && p.ahead(1).kind == numberToken:
+		t.text == "lifecycle" && p.ahead(1).kind == numberToken, t.text == "model" && p.isModel(), t.text == "directed" && p.peek(1) == "join":
 		return ""
 	case t.role&opener != 0 && p.startsLine() && !p.nextEndsItem() && p.ahead(1).role&clause == 0:
 		return "" // the next statement, after a missing semicolon

@@ -22,10 +22,12 @@ type grammar struct {
 	skim  bool
 
 	into        *selectInto
-	inMerge     bool // a second ON is the MERGE's own
-	explainsSet bool // the statements up to END are only explained
-	wholeBatch  bool // the statement runs on past its semicolons, to the end of the batch
-	readsInput  bool // rows of data follow the statement
+	aliased     []Item // the expressions that have been given a name in the blocks still open
+	inModel     bool   // a subscript picks a cell
+	inMerge     bool   // a second ON is the MERGE's own
+	explainsSet bool   // the statements up to END are only explained
+	wholeBatch  bool   // the statement runs on past its semicolons, to the end of the batch
+	readsInput  bool   // rows of data follow the statement
 	loose       []string
 	routine     *Routine
 	blocks      int  // BEGINs of the routine that are still open
@@ -62,6 +64,7 @@ func (p *grammar) recycle() {
 	p.ctes.Reset()
 	p.columns.Reset()
 	p.creates.Reset()
+	p.aliased, p.inModel = p.aliased[:0], false
 	p.wholeBatch = false
 	p.depth, p.into, p.loose, p.continues, p.inMerge, p.readsInput = 0, nil, nil, false, false, false
 }

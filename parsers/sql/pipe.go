@@ -25,7 +25,7 @@ func (p *grammar) pipe(input *Query) *Query {
 	case p.is("select"):
 		q.Select = p.selectBlock(s.From)
 		q.Select.Filters = p.operand(append(q.Select.Filters, s.Filters...), s.Where)
-	case p.take("extend"):
+	case p.takeAny("extend", "window"):
 		s.Items = append(s.Items, p.itemList()...)
 	case p.take("set"):
 		for _, set := range p.assignments() {
@@ -44,8 +44,22 @@ func (p *grammar) pipe(input *Query) *Query {
 		p.pipeAggregate(s)
 	case p.isSetOperator():
 		branch := p.setOperator()
-		branch.Query = p.term()
-		return &Query{Branches: []Branch{{Query: input}, branch}}
+		q = &Query{Branches: []Branch{{Query: input}}}
+		for ok := true; ok; ok = p.is(",") && p.peek(1) == "(" && p.take(",") {
+			branch.Query = p.term()
+			q.Branches = append(q.Branches, branch)
+		}
+	case p.take("rename"):
+		p.extra(star).Rename = p.itemList()
+	case p.take("distinct"):
+		s.Distinct = true
+	case p.take("assert"):
+		s.Filters = append(s.Filters, p.exprList()...)
+	case p.take("call"):
+		first, rows := p.at, p.node(TableArg, p.at)
+		call := &Source{Call: p.call(p.name(), first), Alias: p.alias()}
+		rows.Query, call.Call.Args = input, append(call.Call.Args, rows)
+		return p.starOver(call, first)
 	default:
 		first := p.at
 		p.trimmings(&Source{})
@@ -70,11 +84,20 @@ func isPlainStar(q *Query) bool {
 // pipeAggregate: [items] [GROUP BY items]. The keys come first in the result.
 func (p *grammar) pipeAggregate(s *Select) {
 	var keys, aggregates []Item
-	if !p.is("group") || p.peek(1) != "by" {
-		aggregates = p.itemList()
+	sorted := func() (items []Item) {
+		for ok := true; ok; ok = p.takeComma() {
+			if items = append(items, p.item()); isAny(items[len(items)-1].Alias, "asc", "desc") {
+				items[len(items)-1].Alias = ""
+			}
+			p.takeEach("asc", "desc", "nulls", "first", "last")
+		}
+		return items
 	}
-	if p.takeAll("group", "by") {
-		keys = p.itemList()
+	if !p.is("group") {
+		aggregates = sorted()
+	}
+	if p.takeAll("group", "by") || p.takeAll("group", "and", "order", "by") {
+		keys = sorted()
 	}
 	for _, key := range keys {
 		s.GroupBy = append(s.GroupBy, key.Expr)

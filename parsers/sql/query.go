@@ -2,6 +2,7 @@ package sql
 
 import (
 	"slices"
+	"strings"
 )
 
 // startsQuery reports whether a query starts n tokens ahead. In ((SELECT 1) + 1), none does.
@@ -27,10 +28,17 @@ func (p *grammar) startsQuery(n int) bool {
 		return true
 	case "from":
 		return p.dialect.FromFirst
+	case "pivot", "unpivot":
+		return p.tokens[i].role&opener != 0 && (next.kind != markToken || inside && next.text == "(") && next.role&reserved == 0
+	case "describe", "summarize":
+		return inside && p.dialect.FromAlone && next.kind != markToken && next.role&(infix) == 0 && next.kind != operatorToken && next.text != "as"
 	case "with":
+		if p.dialect.NamedExpressions {
+			return !isAny(next.text, "fill", "totals", "ties", "rollup", "cube")
+		}
 		as := max(i+1, int(p.tokens[i+2].partner)) + 1
 		return next.text == "recursive" || (next.kind == wordToken || next.kind == quotedToken) && (p.tokens[as].text == "as" &&
-			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.tokens[i+2].text == "(" && p.tokens[i+3].text == "select")
+			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.tokens[as].text == "using" || p.tokens[i+2].text == "(" && p.tokens[i+3].text == "select")
 	case "values", "value":
 		if inside && p.dialect.ValuesFunction {
 			return next.text == "row"
@@ -99,10 +107,18 @@ func (p *grammar) around(inner *Query) *Query {
 }
 
 func (p *grammar) isSetOperator() bool {
-	return p.tok().role&clause != 0 && isAny(p.peek(0), "union", "intersect", "except", "minus")
+	if p.tok().role&clause == 0 {
+		return false
+	}
+	n := 0
+	for n < 2 && isAny(p.peek(n), "inner", "left", "full", "outer") { // which columns BigQuery's BY NAME keeps
+		n++
+	}
+	return isAny(p.peek(n), "union", "intersect", "except", "minus")
 }
 
 func (p *grammar) setOperator() (branch Branch) {
+	p.takeEach("inner", "left", "full", "outer")
 	switch p.next().text {
 	case "intersect":
 		branch.Op = Intersect
@@ -110,8 +126,8 @@ func (p *grammar) setOperator() (branch Branch) {
 		branch.Op = Except
 	}
 	branch.All = p.take("all")
-	p.take("distinct")
-	if branch.ByName = p.takeAll("by", "name") || p.take("corresponding"); branch.ByName && p.take("by") {
+	p.takeEach("distinct", "strict")
+	if branch.ByName = p.takeAll("by", "name") || p.take("corresponding"); branch.ByName && p.takeAny("by", "on") {
 		p.identifiers()
 	}
 	return branch
@@ -123,13 +139,24 @@ func (p *grammar) with() (ctes []CTE, recursive bool) {
 		return nil, false
 	}
 	recursive = p.peek(1) != "as" && p.take("recursive")
-	for ok := true; ok; ok = p.take(",") {
+	for ok := true; ok; ok = p.take(",") && (!p.dialect.TrailingCommas || !p.is("select") && !p.is("from")) {
+		if p.dialect.NamedExpressions && !p.isCTE() {
+			value := p.item()
+			ctes = p.ctes.Append(ctes, CTE{Name: value.Alias, Value: value.Expr})
+			continue
+		}
+		if p.is("recursive") && p.isName(1) && p.peek(1) != "as" { // Teradata says so of each
+			recursive = p.take("recursive")
+		}
 		cte := CTE{Name: p.label()}
 		if p.is("(") && !p.startsQuery(0) {
 			cte.Columns = p.identifiers()
 		}
 		if p.takeAll("max", "recursion", "level") {
 			p.next()
+		}
+		if p.takeAll("using", "key") {
+			p.skip()
 		}
 		p.take("as")
 		_ = p.takeAll("not", "materialized") || p.take("materialized")
@@ -149,19 +176,33 @@ func (p *grammar) with() (ctes []CTE, recursive bool) {
 	return ctes, recursive
 }
 
+// isCTE tells name AS (query) from ClickHouse's expr AS name.
+func (p *grammar) isCTE() bool {
+	return p.peek(1) == "as" && (p.peek(2) == "(" || p.peek(2) == "materialized" && p.peek(3) == "(") ||
+		p.peek(1) == "(" && p.after(1).text == "as" && p.tokens[p.ahead(1).partner+2].text == "("
+}
+
 func (p *grammar) searchAndCycle(cte *CTE) {
 	for p.takeAny("search", "cycle") {
-		for !p.take("set") {
-			p.skip()
+		if p.peek(1) == "first" {
+			p.at += 3
 		}
-		cte.Added = append(cte.Added, p.identifier())
+		var keys []string
+		for !p.take("set") {
+			if p.isName(0) && (keys == nil || p.peek(-1) == ",") {
+				keys = append(keys, p.identifier())
+			} else {
+				p.skip()
+			}
+		}
+		cte.Added = append(cte.Added, AddedColumn{p.identifier(), keys})
 		if p.take("to") {
 			p.expr()
 			p.want("default")
 			p.expr()
 		}
 		if p.take("using") {
-			cte.Added = append(cte.Added, p.identifier())
+			cte.Added = append(cte.Added, AddedColumn{p.identifier(), keys})
 		}
 	}
 }
@@ -169,7 +210,12 @@ func (p *grammar) searchAndCycle(cte *CTE) {
 // term: one operand of a set operation, with its ORDER BY and LIMIT.
 func (p *grammar) term() *Query {
 	var q *Query
+	named := len(p.aliased)
 	switch p.peek(0) {
+	case "pivot", "unpivot":
+		q = p.reshapeStatement()
+	case "describe", "summarize":
+		q = p.description()
 	case "(":
 		p.at++
 		q = p.query()
@@ -208,7 +254,26 @@ func (p *grammar) term() *Query {
 		p.fail("a query")
 	}
 	p.tail(q)
+	if len(p.aliased) > named && q.Select != nil {
+		q.Select.Named = append(q.Select.Named, p.aliased[named:]...)
+	}
+	p.aliased = p.aliased[:named]
 	return q
+}
+
+// description: DESCRIBE table or SUMMARIZE (table | query), as a query. Only the second looks at rows.
+func (p *grammar) description() *Query {
+	first := p.at
+	if p.next().text == "describe" {
+		for !p.done() && !p.is(")") {
+			p.at = max(p.at, int(p.tok().partner)) + 1
+		}
+		return p.starOver(&Source{Call: &Expr{Kind: Call, Span: p.since(first), Name: Name{"unnest"}}}, first)
+	}
+	if p.take("table"); p.startsQuery(0) {
+		return p.query()
+	}
+	return p.starOver(p.source(), first)
 }
 
 func (p *grammar) aliasAfterValues() bool {
@@ -232,6 +297,7 @@ func (p *grammar) afterFrom(from []*Source) *Query {
 		}
 		q = p.starOver(from[0], p.at-1)
 		q.Select.From = from
+		p.rowClauses(q.Select)
 		return q
 	}
 	q.Select = p.selectBlock(from)
@@ -242,7 +308,7 @@ func (p *grammar) afterFrom(from []*Source) *Query {
 func (p *grammar) values() *Query {
 	p.at++
 	q := p.queries.New()
-	for ok := true; ok; ok = p.take(",") {
+	for ok := true; ok; ok = p.takeComma() || p.dialect.NamedExpressions && p.is("(") {
 		if p.peek(1) == "(" {
 			p.take("row")
 		}
@@ -295,9 +361,19 @@ func (p *grammar) tail(q *Query) {
 			if limit(); p.take(",") {
 				limit()
 			}
+			p.take("percent")
+			p.limitBy(q)
 		case p.take("offset"):
 			limit()
 			p.takeAny("row", "rows")
+			p.limitBy(q)
+		case p.takeAll("with", "ties"), p.takeAll("with", "totals"), p.sample():
+		case p.is("settings") && p.tok().role&clause != 0:
+			p.settings()
+		case p.is("format") && p.tok().role&clause != 0:
+			p.format()
+		case p.is("qualify") && q.Select != nil:
+			p.rowClauses(q.Select)
 		case p.takeAll("fetch", "first"), p.takeAll("fetch", "next"):
 			if !p.is("row") && !p.is("rows") {
 				limit()
@@ -325,11 +401,69 @@ func (p *grammar) tail(q *Query) {
 	}
 }
 
+// limitBy: ClickHouse's BY keys, after a LIMIT that counts the rows of each.
+func (p *grammar) limitBy(q *Query) {
+	if p.take("by") && !p.take("all") {
+		q.OrderBy = p.concat(q.OrderBy, p.exprList())
+	}
+}
+
+// settings: SETTINGS name "=" value {"," ...}.
+func (p *grammar) settings() (list []Option) {
+	for ok := p.take("settings"); ok; ok = p.take(",") {
+		option := Option{Key: strings.Join(p.name(), ".")}
+		if !p.take("=") {
+			continue
+		}
+		if p.isString(0) {
+			option.Value = p.stringValue()
+		} else {
+			p.take("-")
+			p.skip()
+			p.skipBrackets()
+		}
+		list = append(list, option)
+	}
+	return list
+}
+
+// format: FORMAT name, and the rows of data that follow it in an INSERT.
+func (p *grammar) format() {
+	p.at++
+	p.label()
+	if p.is("settings") {
+		p.settings()
+	}
+	if p.tokens[p.first].text == "insert" {
+		p.at = len(p.tokens) - lookahead
+	}
+}
+
+// sample passes the SAMPLE of a whole block, as DuckDB, ClickHouse and Teradata have it, if it is next.
+func (p *grammar) sample() bool {
+	if !p.takeAll("using", "sample") && (p.ahead(1).kind != numberToken && !isAny(p.peek(1), "with", "randomized") || !p.take("sample")) {
+		return false
+	}
+	p.sampleSize()
+	return true
+}
+
+// sampleSize: [method] (amount | "(" amount ")") and what qualifies them.
+func (p *grammar) sampleSize() {
+	for p.tok().kind == numberToken || p.is("(") && !p.startsQuery(0) || p.is(",") && p.ahead(1).kind == numberToken ||
+		p.is("with") && p.peek(1) == "replacement" || p.is("offset") && p.dialect.NamedExpressions ||
+		isAny(p.peek(0), "%", "/", "percent", "rows", "row", "block", "system", "bernoulli", "reservoir", "repeatable", "seed",
+			"replacement", "randomized", "allocation") {
+		p.skip()
+	}
+}
+
 // forClause: locking, and SQL Server's FOR XML.
 func (p *grammar) forClause() {
 	if p.at++; p.takeAny("xml", "json") {
 		for ok := true; ok; ok = p.take(",") {
 			p.identifier()
+			p.takeAny("xsinil", "absent", "base64")
 			p.skipBrackets()
 		}
 		return

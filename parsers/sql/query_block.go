@@ -11,6 +11,9 @@ func (p *grammar) selectBlock(from []*Source) *Select {
 	} else {
 		p.selectList(s)
 	}
+	if p.dialect.NamedExpressions {
+		p.nameItems(s.Items)
+	}
 	if p.is("into") || p.takeAll("bulk", "collect") {
 		p.selectInto()
 	}
@@ -21,7 +24,19 @@ func (p *grammar) selectBlock(from []*Source) *Select {
 		s.From = p.fromLists.Append(s.From, p.lateralView())
 	}
 	p.rowClauses(s)
+	if p.isModel() {
+		p.model(s)
+	}
 	return s
+}
+
+// nameItems lets the aliases of a select list be used throughout its block.
+func (p *grammar) nameItems(items []Item) {
+	for _, item := range items {
+		if item.Alias != "" {
+			p.aliased = append(p.aliased, item)
+		}
+	}
 }
 
 // rowClauses: the clauses of a query block that choose and group its rows, in any order.
@@ -30,6 +45,11 @@ func (p *grammar) rowClauses(s *Select) {
 		switch {
 		case s.Where == nil && p.take("where"):
 			s.Where = p.condition()
+		case p.dialect.NamedExpressions && p.take("where"): // after PREWHERE
+			s.Filters = p.exprLists.Append(s.Filters, p.condition())
+		case p.takeAll("with", "totals"), p.sample():
+		case p.takeAll("expand", "on"):
+			p.expand(s)
 		case p.takeAll("group", "by"):
 			p.groupBy(s)
 		case p.takeAny("having", "qualify"), p.takeAll("start", "with"):
@@ -48,7 +68,7 @@ func (p *grammar) rowClauses(s *Select) {
 // condition: an expression, among whose terms may be variables that stand for "AND ...".
 func (p *grammar) condition() *Expr {
 	first := p.at
-	e := p.expr()
+	e := p.namedExpr()
 	for p.looseVariable() {
 		operands := p.operand(nil, e)
 		for more := true; more; {
@@ -66,9 +86,22 @@ func (p *grammar) selectList(s *Select) {
 		case p.takeAll("distinct", "on", "("):
 			s.GroupBy = p.exprList()
 			p.want(")")
+		case p.takeAll("as", "struct"):
+			s.AsStruct = true
+		case p.takeAll("as", "value"):
+			s.AsStruct, s.AsValue = true, true
+		case p.takeAll("as", "json"), p.takeAll("with", "deleted", "rows"):
+		case p.is("with") && isAny(next.text, "differential_privacy", "aggregation_threshold", "anonymization"):
+			p.at += 2
+			if p.take("options") {
+				p.skip()
+			}
+		case p.is("normalize") && p.dialect.PostfixAttributes:
+			p.at++
+			p.takeEach("on", "meets", "or", "overlaps")
 		case p.is("distinct") || p.is("all") && next.text != "," && next.text != "from" && next.text != ".":
 			s.Distinct = p.next().text == "distinct"
-		case p.is("top") && (next.kind == numberToken || next.kind == variableToken || next.text == "(" && p.dialect.Top):
+		case p.is("top") && (next.kind == numberToken || next.kind == variableToken || next.text == ":" || next.text == "(" && p.dialect.Top):
 			p.at++
 			s.Filters = p.operand(s.Filters, p.primary())
 			p.take("percent")
@@ -96,10 +129,43 @@ func (p *grammar) selectList(s *Select) {
 }
 
 func (p *grammar) itemList() (items []Item) {
-	for ok := true; ok; ok = p.take(",") && (!p.dialect.TrailingCommas || !p.is("from")) {
+	for ok := true; ok; ok = p.takeComma() {
 		items = p.items.Append(items, p.item())
 	}
 	return items
+}
+
+// takeComma passes a comma, and reports whether another entry of a list follows it.
+func (p *grammar) takeComma() bool {
+	if !p.take(",") {
+		return false
+	}
+	t := p.tok()
+	return !p.dialect.TrailingCommas || t.role&clause == 0 && t.kind != endToken && t.text != ")" && t.text != "]" && !p.isPipe() ||
+		t.role&clause != 0 && t.role&reserved == 0 && !p.startsClause()
+}
+
+// startsClause tells ORDER BY and its like from a column that is called order.
+func (p *grammar) startsClause() bool {
+	return p.peek(1) == "by" || p.is("limit") && p.ahead(1).kind == numberToken || p.is("for") ||
+		isAny(p.peek(0), "qualify", "window", "intersect", "except") && !p.nextEndsItem() && p.peek(1) != "as"
+}
+
+// expand: Teradata's EXPAND ON period [AS] name [BY interval] [FOR period].
+func (p *grammar) expand(s *Select) {
+	period := p.item()
+	s.Named, s.Filters = append(s.Named, period), append(s.Filters, period.Expr)
+	if p.take("by") {
+		if p.take("anchor") {
+			p.take("period")
+			p.next()
+		} else {
+			p.expr()
+		}
+	}
+	if p.take("for") {
+		p.expr()
+	}
 }
 
 // item: expr [[AS] alias | AS "(" aliases ")"].
@@ -114,8 +180,19 @@ func (p *grammar) item() (item Item) {
 		item.Expr = p.expr()
 		return item
 	}
+	if p.dialect.ColonAliases && p.peek(1) == ":" && (p.isName(0) || p.isString(0)) {
+		item.Alias = p.label()
+		p.at++
+		item.Expr = p.expr()
+		return item
+	}
 	item.Expr = p.expr()
+	if p.dialect.ColumnsFunction && !p.dialect.NamedExpressions {
+		item.Expr = p.eachColumn(item.Expr)
+	}
 	switch {
+	case item.Expr.Text == "name" && item.Expr.Kind == Operator && !p.is("as"): // Teradata's (NAMED a)
+		item.Alias = item.Expr.Name[0]
 	case p.is(","):
 	case p.is("as") && p.peek(1) == "(":
 		p.at++
@@ -125,7 +202,9 @@ func (p *grammar) item() (item Item) {
 	case p.isString(0):
 		item.Alias = p.label()
 	default:
-		item.Alias = p.alias()
+		if item.Alias = p.alias(); p.isAttributeList() {
+			p.skip()
+		}
 	}
 	return item
 }
@@ -177,8 +256,10 @@ func (p *grammar) groupBy(s *Select) {
 		s.GroupByAll = true
 		return
 	}
-	p.takeAny("all", "distinct")
-	for ok := true; ok; ok = p.take(",") || p.is("grouping") && p.peek(1) == "sets" {
+	if p.peek(1) != "," {
+		p.takeAny("all", "distinct")
+	}
+	for ok := true; ok; ok = p.takeComma() || p.is("grouping") && p.peek(1) == "sets" {
 		s.GroupBy = p.groupingKeys(s.GroupBy)
 		_ = p.takeAll("with", "rollup") || p.takeAll("with", "cube")
 	}

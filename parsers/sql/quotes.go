@@ -17,13 +17,13 @@ func commentEnd(d *engine.Engine, text string, i int) int {
 		return endOf(text, i, "#END CODE")
 	case c == '#' && (d.HashComments || !d.HashTables && !d.SymbolOperators && (i == 0 || text[i-1] <= ' ' || text[i-1] == ',')):
 		return lineEnd(text, i)
-	case c == '/' && next == '/' && d.SlashComments && (i == 0 || text[i-1] != ':' && text[i-1] != '/'): // but not in a URL
+	case c == '/' && next == '/' && d.SlashComments && (i == 0 || text[i-1] != ':' && text[i-1] != '/') && (!d.Stages || !isInPath(text, i)): // but not in a URL
 		return lineEnd(text, i)
 	case c == '{' && next == '#':
 		return endOf(text, i+2, "#}")
 	case c == '{' && next == '%':
 		return endOf(text, i+2, "%}")
-	case c != '/' || next != '*':
+	case c != '/' || next != '*' || d.Stages && isInPath(text, i):
 		return i
 	case d.NestedComments:
 		if end := nestedCommentEnd(text, i); end >= 0 {
@@ -115,4 +115,24 @@ func tripleQuoteEnd(text string, i int) int {
 		}
 	}
 	return -1
+}
+
+// isInPath reports whether an offset is inside a path that needs no quotes: a stage's, or the file of a PUT.
+func isInPath(text string, i int) bool {
+	const maxPath = 1024
+	before := text[max(0, i-maxPath):i]
+	word := before[strings.LastIndexAny(before, " \t\r\n(")+1:]
+	return strings.HasPrefix(word, "@") || strings.HasPrefix(word, "file:")
+}
+
+// stageEnd gives the end of @stage/path.
+func stageEnd(text string, i int) int {
+	for i++; i < len(text) && text[i] > ' ' && strings.IndexByte(",;()'", text[i]) < 0; {
+		if text[i] == '"' {
+			i = max(i+1, quoteEnd(text, i, '"', false))
+		} else {
+			i = max(i+1, variableEnd(text, i))
+		}
+	}
+	return i
 }

@@ -11,13 +11,20 @@ type Query struct {
 	Limit     []*Expr   // those of LIMIT, OFFSET and FETCH
 }
 
-// A CTE has a Query or, in PostgreSQL, a Write with RETURNING.
+// A CTE has a Query; or in PostgreSQL a Write with RETURNING; or in ClickHouse a Value.
 type CTE struct {
 	Name    string
 	Columns []string
 	Query   *Query
 	Write   Statement
-	Added   []string // the columns that SEARCH and CYCLE add
+	Value   *Expr
+	Added   []AddedColumn
+}
+
+// An AddedColumn is one that SEARCH or CYCLE computes from some of a CTE's others.
+type AddedColumn struct {
+	Name string
+	From []string
 }
 
 // SetOp joins a Branch to those before it.
@@ -41,6 +48,8 @@ type Branch struct {
 // A Select is one query block.
 type Select struct {
 	Distinct   bool
+	AsStruct   bool // as a value, it is a struct of its columns
+	AsValue    bool // its columns are the fields of its one item
 	Items      []Item
 	Transform  *Transform // Items are then the script's input
 	From       []*Source
@@ -49,6 +58,7 @@ type Select struct {
 	GroupByAll bool
 	Filters    []*Expr // HAVING, QUALIFY, CONNECT BY, START WITH
 	Windows    []*Window
+	Named      []Item // expressions whose names hide columns throughout the block
 }
 
 // An Item is one entry of a select list.
@@ -78,11 +88,12 @@ const (
 )
 
 // A Source is one entry of a FROM clause, with the join that ties it to the entries before it.
-// Exactly one of Table, Path, Query, Call, Group and Reshape is set.
+// Exactly one of Table, Path, Remote, Query, Call, Group and Reshape is set.
 type Source struct {
 	Span
 	Table   Name
 	Path    string    // parquet.`/in/shop`, in its own letter case
+	Remote  []Option  // a table of another system, as a connector's options would name it
 	Query   *Query    // also VALUES
 	Call    *Expr     // UNNEST, LATERAL VIEW, TABLE(f(...)), JSON_TABLE, a parameterised view
 	Group   []*Source // joins in parentheses
@@ -93,29 +104,34 @@ type Source struct {
 	Lateral     bool
 	LateralView bool
 	Ordinality  bool
-	AsOf        *Expr    // FOR SYSTEM_TIME AS OF
+	Position    string   // the column that WITH OFFSET or AT adds
+	AsOf        *Expr    // what else picks its rows: FOR SYSTEM_TIME AS OF, MATCH_CONDITION, ARRAY JOIN
 	Sample      []*Expr  // TABLESAMPLE (BUCKET ... ON these)
 	Options     []Option // Flink's /*+ OPTIONS(...) */
 
-	Join    JoinKind
-	Natural bool
-	On      *Expr
-	Using   []string
+	Join       JoinKind
+	Natural    bool
+	On         *Expr
+	Using      []string
+	UsingAlias string // USING (a) AS this
 }
 
-// A Reshape turns the rows of Input into others. Exactly one of Pivot, Unpivot and Match is set.
+// A Reshape turns the rows of Input into others. Exactly one of Pivot, Unpivot, Match and Model is set.
 type Reshape struct {
 	Input   []*Source
 	Pivot   *Pivot
 	Unpivot *Unpivot
 	Match   *Match
+	Model   *Model
 }
 
 // Pivot is PIVOT (Aggregates FOR Keys IN (Values)).
 type Pivot struct {
 	Aggregates []Item
 	Keys       []*Expr
-	Values     []Item
+	Values     []Item  // none where the data decides them
+	Among      *Expr   // the query that gives the values
+	GroupBy    []*Expr // none where all other columns are kept
 }
 
 // Unpivot is UNPIVOT (Values FOR Labels IN (Groups)); each group has one column for each of Values.
@@ -133,4 +149,12 @@ type Match struct {
 	AllRows     bool
 	Variables   []string // those of PATTERN and SUBSET
 	Define      []*Expr
+}
+
+// Model is Oracle's MODEL, with the clauses of its block that come before it.
+type Model struct {
+	Where   *Expr
+	GroupBy []*Expr
+	Columns []Item // PARTITION BY, DIMENSION BY and MEASURES
+	Rules   []Assignment
 }

@@ -3,7 +3,9 @@ package sql
 // dataType: a type in any dialect's notation. It gives the text.
 func (p *grammar) dataType() string {
 	first := p.at
-	if p.takeAny("interval") {
+	if p.isString(0) && p.dialect.NamedExpressions {
+		p.at++
+	} else if p.takeAny("interval") {
 		p.intervalUnit()
 	} else {
 		p.takeAny("national", "nchar", "setof", "long")
@@ -15,7 +17,7 @@ func (p *grammar) dataType() string {
 		switch {
 		case p.is("(") && !p.startsQuery(0), p.is("[") && p.tok().partner > 0 && int(p.tok().partner) <= p.at+2:
 			p.skip()
-		case p.is("<") && isAny(p.peek(-1), "array", "map", "struct", "row", "uniontype", "multiset", "agg_state", "vector", "variant"):
+		case p.is("<") && isAny(p.peek(-1), "array", "map", "struct", "row", "uniontype", "multiset", "agg_state", "vector", "variant", "range", "table"):
 			p.angles()
 		case p.takeAll("with", "time", "zone"), p.takeAll("without", "time", "zone"), p.takeAll("with", "local", "time", "zone"):
 		case p.takeAny("precision", "varying", "unsigned", "signed", "zerofill", "array", "multiset"):

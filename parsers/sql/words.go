@@ -32,8 +32,9 @@ var roles = func() map[string]role {
 			"anti outer straight_join partition start connect match_recognize use force ignore lock option create drop alter " +
 			"update delete truncate merge do procedure emit asof output over not go exec declare if begin while sample " +
 			"recordreader recordwriter row stored",
-		infix: "and or xor not like ilike rlike regexp regex between in div mod is isnull notnull escape overlaps similar " +
-			"member multiset submultiset sounds collate at operator match_any match_all match_phrase year month day hour minute second",
+		infix: "and or xor not like ilike rlike regexp regex between in div mod is isnull notnull escape overlaps similar iregexp glob global contains " +
+			"member multiset submultiset sounds collate at operator match_any match_all match match_phrase match_phrase_prefix " +
+			"match_phrase_edge match_regexp year month day hour minute second",
 		special: "case not exists null true false default interval array map struct multiset binary prior connect_by_root " +
 			"current_date current_time current_timestamp current_user current_catalog current_schema current_role current_path " +
 			"session_user localtime localtimestamp any all some next table date time timestamp double variadic running final unique " +
@@ -57,9 +58,48 @@ var roles = func() map[string]role {
 		for _, word := range e.ValueWords {
 			all[word] |= special
 		}
+		for word := range ownWords[e] {
+			all[word] |= watched
+		}
 	}
 	return all
 }()
+
+// ownWords has, for each engine, the words that mean more to it than to others.
+var ownWords = func() map[*engine.Engine]map[string]role {
+	all := make(map[*engine.Engine]map[string]role)
+	for _, e := range engine.All {
+		own := make(map[string]role)
+		for word := range e.Synonyms {
+			own[word] = 0
+		}
+		for _, word := range e.Commands {
+			own[word] |= opener
+		}
+		for _, word := range e.ClauseWords {
+			own[word] |= clause
+		}
+		all[e] = own
+	}
+	return all
+}()
+
+// adapt gives a watched word the meaning that it has in the engine at hand.
+func (l *lexer) adapt(t *token, afterDot bool) {
+	t.role &^= watched
+	own, found := ownWords[l.dialect][t.text]
+	if !found || afterDot {
+		return
+	}
+	switch synonym := l.dialect.Synonyms[t.text]; {
+	case synonym == "":
+		t.role |= own
+	case wordBytes[synonym[0]]:
+		t.text, t.role = synonym, roles[synonym]&^watched
+	default:
+		t.text, t.role, t.kind = synonym, 0, operatorToken
+	}
+}
 
 // A word is a bare name or keyword, in lower case.
 type word struct {

@@ -134,6 +134,14 @@ func functionName(tree sqlparser.Expr) sql.Name {
 		return sql.Name{n.Type.ToString()}
 	case *sqlparser.LagLeadExpr:
 		return sql.Name{n.Type.ToString()}
+	case *sqlparser.JSONExtractExpr: // these keep fields apart
+		return sql.Name{"json_extract"}
+	case *sqlparser.JSONUnquoteExpr:
+		return sql.Name{"json_unquote"}
+	case *sqlparser.JSONValueExpr:
+		return sql.Name{"json_value"}
+	case *sqlparser.JSONObjectExpr:
+		return sql.Name{"json_object"}
 	case *sqlparser.NtileExpr:
 		return sql.Name{"ntile"}
 	case *sqlparser.NTHValueExpr:
