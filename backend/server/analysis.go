@@ -155,6 +155,7 @@ func (s *Server) udfs(ctx context.Context, in *body[UDFRequest]) (*udfs.Report, 
 			return nil, invalid(err)
 		}
 	}
+	options.Details = true
 	results, err := ingest.Parse(ctx, ingest.SQL(scriptName, request.SQL), options)
 	if err != nil {
 		return nil, err

@@ -15,9 +15,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
-	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // A Registry says which jars hold which functions. It may be empty.
@@ -57,17 +55,10 @@ func (r Registry) complete(f Function) Function {
 // takenForBuiltIn gives the registry's functions that a statement calls, if they are built into its dialect and not into
 // Flink. A Flink job may look like Hive's, the more so if it has functions of its own named after Hive's.
 func (r Registry) takenForBuiltIn(statement resolve.Statement) (names []string) {
-	dialect, ok := engine.Named(statement.Dialect)
-	if !ok || len(r) == 0 {
-		return nil
-	}
-	name := ""
-	for token := range sql.Tokens(statement.SQL, dialect) {
-		if token.Text == "(" && builtin.Has(dialect.Name, name) && !builtin.Has("flink", name) &&
-			slices.ContainsFunc(r, func(entry graph.Function) bool { return entry.Name == name }) {
+	for _, name := range statement.BuiltIns {
+		if !engine.Flink.Functions.Has(name) && slices.ContainsFunc(r, func(entry graph.Function) bool { return entry.Name == name }) {
 			names = append(names, name)
 		}
-		name = strings.ToLower(strings.Trim(token.Text, "`"))
 	}
 	return names
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // A schema is DDL that has run before the job. Of its calls, only those behind what the job reads are the job's.
@@ -13,12 +12,12 @@ type schema struct {
 	definitions  map[string]resolve.Statement // of views, and of tables with their computed columns
 }
 
-func schemaOf(results []*resolve.Result, parser *sql.Parser) schema {
+func schemaOf(results []*resolve.Result) schema {
 	s := schema{definitions: map[string]resolve.Statement{}}
 	for _, result := range results {
 		var declared scope
 		for _, statement := range result.Statements {
-			declared.follow(statement, parser)
+			declared.follow(statement)
 			if statement.Kind == "create_view" || statement.Kind == "create_table" && len(statement.Reads) == 0 {
 				for _, name := range slices.Concat(statement.Writes, statement.Affects) {
 					s.definitions[name] = statement

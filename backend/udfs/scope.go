@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
-	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // The places where Flink looks for a function, in order. Its built-ins come after the first.
@@ -19,7 +17,6 @@ const (
 
 // A scope holds the functions that a job has declared so far.
 type scope struct {
-	current      [2]string // catalog and database
 	declarations []declaration
 	hidden       []string
 	macros       map[string][]string // the functions that each calls
@@ -31,20 +28,21 @@ type declaration struct {
 	function Function
 }
 
-func (s *scope) fullName(name sql.Name) string {
-	current := s.current
-	if current[0] == "" {
-		current[0] = "default_catalog"
+// fullName completes a name from the catalog and database that a statement runs in.
+func fullName(name string, at resolve.Statement) string {
+	parts := strings.Split(name, ".")
+	parts = slices.Concat([]string{at.Catalog, at.Database}[:max(0, 3-len(parts))], parts)
+	for i, usual := range []string{"default_catalog", "default_database"} {
+		if parts[i] == usual || parts[i] == "default" {
+			parts[i] = ""
+		}
 	}
-	if current[1] == "" {
-		current[1] = "default_database"
-	}
-	return strings.Join(slices.Concat(current[:max(0, 3-len(name))], name), ".")
+	return strings.Join(parts, ".")
 }
 
 // find gives the function that a call means. Outside Flink, a temporary function belongs to no database.
-func (s *scope) find(call string) Function {
-	full := s.fullName(strings.Split(call, "."))
+func (s *scope) find(call string, at resolve.Statement) Function {
+	full := fullName(call, at)
 	best := declaration{place: catalog + 1}
 	for _, d := range s.declarations {
 		if d.place <= best.place && (d.name == full || d.name == call) {
@@ -55,69 +53,29 @@ func (s *scope) find(call string) Function {
 	return best.function
 }
 
-// follow applies a statement that declares or drops a function, or changes the database.
-func (s *scope) follow(statement resolve.Statement, parser *sql.Parser) {
-	dialect, ok := engine.Named(statement.Dialect)
-	if !ok || len(statement.Reads)+len(statement.Writes)+len(statement.Affects) > 0 {
-		return
-	}
-	parser.Reset(statement.SQL, dialect)
-	parsed := parser.Next()
-	if parsed == nil {
-		return
-	}
-	switch n := parsed.Statement.(type) {
-	case *sql.Use:
-		if n.Catalog {
-			s.current = [2]string{n.Name[0], ""}
-		} else {
-			copy(s.current[max(0, 2-len(n.Name)):], n.Name)
+// follow applies a statement that declares or drops a function.
+func (s *scope) follow(statement resolve.Statement) {
+	dialect, known := engine.Named(statement.Dialect)
+	for _, defined := range statement.Definitions {
+		if defined.Object != resolve.FunctionObject || !known {
+			continue
 		}
-	case *sql.CreateFunction:
-		if n.Class == "" && hasWords(statement.SQL, dialect, "temporary", "macro") {
-			s.addMacro(strings.Join(n.Name, "."), statement.SQL, dialect)
-			return
-		}
-		d := s.declarationOf(n.Name, n.Temporary, n.System, dialect)
-		d.function = Function{Class: n.Class, Jars: slices.Clone(n.Jars)}
-		isKept := hasWords(statement.SQL, dialect, "if", "not", "exists") && slices.ContainsFunc(s.declarations, d.isSame)
-		if !isKept {
+		switch d := declarationOf(defined, statement, dialect); {
+		case defined.Dropped:
+			s.declarations = slices.DeleteFunc(s.declarations, d.isSame)
+			delete(s.macros, defined.Name)
+		case defined.Macro:
+			if s.macros == nil {
+				s.macros = map[string][]string{}
+			}
+			s.macros[defined.Name] = set(s.expand(defined.Calls))
+		case !defined.Guarded || !slices.ContainsFunc(s.declarations, d.isSame):
 			s.declarations = append(s.declarations, d)
-		}
-		if dialect.Name == "flink" && !n.System && len(n.Name) == 1 && builtin.Has("flink", n.Name[0]) {
-			s.hidden = append(s.hidden, n.Name[0])
-		}
-	case *sql.Other:
-		if fields := strings.Fields(statement.SQL); hasWords(statement.SQL, dialect, "drop", "function") {
-			dropped := s.declarationOf(sql.ParseName(fields[len(fields)-1]),
-				hasWords(statement.SQL, dialect, "temporary"), hasWords(statement.SQL, dialect, "temporary", "system"), dialect)
-			s.declarations = slices.DeleteFunc(s.declarations, dropped.isSame)
-		}
-	}
-}
-
-// addMacro notes the calls in the expression that follows a macro's parameters.
-func (s *scope) addMacro(name, text string, dialect *engine.Engine) {
-	depth, body := 0, ""
-	for token := range sql.Tokens(text, dialect) {
-		if token.Text == "(" {
-			depth++
-		} else if token.Text == ")" {
-			if depth--; depth == 0 {
-				body = text[token.Offset+1:]
-				break
+			if dialect.BuiltinsOutrankTemps && !defined.System && dialect.Functions.Has(defined.Name) {
+				s.hidden = append(s.hidden, defined.Name)
 			}
 		}
 	}
-	var calls []string
-	job := &resolve.Job{Units: []resolve.Unit{resolve.Script{Text: "SELECT " + body, Dialect: dialect.Name}}}
-	for _, statement := range resolve.Analyze(resolve.Options{}, job)[0].Statements {
-		calls = append(calls, statement.Functions...)
-	}
-	if s.macros == nil {
-		s.macros = map[string][]string{}
-	}
-	s.macros[name] = set(s.expand(calls))
 }
 
 // expand replaces macros, which need no jar, with the functions that they call.
@@ -132,26 +90,17 @@ func (s *scope) expand(calls []string) (functions []string) {
 	return functions
 }
 
-func (s *scope) declarationOf(name sql.Name, temporary, system bool, dialect *engine.Engine) declaration {
+func declarationOf(defined resolve.Definition, at resolve.Statement, dialect *engine.Engine) declaration {
+	d := declaration{place: catalog, name: fullName(defined.Name, at), function: Function{Class: defined.Class, Jars: defined.Jars}}
 	switch {
-	case system || temporary && dialect.Name != "flink":
-		return declaration{place: temporarySystem, name: strings.Join(name, ".")}
-	case temporary:
-		return declaration{place: temporaryCatalog, name: s.fullName(name)}
+	case defined.System || defined.Temporary && !dialect.BuiltinsOutrankTemps:
+		d.place, d.name = temporarySystem, defined.Name
+	case defined.Temporary:
+		d.place = temporaryCatalog
 	}
-	return declaration{place: catalog, name: s.fullName(name)}
+	return d
 }
 
 func (d declaration) isSame(other declaration) bool {
 	return d.place == other.place && d.name == other.name
-}
-
-// hasWords reports whether a statement has some keywords, in order.
-func hasWords(text string, dialect *engine.Engine, words ...string) bool {
-	for token := range sql.Tokens(text, dialect) {
-		if len(words) > 0 && token.Kind == sql.WordToken && strings.EqualFold(token.Text, words[0]) {
-			words = words[1:]
-		}
-	}
-	return len(words) == 0
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // A Function is a user-defined function that is called.
@@ -42,11 +41,11 @@ type Context struct {
 	Guessed  bool              // nobody named their dialect
 }
 
-// Find reports the functions that traced jobs call, also through the views and tables of earlier DDL.
+// Find reports the functions that traced jobs call, also through the views and tables of earlier DDL. All must have
+// been traced with resolve.Options.Details.
 func Find(results []*resolve.Result, known Context) *Report {
 	report := &Report{Dialects: []string{}, Functions: []Function{}, Jars: []string{}, Missing: []string{}, Gaps: []graph.Gap{}}
-	var parser sql.Parser
-	before := schemaOf(known.DDL, &parser)
+	before := schemaOf(known.DDL)
 	found := map[[3]string]Function{}
 	for _, result := range results {
 		declared, seen := scope{declarations: slices.Clone(before.declarations)}, map[string]bool{}
@@ -57,13 +56,13 @@ func Find(results []*resolve.Result, known Context) *Report {
 				calls = append(calls, known.Registry.takenForBuiltIn(statement)...)
 			}
 			for _, name := range declared.expand(calls) {
-				f := known.Registry.complete(declared.find(name))
+				f := known.Registry.complete(declared.find(name, statement))
 				f.Job, f.Line = statement.Job, statement.Line
 				if key := [3]string{f.Name, f.Class, strings.Join(f.Jars, ";")}; found[key].Name == "" {
 					found[key] = f
 				}
 			}
-			declared.follow(statement, &parser)
+			declared.follow(statement)
 		}
 		report.Hidden = append(report.Hidden, declared.hidden...)
 		for _, gap := range result.Job.Gaps {

@@ -13,7 +13,7 @@ func find(t *testing.T, dialect, text, registry string) *Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report := Find(resolve.Analyze(resolve.Options{}, &resolve.Job{Units: []resolve.Unit{resolve.Script{Text: text, Dialect: dialect}}}),
+	report := Find(resolve.Analyze(resolve.Options{Details: true}, &resolve.Job{Units: []resolve.Unit{resolve.Script{Text: text, Dialect: dialect}}}),
 		Context{Registry: known, Guessed: dialect == ""})
 	if len(report.Gaps) > 0 {
 		t.Errorf("gaps: %v", report.Gaps)

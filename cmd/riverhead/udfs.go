@@ -33,6 +33,7 @@ func newUDFsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		opts.Details = true
 		results, err := ingest.Parse(cmd.Context(), inputOf(cmd, args), opts)
 		if err != nil {
 			return err

@@ -48,6 +48,7 @@ type declaration struct {
 	table   *table
 	created bool
 	scratch bool // the job makes it anew on every run
+	rebuilt bool // from a query, after dropping it
 	folded  bool // it was renamed, and its lineage with it
 	derived bool // its columns depend on other tables, so the job has to be traced to know them
 	changes []sql.Change
@@ -143,7 +144,7 @@ func (c *Catalog) Trace(job *Job) *Result {
 	return result
 }
 
-// best picks the declaration that a job should go by: a metastore's, else plain DDL, else a query's; of equals, the
+// best picks the declaration that a job should go by: a metastore's, else a rebuild's, else plain DDL, else a query's; of equals, the
 // one nearest in the tree of files. The job's own counts last, since it has not been reached yet.
 func (e *entry) best(job *Job) *declaration {
 	var best *declaration
@@ -155,6 +156,8 @@ func (e *entry) best(job *Job) *declaration {
 			continue
 		case d.job == job:
 			rank = 0
+		case d.job != nil && d.rebuilt:
+			rank = 1<<21 + nearness(d.job, job)
 		case d.job != nil && d.derived:
 			rank = 1 + nearness(d.job, job)
 		case d.job != nil:

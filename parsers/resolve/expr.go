@@ -212,6 +212,7 @@ func (t *tracer) noteFunction(name sql.Name) string {
 	bare := name[len(name)-1]
 	if len(name) == 1 || name[0] == "pg_catalog" {
 		if t.dialect.Functions.Has(bare) && !slices.Contains(t.overrides, bare) {
+			t.noteBuiltIn(bare)
 			return bare
 		}
 	}

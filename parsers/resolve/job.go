@@ -91,6 +91,7 @@ type Statement struct {
 	Datasets  []string     `json:"-"` // with Options.Uses, the datasets that Affects means; for a rename, the old and the new
 	SQL       string       `json:"-"` // what the spans of Edges index
 	Offset    int          `json:"-"` // of SQL in its script
+	Details   `json:"-"`
 }
 
 // Options are the settings that hold for every job.
@@ -107,6 +108,8 @@ type Options struct {
 	Formulas bool
 	// Uses fills the job's Uses.
 	Uses bool
+	// Details fills those of each Statement.
+	Details bool
 	// Lookups fills Result.Lookups.
 	Lookups bool
 	// Absent tells the keys that a job offers which the catalog was not given. It may be nil.

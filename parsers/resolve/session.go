@@ -39,6 +39,7 @@ type Session struct {
 	known    map[string]*table // as the job has left them so far
 	own      map[string]*declaration
 	catalogs map[string]catalog
+	removed  map[string]bool // the tables that it has dropped or replaced
 	findings
 	seen       map[string]graph.Table        // hosts, and datasets behind local names
 	besideStar map[int][]string              // for each step that copies a star, the columns that it fills otherwise
@@ -194,6 +195,7 @@ func (s *Session) create(key string, def *table) *declaration {
 	if s.pass == declaring && def.Kind != graph.Folder && !strings.Contains(key, "${") && strings.ToLower(key) != key {
 		spellingShelf.Offer(s, strings.ToLower(key), key)
 	}
+	d.rebuilt = def.Derived && def.Kind == graph.PlainTable && s.removed[key]
 	return d
 }
 

@@ -12,6 +12,7 @@ import (
 
 // trace follows one statement.
 func (t *tracer) trace(statement sql.Statement) {
+	t.noteDefinitions(statement)
 	kind := &t.statement.Kind
 	switch s := statement.(type) {
 	case *sql.CreateTable:

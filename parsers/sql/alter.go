@@ -221,9 +221,9 @@ func (p *grammar) drop() Statement {
 	p.takeEach("temporary", "materialized", "foreign", "external", "global")
 	if !p.takeAny("table", "tables", "view") && !drop.Truncate {
 		p.at = first
-		return p.other()
+		return p.dropObject()
 	}
-	p.takeAll("if", "exists")
+	drop.IfExists = p.takeAll("if", "exists")
 	for ok := true; ok; ok = p.take(",") {
 		if p.dialect.Inheritance {
 			p.take("only")

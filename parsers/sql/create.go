@@ -18,6 +18,7 @@ func (p *grammar) create() Statement {
 			p.at++
 			c := p.creates.New()
 			c.View, c.Temporary = word == "view", temporary
+			c.Replace = !c.View && p.tokens[first+2].text == "replace" && p.tokens[first+1].text == "or"
 			return p.createTable(c)
 		case word == "function" || word == "macro":
 			p.at++
@@ -333,13 +334,20 @@ func (p *grammar) createCatalog() Statement {
 
 // createFunction: name AS class [USING JAR path {"," ...}], or a function with a body.
 func (p *grammar) createFunction(first int, f *CreateFunction) Statement {
-	_ = p.takeAll("if", "not", "exists") || p.takeAll("if", "exists")
+	isMacro := p.peek(-1) == "macro"
+	f.IfNotExists = p.takeAll("if", "not", "exists")
+	p.takeAll("if", "exists")
 	f.Name = p.name()
 	if p.is("(") && p.dialect.FunctionBodies {
 		for p.at = first; !isAny(p.peek(0), "function", "macro"); {
 			p.at++
 		}
 		return p.createRoutine(first)
+	}
+	if isMacro && p.is("(") && p.tokens[p.tok().partner+1].text != "as" {
+		p.skipBrackets()
+		f.Macro = p.expr()
+		return f
 	}
 	f.Reads = p.holds("return") && p.holds("select") && p.holds("from")
 	for !p.done() && (!p.endsStatement() || p.is("select")) {

@@ -108,6 +108,7 @@ type CreateTable struct {
 	Temporary   bool // also a cached view, a @variable and a #table
 	Altered     bool // by ALTER VIEW, which leaves a temporary view temporary
 	IfNotExists bool
+	Replace     bool        // a table, by OR REPLACE
 	Columns     []ColumnDef // a definition without a type only names a column of Query
 	Partition   []ColumnDef // a definition without a type names a column of Columns or Query
 	Parameters  []Parameter
@@ -182,6 +183,7 @@ type Rename struct{ Pairs [][2]Name }
 type Drop struct {
 	Names    []Name
 	Truncate bool
+	IfExists bool
 }
 
 // Copy moves whole rows: LOAD DATA, COPY, EXPORT, IMPORT, UNLOAD, CLONE, EXCHANGE PARTITION, REPLACE WITH TABLE.
@@ -220,6 +222,9 @@ type CreateFunction struct {
 	Class     string
 	Jars      []string
 	Reads     bool // its body holds a query
+
+	IfNotExists bool
+	Macro       *Expr // the body of Hive's
 }
 
 // CreateDatabase declares a database whose tables lie in a folder of its choice. Any other is an Other.
@@ -262,6 +267,8 @@ type Opaque struct {
 type Other struct {
 	Verb  string // its first one or two words, in lower case
 	Table Name   // the table that it is about, if any
+
+	Dropped *Dropped
 }
 
 func (*Query) statement()          {}

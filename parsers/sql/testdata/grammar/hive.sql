@@ -51,7 +51,7 @@ explain vectorization only operator select c1 from t1;
 explain cbo joincost from t1 insert into t2 select c1;
 explain analyze table u compute statistics for columns;
 truncate table t1 columns (a);
-create temporary macro twice(x int) x * 2;
+create temporary macro twice(c1 int) c1 * 2;
 grant select, insert on table u to user ann with grant option;
 show create table t1;
 select c1 from t1 where c2 > c3 + '1' day and c4;
