@@ -28,6 +28,9 @@ func headline(r *diff.Report) string {
 	case r.Verdict == diff.Unchanged:
 		return "No change in lineage"
 	case r.Verdict == diff.Safe:
+		if len(r.Accepted) > 0 {
+			return fmt.Sprintf("Nothing breaks: %s, and %s accepted", changed, report.Count(len(r.Accepted), "gap"))
+		}
 		return "Nothing breaks: " + changed
 	case r.Verdict == diff.Unjudged:
 		return fmt.Sprintf("Cannot be judged: %s, and %s a break", changed, hidden)
@@ -49,8 +52,36 @@ func where(p diff.Place) string {
 	return text
 }
 
-func whereGap(gap graph.Gap) string {
-	return where(diff.Place{Job: gap.Job, File: gap.File, Line: gap.Line})
+// A section lists findings of one kind.
+type section struct {
+	title string
+	shown int
+	items []finding
+}
+
+type finding struct{ where, message string }
+
+// sectionsOf gives those that have findings, the gravest last.
+func sectionsOf(r *diff.Report) []section {
+	ofBreaks := func(breaks []diff.Break) (items []finding) {
+		for _, b := range breaks {
+			items = append(items, finding{where(b.Place), b.Message})
+		}
+		return items
+	}
+	ofGaps := func(gaps []graph.Gap) (items []finding) {
+		for _, gap := range gaps {
+			if gap.Accepted != "" {
+				gap.Message += " (accepted: " + gap.Accepted + ")"
+			}
+			items = append(items, finding{where(diff.Place{Job: gap.Job, File: gap.File, Line: gap.Line}), gap.Message})
+		}
+		return items
+	}
+	return slices.DeleteFunc([]section{
+		{"Notices", shownGaps, ofBreaks(r.Notices)}, {"Accepted gaps", shownGaps, ofGaps(r.Accepted)},
+		{"Cannot be judged", shownGaps, ofGaps(r.Unjudged)}, {"Breaks", len(r.Breaks), ofBreaks(r.Breaks)},
+	}, func(s section) bool { return len(s.items) == 0 })
 }
 
 // A line is one change in words.

@@ -3,10 +3,10 @@ package review
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
@@ -21,13 +21,9 @@ const (
 func Markdown(w io.Writer, r *diff.Report) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s\n", headline(r))
-	if len(r.Breaks) > 0 {
-		out.WriteString("\n### Breaks\n\n")
-		list(&out, r.Breaks, shownBreaks, func(b diff.Break) string { return code(where(b.Place)) + ": " + prose(b.Message) })
-	}
-	if len(r.Unjudged) > 0 {
-		out.WriteString("\n### Cannot be judged\n\n")
-		list(&out, r.Unjudged, shownGaps, func(gap graph.Gap) string { return code(whereGap(gap)) + ": " + prose(gap.Message) })
+	for _, section := range slices.Backward(sectionsOf(r)) {
+		fmt.Fprintf(&out, "\n### %s\n\n", section.title)
+		list(&out, section.items, min(section.shown, shownBreaks), func(item finding) string { return code(item.where) + ": " + prose(item.message) })
 	}
 	if len(r.Tables) > 0 {
 		out.WriteString("\n### Changes\n\n```mermaid\n")

@@ -16,7 +16,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 	"github.com/riverhead-lineage/riverhead/graph/store"
-	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -34,6 +33,8 @@ type version struct {
 	root  string                                // on disk; empty for a revision
 	find  func(name string) (ingest.File, bool) // by its name from the root
 	jobs  []diff.Job
+
+	sources map[string]*source // filled on demand
 }
 
 // Folders compares two folders.
@@ -68,7 +69,7 @@ func onDisk(root, name string) (ingest.File, bool) {
 
 // compare takes the places on disk from which a store may already hold these jobs.
 func compare(ctx context.Context, old, now *version, places []string, opts Options) (*diff.Report, error) {
-	opts.Formulas, opts.Uses = true, true
+	opts.Formulas, opts.Uses, opts.Details = true, true, true
 	stored, err := openStored(ctx, places, opts)
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func compare(ctx context.Context, old, now *version, places []string, opts Optio
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	in := diff.Input{Old: old.jobs, New: now.jobs, Edited: editedSince(old, now), Mentions: now.mentions()}
+	in := diff.Input{Old: old.jobs, New: now.jobs, Edited: editedSince(old, now)}
 	if len(opts.SchemaPaths) > 0 {
 		in.Undeclared = func(tables []string) []string { return undeclared(ctx, tables, opts.Options) }
 	}
@@ -161,25 +162,16 @@ func (v *version) trace(ctx context.Context, opts ingest.Options) error {
 	return err
 }
 
-// note keeps what a statement does to tables apart from filling them.
-func note(job *diff.Job, statement resolve.Statement) {
-	uses := func(tables []string) (uses []diff.Use) {
-		// A statement has its names as the SQL gives them, and a MySQL table may be named like one of Hive.
-		system := connection.Product(statement.Dialect).System
-		for _, table := range tables {
-			if system != "" && statement.Dialect != "flink" && graph.SystemOf(table) == "" {
-				table = system + ":" + table
-			}
-			uses = append(uses, diff.Use{Table: table, File: statement.File, Line: statement.Line})
-		}
-		return uses
-	}
-	switch {
-	case statement.Kind == "drop":
-		job.Drops = append(job.Drops, uses(statement.Affects)...)
-	case statement.Kind == "rename":
-		job.Drops = append(job.Drops, uses(statement.Reads)...)
-	case strings.HasPrefix(statement.Kind, "create") || strings.HasPrefix(statement.Kind, "alter"):
-		job.Defines = append(job.Defines, uses(statement.Affects)...)
+var objects = map[resolve.Object]diff.Object{
+	resolve.TableObject: diff.TableObject, resolve.DatabaseObject: diff.DatabaseObject, resolve.FunctionObject: diff.FunctionObject,
+}
+
+func note(job *diff.Job, traced resolve.Statement) {
+	statement := diff.Statement{File: traced.File, Line: traced.Line, Kind: traced.Kind, Text: traced.SQL, Functions: traced.Functions}
+	job.Statements = append(job.Statements, statement)
+	for _, d := range traced.Definitions {
+		job.Definitions = append(job.Definitions, diff.Definition{
+			Statement: statement, Object: objects[d.Object], Name: d.Name, Dropped: d.Dropped, Guarded: d.Guarded, Rebuilt: d.Rebuilt, Temporary: d.Temporary,
+		})
 	}
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
-// Revision compares a folder of a git work tree with the same folder in a revision. Without a folder it takes the
-// whole of the current one's repository, since what breaks may be anywhere in it.
+// Revision judges what a folder of a git work tree has changed since a revision; without one, all of the current
+// repository. Either way it reads the whole repository, since what breaks may be anywhere in it.
 func Revision(ctx context.Context, revision, folder string, opts Options) (report *diff.Report, err error) {
 	if err := checkFolder(cmp.Or(folder, ".")); err != nil {
 		return nil, err
@@ -46,7 +46,15 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 			borrowed[name] = file
 		}
 	}
-	return compare(ctx, listedVersion("", borrowed, prefix), listedVersion(repo.root, current, prefix), []string{folder}, opts)
+	if prefix != "" { // the rest is as it is now in both versions
+		maps.DeleteFunc(borrowed, func(name string, _ ingest.File) bool { return !strings.HasPrefix(name, prefix+"/") })
+		for name, file := range current {
+			if !strings.HasPrefix(name, prefix+"/") {
+				borrowed[name] = file
+			}
+		}
+	}
+	return compare(ctx, listedVersion("", borrowed), listedVersion(repo.root, current), []string{repo.root}, opts)
 }
 
 func (r *repository) file(name, object string) ingest.File {
@@ -56,9 +64,9 @@ func (r *repository) file(name, object string) ingest.File {
 	}}
 }
 
-func listedVersion(root string, files map[string]ingest.File, under string) *version {
+func listedVersion(root string, files map[string]ingest.File) *version {
 	list := slices.SortedFunc(maps.Values(files), func(a, b ingest.File) int { return strings.Compare(a.Path, b.Path) })
-	return &version{input: ingest.Files(list...).Under(under), root: root, find: func(name string) (ingest.File, bool) {
+	return &version{input: ingest.Files(list...), root: root, find: func(name string) (ingest.File, bool) {
 		file, ok := files[name]
 		return file, ok
 	}}

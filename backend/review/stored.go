@@ -50,11 +50,17 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 }
 
 // others gives the rest of the store. A source most of whose jobs are among those compared is a copy of the same
-// repository under another name, and is left out.
+// repository under another name, and is left out. So is a logged job that does only what one of them does.
 func (s *stored) others(ctx context.Context, compared []diff.Job) ([]*graph.Job, error) {
 	ours := map[string]bool{}
 	for _, job := range compared {
 		ours[likeness(job.Job)] = true
+		for _, step := range job.Steps {
+			ours[flowOf(step)] = true
+		}
+	}
+	isOurRun := func(job *graph.Job) bool {
+		return job.Runs != nil && len(job.Steps) > 0 && !slices.ContainsFunc(job.Steps, func(step graph.Step) bool { return !ours[flowOf(step)] })
 	}
 	var jobs []*graph.Job
 	lead := map[string]int{} // by source: how many more of its jobs are ours than are not
@@ -62,7 +68,7 @@ func (s *stored) others(ctx context.Context, compared []diff.Job) ([]*graph.Job,
 		if err != nil {
 			return nil, err
 		}
-		if s.own[job.ID()] {
+		if s.own[job.ID()] || isOurRun(job) {
 			continue
 		}
 		if jobs = append(jobs, job); job.Runs == nil && ours[likeness(job)] {
@@ -85,4 +91,14 @@ func likeness(job *graph.Job) string {
 	}
 	slices.Sort(tables)
 	return fmt.Sprint(path.Base(job.Name), slices.Compact(tables))
+}
+
+// flowOf is the same for a statement in a file and for its run in a log.
+func flowOf(step graph.Step) string {
+	var sources []string
+	for _, edge := range step.Edges {
+		sources = append(sources, edge.From)
+	}
+	slices.Sort(sources)
+	return fmt.Sprint(sources, step.Target)
 }

@@ -35,20 +35,13 @@ func Text(w io.Writer, r *diff.Report) error {
 		}
 		say("")
 	}
-	if len(r.Unjudged) > 0 {
-		say("Cannot be judged")
-		for _, gap := range r.Unjudged[:min(len(r.Unjudged), shownGaps)] {
-			say("  %s: %s", whereGap(gap), gap.Message)
+	for _, section := range sectionsOf(r) {
+		say("%s", section.title)
+		for _, item := range section.items[:min(len(section.items), section.shown)] {
+			say("  %s: %s", item.where, item.message)
 		}
-		if more := len(r.Unjudged) - shownGaps; more > 0 {
+		if more := len(section.items) - section.shown; more > 0 {
 			say("  and %d more; --format json lists them all", more)
-		}
-		say("")
-	}
-	if len(r.Breaks) > 0 {
-		say("Breaks")
-		for _, b := range r.Breaks {
-			say("  %s: %s", where(b.Place), b.Message)
 		}
 		say("")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,7 @@ func newDiffCommand() *cobra.Command {
 		Use:   "diff OLD NEW | --base REVISION [FOLDER]",
 		Short: "Tell what a change to the jobs will break",
 		Long: `Compares the lineage of two folders, or of a git revision and the work tree, which is not touched.
-Exits with status 1 if something breaks.`,
+Exits with status 1 if something breaks, or if the change cannot be judged.`,
 		Example: `  riverhead diff --base main
   riverhead diff --base main --store riverhead.db --format markdown
   riverhead diff old/ new/`,
@@ -33,9 +34,9 @@ Exits with status 1 if something breaks.`,
 	flags := cmd.Flags()
 	base := flags.String("base", "", "git `REVISION` to compare the work tree with")
 	flags.StringVar(&read.opts.Source, "source", "", "`NAME` under which the store has these same jobs")
-	flags.Lookup("strict").Usage = "exit with status 1 also if a gap could hide a break"
+	flags.Lookup("strict").Usage = "exit with status 1 also if a gap that could hide a break was accepted"
 	storeFlag := flags.Lookup("store")
-	storeFlag.DefValue, storeFlag.Usage = "", "`FILE` or URL of a store, whose jobs from other repositories and from logs count as consumers"
+	storeFlag.Usage = "`FILE` or URL of a store, whose jobs from other repositories and from logs count as consumers; '' for none"
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if (len(args) == 2) == (*base != "") {
 			return usageError(cmd, errors.New("diff takes either two folders, or --base and at most one"))
@@ -54,7 +55,7 @@ Exits with status 1 if something breaks.`,
 			}
 			return err
 		}
-		if storeFlag.Changed {
+		if _, absent := os.Stat(db.address); db.address != "" && (absent == nil || db.address != storeFlag.DefValue || storeFlag.Changed) {
 			err = db.with(cmd.Context(), compare)
 		} else {
 			err = compare(nil)
@@ -65,7 +66,7 @@ Exits with status 1 if something breaks.`,
 		if err != nil {
 			return err
 		}
-		return failIf(result.Verdict == diff.Breaking || *strict && result.Verdict == diff.Unjudged)
+		return failIf(result.Verdict == diff.Breaking || result.Verdict == diff.Unjudged || *strict && len(result.Accepted) > 0)
 	}
 	return cmd
 }

@@ -3,6 +3,8 @@ package diff
 import (
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // A dependency is a step that reads what another job writes.
@@ -93,11 +95,40 @@ func (c *comparison) findCycles() {
 		}
 	}
 	for _, circle := range now {
-		if d, found := c.newDependency(circle, needs, formerCircles); found {
-			c.addBreak(Break{Code: Cycle, Table: d.table, Target: d.by.Target, Place: d.by.place()},
-				"reading %s closes a new cycle of jobs: %s", d.table, strings.Join(wayRound(d, needs), " → "))
+		d, found := c.newDependency(circle, needs, formerCircles)
+		if !found {
+			continue
+		}
+		b := Break{Code: Cycle, Table: d.table, Target: d.by.Target, Place: d.by.place()}
+		if fresh := c.withoutHistory(circle, needs); c.isRebuilt(d.table) && len(wayRound(d, fresh)) > 2 {
+			c.addBreak(b, "reading %s closes a new cycle of jobs: %s", d.table, strings.Join(wayRound(d, fresh), " → "))
+		} else {
+			c.addNotice(b, "reading %s closes a new cycle of jobs, through a table that keeps its rows: %s", d.table, strings.Join(wayRound(d, needs), " → "))
 		}
 	}
+}
+
+var overwritesAll = pattern(`\binsert\s+overwrite\s+(table\s+)?\S+\s+(\(|select|with|from|values)|\binsert\s+overwrite\s+into\b`)
+
+// isRebuilt reports whether each run replaces all of a table. One that keeps earlier rows, or whose name says that it is
+// a copy of them, lets a cycle start from the run before.
+func (c *comparison) isRebuilt(name string) bool {
+	replaces := func(w step) bool {
+		empties := slices.ContainsFunc(w.job.Uses, func(u graph.Use) bool {
+			return u.Table == name && (use{&u, w.job}).statement().Kind == "truncate"
+		})
+		return w.creates() || empties || overwritesAll().MatchString(w.SQL)
+	}
+	t := c.new.table(name)
+	return t.view || !historyName().MatchString(name) && slices.ContainsFunc(slices.Concat(t.writers, c.others.table(name).writers), replaces)
+}
+
+func (c *comparison) withoutHistory(circle []*job, needs map[*job][]dependency) map[*job][]dependency {
+	fresh := map[*job][]dependency{}
+	for _, j := range circle {
+		fresh[j] = slices.DeleteFunc(slices.Clone(needs[j]), func(d dependency) bool { return !c.isRebuilt(d.table) })
+	}
+	return fresh
 }
 
 // newDependency finds one within the circle that no former circle held, if possible one that the change added.
@@ -121,7 +152,8 @@ func (c *comparison) newDependency(circle []*job, needs map[*job][]dependency, f
 	return best, found
 }
 
-// wayRound names the jobs of the shortest cycle through a dependency, in the order that data flows.
+// wayRound names the jobs of the shortest cycle through a dependency, in the order that data flows. Without one,
+// it names only the first, twice.
 func wayRound(d dependency, needs map[*job][]dependency) []string {
 	feeds := map[*job]*job{d.on: d.by.job}
 	for queue := []*job{d.on}; len(queue) > 0 && feeds[d.by.job] == nil; queue = queue[1:] {

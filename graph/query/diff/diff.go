@@ -3,45 +3,19 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
-
-// A Job is a traced job, with what the comparison needs beyond what a store keeps.
-type Job struct {
-	*graph.Job
-	// Formulas has a hash of the expression behind each written column, by table and column, and under the column ""
-	// one of the conditions on the table's rows. Where it has none, the expressions' texts are compared.
-	Formulas map[string]map[string]uint64
-	Drops    []Use // the tables that it drops or renames away
-	Defines  []Use // the tables that it creates or alters
-}
-
-// A Use is a statement that names a table.
-type Use struct {
-	Table string
-	File  string
-	Line  int
-}
-
-// An Input is the two versions, and the jobs elsewhere that use their tables.
-type Input struct {
-	Old, New []Job
-	Others   []*graph.Job
-	// Edited reports whether a file differs between the versions. It is asked only about files with gaps.
-	Edited func(file string) bool
-	// Mentions reports whether a file of the new version holds one of some words, in any letter case.
-	Mentions func(file string, words []string) bool
-	// Undeclared keeps those of some tables that no schema beside the jobs declares. It may be nil.
-	Undeclared func(tables []string) []string
-}
 
 // A Report is the result of a comparison. Its lists are sorted and never nil.
 type Report struct {
 	Verdict  Verdict     `json:"verdict"`
 	Breaks   []Break     `json:"breaks"`
 	Unjudged []graph.Gap `json:"unjudged"` // the gaps that could hide a break
+	Accepted []graph.Gap `json:"accepted"` // those that could too, but that the user has accepted
+	Notices  []Break     `json:"notices"`  // what is worth a look, and fails nothing
 	Tables   []Table     `json:"tables"`   // those that changed
 }
 
@@ -66,23 +40,29 @@ type Place struct {
 
 // A Break is something that will fail or give wrong data, at the place that suffers.
 type Break struct {
-	Code   string `json:"code"`
-	Table  string `json:"table,omitempty"` // the one at fault
-	Column string `json:"column,omitempty"`
-	Target string `json:"target,omitempty"` // what the statement at Place writes
+	Code     string `json:"code"`
+	Table    string `json:"table,omitempty"` // the one at fault
+	Column   string `json:"column,omitempty"`
+	Function string `json:"function,omitempty"` // or procedure
+	Target   string `json:"target,omitempty"`   // what the statement at Place writes
 	Place
 	Message string `json:"message"`
 }
 
 // The codes of a Break.
 const (
-	MissingTable  = "missing_table"
-	MissingColumn = "missing_column"
-	ColumnCount   = "column_count"
-	ShiftedValues = "shifted_values"
-	MissingFile   = "missing_file"
-	LostWriter    = "lost_writer"
-	Cycle         = "cycle"
+	MissingTable    = "missing_table"
+	MissingColumn   = "missing_column"
+	MissingField    = "missing_field"
+	MissingFunction = "missing_function"
+	AmbiguousColumn = "ambiguous_column"
+	OmittedColumn   = "omitted_column"
+	UnwrittenColumn = "unwritten_column"
+	ColumnCount     = "column_count"
+	ShiftedValues   = "shifted_values"
+	MissingFile     = "missing_file"
+	LostWriter      = "lost_writer"
+	Cycle           = "cycle"
 )
 
 // A Table is one that changed, with all that lies downstream of its changes.
@@ -139,6 +119,12 @@ type comparison struct {
 	old, new, others *version
 	input            Input
 	report           *Report
+
+	brought, former []graph.Gap // of the new version
+	doubts          []graph.Gap // that the comparison itself raises
+	harmed          map[string]graph.Asset
+	harmedFunctions []string
+	called          map[string][]call // filled on demand
 }
 
 // Compare never looks at the names of jobs and files to tell a change, so moving one is none.
@@ -149,42 +135,67 @@ func Compare(in Input) *Report {
 	}
 	c := comparison{
 		old: index(in.Old, false), new: index(in.New, false), others: index(others, true), input: in,
-		report: &Report{Breaks: []Break{}, Unjudged: []graph.Gap{}, Tables: []Table{}},
+		report: &Report{Breaks: []Break{}, Unjudged: []graph.Gap{}, Accepted: []graph.Gap{}, Notices: []Break{}, Tables: []Table{}},
+		harmed: map[string]graph.Asset{},
 	}
+	c.sortGaps()
 	for _, name := range sortedUnion(c.old.tables, c.new.tables) {
 		if table, changed := c.compareTable(name); changed {
 			table.Downstream = c.downstream(table)
 			c.report.Tables = append(c.report.Tables, table)
-			c.findBreaks(name)
+			c.harmReshaped(table)
 		}
+		c.findBreaks(name)
 	}
 	c.findShifts()
 	c.findDrops()
+	c.findMissingFunctions()
 	c.findCycles()
-	brought, former := c.sortGaps()
-	c.findUnjudged(c.breaksFromGaps(brought), former)
+	c.findUnjudged(c.breaksFromGaps())
 	return c.finish()
+}
+
+func (c *comparison) addBreak(b Break, format string, args ...any) {
+	b.Message = fmt.Sprintf(format, args...)
+	c.report.Breaks = append(c.report.Breaks, b)
+}
+
+func (c *comparison) addNotice(b Break, format string, args ...any) {
+	b.Message = fmt.Sprintf(format, args...)
+	c.report.Notices = append(c.report.Notices, b)
+}
+
+func (c *comparison) breakUse(code string, u use, column, format string, args ...any) {
+	c.addBreak(Break{Code: code, Table: u.Table, Column: column, Target: u.Target, Place: u.place()}, format, args...)
+}
+
+// inOrder keeps one of each for a statement, however many jobs run it and however many targets it has.
+func inOrder(breaks []Break) []Break {
+	order := func(a, b Break) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
+			cmp.Compare(a.Table, b.Table), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Function, b.Function), cmp.Compare(b.Target, a.Target), cmp.Compare(a.Job, b.Job))
+	}
+	slices.SortStableFunc(breaks, order)
+	return slices.CompactFunc(breaks, func(a, b Break) bool {
+		if a.File != "" {
+			a.Job = b.Job
+		}
+		if a.Target == "" || b.Target == "" {
+			a.Target = b.Target
+		}
+		return order(a, b) == 0
+	})
 }
 
 func (c *comparison) finish() *Report {
 	r := c.report
-	order := func(a, b Break) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
-			cmp.Compare(a.Table, b.Table), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Job, b.Job))
-	}
-	slices.SortStableFunc(r.Breaks, order)
-	r.Breaks = slices.CompactFunc(r.Breaks, func(a, b Break) bool {
-		if a.File != "" { // one statement, however many jobs run it
-			a.Job = b.Job
-		}
-		return order(a, b) == 0
-	})
+	r.Breaks, r.Notices = inOrder(slices.DeleteFunc(r.Breaks, c.isHistory)), inOrder(r.Notices)
 	switch {
 	case len(r.Breaks) > 0:
 		r.Verdict = Breaking
 	case len(r.Unjudged) > 0:
 		r.Verdict = Unjudged
-	case len(r.Tables) > 0:
+	case len(r.Tables)+len(r.Notices)+len(r.Accepted) > 0:
 		r.Verdict = Safe
 	default:
 		r.Verdict = Unchanged

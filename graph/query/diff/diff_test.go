@@ -22,7 +22,7 @@ func TestMoved(t *testing.T) {
 func jobsOf(reads [][]bool) []Job {
 	var jobs []Job
 	for to, row := range reads {
-		step := graph.Step{Kind: "insert", Target: fmt.Sprint("t", to)}
+		step := graph.Step{Kind: "create_table", Target: fmt.Sprint("t", to)}
 		for from, read := range row {
 			if read {
 				step.Edges = append(step.Edges, graph.Edge{From: fmt.Sprint("t", from), To: step.Target})

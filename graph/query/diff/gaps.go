@@ -11,12 +11,17 @@ import (
 )
 
 // gapKey is what stays of a gap when its file is moved or reformatted.
-type gapKey struct{ code, subject, tables, message string }
+type gapKey struct{ code, subject, detail string }
 
 func keyOf(gap graph.Gap) gapKey {
-	key := gapKey{code: gap.Code, subject: gap.Subject, tables: strings.Join(gap.Tables, " ")}
-	if gap.Code == graph.GapColumnCount {
-		key.message = gap.Message // it has the two widths
+	key := gapKey{code: gap.Code, subject: gap.Subject}
+	switch gap.Code {
+	case graph.GapColumnCount:
+		key.detail = gap.Message // it has the two widths
+	case graph.GapAmbiguousColumn:
+		key.detail = strings.Join(gap.Tables, " ")
+	case graph.GapUnreadFile:
+		key.subject = ""
 	}
 	return key
 }
@@ -33,8 +38,8 @@ func (v *version) gaps() []graph.Gap {
 	return gaps
 }
 
-// sortGaps parts the new version's gaps into those that the change brought and those that were there before.
-func (c *comparison) sortGaps() (brought, former []graph.Gap) {
+// sortGaps parts the new version's gaps into those that the change brought, or whose text it edited, and the rest.
+func (c *comparison) sortGaps() {
 	type inFile struct {
 		gapKey
 		file string
@@ -44,79 +49,149 @@ func (c *comparison) sortGaps() (brought, former []graph.Gap) {
 		anywhere[keyOf(gap)]++
 		here[inFile{keyOf(gap), gap.File}]++
 	}
+	keep := func(gap graph.Gap, wasThere bool) {
+		if wasThere && (!gap.HidesStatements() || c.input.Edited == nil || !c.input.Edited(gap)) {
+			c.former = append(c.former, gap)
+		} else {
+			c.brought = append(c.brought, gap)
+		}
+	}
 	var unmatched []graph.Gap
 	for _, gap := range c.new.gaps() {
 		if key := (inFile{keyOf(gap), gap.File}); here[key] > 0 {
 			here[key]--
 			anywhere[key.gapKey]--
-			former = append(former, gap)
+			keep(gap, true)
 		} else {
 			unmatched = append(unmatched, gap)
 		}
 	}
 	for _, gap := range unmatched {
-		if anywhere[keyOf(gap)]--; anywhere[keyOf(gap)] >= 0 {
-			former = append(former, gap)
-		} else {
-			brought = append(brought, gap)
-		}
+		anywhere[keyOf(gap)]--
+		keep(gap, anywhere[keyOf(gap)] >= 0)
 	}
-	return brought, former
 }
 
 // breaksFromGaps takes in what was found wrong in the new version and not in the old, and gives the other gaps.
-func (c *comparison) breaksFromGaps(brought []graph.Gap) (rest []graph.Gap) {
-	// Where the old version did not fit a table's DDL in the same way, it is likely the DDL that is out of date.
-	doubted := map[[2]string]bool{}
+func (c *comparison) breaksFromGaps() (rest []graph.Gap) {
+	// Where the old version did not fit a table's DDL either, it is likely the DDL that is out of date.
+	stale := map[gapKey]bool{}
 	for _, gap := range c.old.gaps() {
-		if gap.Code == graph.GapColumnCount || gap.Code == graph.GapUnknownColumn && strings.Contains(gap.Subject, ".") {
-			doubted[[2]string{gap.Code, gap.Subject}] = true
-		}
-	}
-	type use struct{ file, table, column, target string }
-	known := map[use]int{}
-	for i, b := range c.report.Breaks {
-		known[use{b.File, b.Table, b.Column, b.Target}] = i
+		stale[c.staleKey(gap)] = true
 	}
 	wrongWidth := map[[2]string]bool{}
-	for _, gap := range brought {
-		b := Break{Code: ColumnCount, Table: gap.Subject, Place: Place{Job: gap.Job, File: gap.File, Line: gap.Line}, Message: gap.Message}
-		if len(gap.Tables) > 0 {
-			b.Target = gap.Tables[0]
+	for _, gap := range c.brought {
+		b := Break{Place: Place{Job: gap.Job, File: gap.File, Line: gap.Line}, Message: gap.Message}
+		if i := slices.IndexFunc(gap.Tables, func(name string) bool { return c.isWrittenBy(name, gap.Job) }); i >= 0 {
+			b.Target = gap.Tables[i]
 		}
-		if gap.Code == graph.GapColumnCount {
+		switch gap.Code {
+		case graph.GapColumnCount:
+			b.Code, b.Table = ColumnCount, gap.Subject
 			wrongWidth[[2]string{b.Job, b.Table}] = true
-		}
-		switch {
-		case doubted[[2]string{gap.Code, gap.Subject}]:
-			gap.Message += "; the old version did not fit this DDL either"
-			rest = append(rest, gap)
-			continue
-		case gap.Code == graph.GapColumnCount:
-		case gap.Code == graph.GapMissingFile && c.formerFile(gap) != "":
-			b.Code, b.Table, b.Message = MissingFile, "", c.formerFile(gap)+" is gone, but is still run"
-		case gap.Code == graph.GapUnknownColumn:
-			dot := strings.LastIndexByte(gap.Subject, '.')
-			b.Code, b.Column = MissingColumn, gap.Subject[dot+1:]
-			b.Table = cmp.Or(gap.Subject[:max(dot, 0)], c.formerOwner(b.Column, b.Target))
-			if i, found := known[use{b.File, b.Table, b.Column, b.Target}]; found {
-				c.report.Breaks[i].Line = gap.Line // of the column, and not of its statement
+			c.takeMisfit(b, gap, stale[c.staleKey(gap)] && gap.Subject != "", false)
+		case graph.GapUnknownColumn:
+			c.takeUnknownColumn(b, gap, stale[c.staleKey(gap)])
+		case graph.GapAmbiguousColumn:
+			owners := slices.DeleteFunc(slices.Clone(gap.Tables), func(name string) bool { return !c.new.table(name).has(gap.Subject) })
+			if b.Code, b.Column = AmbiguousColumn, gap.Subject; strings.Contains(gap.Message, " is in more") {
+				if i := slices.IndexFunc(owners, func(name string) bool { return !c.old.table(name).has(gap.Subject) && name != b.Target }); i >= 0 {
+					b.Table = owners[i]
+				}
+				c.takeMisfit(b, gap, stale[c.staleKey(gap)] && b.Table == "", false)
+			} else {
+				rest = append(rest, gap)
+			}
+		case graph.GapMissingFile:
+			if file := c.formerFile(gap); file != "" {
+				b.Code, b.Target = MissingFile, ""
+				c.addBreak(b, "%s is gone, but is still run", file)
 				continue
 			}
-			if c.old.table(b.Table).position(b.Column) >= 0 {
-				b.Message = fmt.Sprintf("%s.%s is gone, but is still used", b.Table, b.Column)
-			}
+			fallthrough
 		default:
 			rest = append(rest, gap)
-			continue
 		}
-		c.report.Breaks = append(c.report.Breaks, b)
 	}
 	// With the wrong width, the names of the select list stand in for the target's, and prove nothing.
 	c.report.Breaks = slices.DeleteFunc(c.report.Breaks, func(b Break) bool {
-		return b.Code == MissingColumn && b.Table == b.Target && wrongWidth[[2]string{b.Job, b.Table}]
+		return (b.Code == MissingColumn || b.Code == OmittedColumn) && b.Table == b.Target && wrongWidth[[2]string{b.Job, b.Table}]
 	})
 	return rest
+}
+
+func (c *comparison) isWrittenBy(name, job string) bool {
+	return slices.ContainsFunc(c.new.table(name).writers, func(w step) bool { return w.job.name == job })
+}
+
+// staleKey is the same for the gaps that put one piece of DDL in doubt.
+func (c *comparison) staleKey(gap graph.Gap) gapKey {
+	key := gapKey{code: gap.Code, subject: gap.Subject}
+	if table, _ := c.columnOf(gap); gap.Code == graph.GapUnknownColumn && table != "" && !c.old.table(table).derived {
+		key.subject = table
+	}
+	return key
+}
+
+// columnOf takes the subject of an unknown_column gap apart.
+func (c *comparison) columnOf(gap graph.Gap) (table, column string) {
+	dot := strings.LastIndexByte(gap.Subject, '.')
+	for cut := dot; cut > 0; cut = strings.LastIndexByte(gap.Subject[:cut], '.') {
+		if c.new.tables[gap.Subject[:cut]] != nil {
+			dot = cut // the rest is a column with a field
+			break
+		}
+	}
+	return gap.Subject[:max(dot, 0)], gap.Subject[dot+1:]
+}
+
+func (c *comparison) takeUnknownColumn(b Break, gap graph.Gap, stale bool) {
+	b.Code = MissingColumn
+	b.Table, b.Column = c.columnOf(gap)
+	found := -1
+	for i, known := range c.report.Breaks {
+		if known.Job == b.Job && known.File == b.File && known.Column == b.Column && known.Line <= b.Line && (b.Table == "" || known.Table == b.Table) &&
+			(found < 0 || known.Line > c.report.Breaks[found].Line) {
+			found = i
+		}
+	}
+	if found >= 0 {
+		c.report.Breaks[found].Line = gap.Line // of the column, and not of its statement
+		return
+	}
+	t := c.new.table(b.Table)
+	usedBefore := slices.ContainsFunc(c.old.uses[b.Table], func(u use) bool { return u.names(b.Column) && u.job.name == b.Job })
+	hadIt := slices.ContainsFunc(c.old.table(b.Table).all, func(d declaration) bool { return d.has(b.Column) })
+	isOwn := slices.ContainsFunc(t.all, func(d declaration) bool { return d.declarer.name == b.Job })
+	switch {
+	case t.rebuilt && t.has(b.Column) && !isOwn: // the gap goes by DDL that a job has overtaken
+	case usedBefore && hadIt && !stale:
+		if !t.has(b.Column) || t.column(b.Column).Partition == c.old.table(b.Table).column(b.Column).Partition {
+			b.Message = fmt.Sprintf("%s.%s is gone, but is still used", b.Table, b.Column)
+		}
+		c.takeMisfit(b, gap, false, true)
+	default:
+		c.takeMisfit(b, gap, stale, isOwn || t.lacks(b.Column))
+	}
+}
+
+// takeMisfit makes a break of a statement that does not fit a table, unless the table's DDL is itself in doubt.
+func (c *comparison) takeMisfit(b Break, gap graph.Gap, stale, certain bool) {
+	t := c.new.table(b.Table)
+	differs := func(d declaration) bool { return !sameNames(d.shape, t.shape) }
+	switch {
+	case c.isHistory(b):
+	case stale:
+		gap.Message += "; the old version did not fit this DDL either"
+		c.doubts = append(c.doubts, gap)
+	case !certain && slices.ContainsFunc(t.all, differs) && !slices.ContainsFunc(t.all, func(d declaration) bool { return d.declarer.name == b.Job }) && !c.reshaped(b.Table):
+		gap.Message += "; but the table is declared in several ways"
+		c.doubts = append(c.doubts, gap)
+	case gap.Accepted != "":
+		c.doubts = append(c.doubts, gap)
+	default:
+		c.report.Breaks = append(c.report.Breaks, b)
+	}
 }
 
 // formerFile gives the file that the gap's job used to find under the name that it now misses, or "".
@@ -127,18 +202,6 @@ func (c *comparison) formerFile(gap graph.Gap) string {
 		}
 		if i := slices.IndexFunc(j.Calls, func(file string) bool { return path.Base(file) == path.Base(gap.Subject) }); i >= 0 {
 			return j.Calls[i]
-		}
-	}
-	return ""
-}
-
-// formerOwner finds the table that lost a column which a writer of target used to read, or gives "".
-func (c *comparison) formerOwner(column, target string) string {
-	for _, w := range c.old.table(target).writers {
-		for _, edge := range w.Edges {
-			if c.old.table(edge.From).position(column) >= 0 && c.new.table(edge.From).position(column) < 0 {
-				return edge.From
-			}
 		}
 	}
 	return ""

@@ -29,8 +29,10 @@ func (c *comparison) findShifts() {
 }
 
 func (c *comparison) checkShift(s step) {
-	if c.new.table(s.Target).derived {
-		return // it takes its columns from the query, so each keeps its name
+	// A table that takes its columns from its query keeps each under its name, but for those of a union's later branches.
+	derived := c.new.table(s.Target).derived && s.creates()
+	if derived && !unites().MatchString(s.SQL) {
+		return
 	}
 	var shifts []string
 	cause, what := s.Target, "the select list changed"
@@ -48,8 +50,12 @@ func (c *comparison) checkShift(s step) {
 			if sourceMoved || targetMoved {
 				what = "the columns of " + cause + " moved"
 			}
-			if shift := fmt.Sprintf("%s goes to %s instead of %s", now.From, now.To, was); (sourceMoved || targetMoved || was == now.From && c.isCrossed(s, was)) &&
-				!slices.Contains(shifts, shift) {
+			shifted := sourceMoved || targetMoved || was == now.From && c.isCrossed(s, was)
+			if other := c.movedUnderStar(s); other != "" && !sourceMoved && unites().MatchString(s.SQL) {
+				cause, what, shifted = other, "the columns of "+other+" moved in one branch of a union", true
+			}
+			isRight := now.From == now.To || derived && !c.new.table(s.Target).has(was)
+			if shift := fmt.Sprintf("%s goes to %s instead of %s", now.From, now.To, was); shifted && !isRight && !slices.Contains(shifts, shift) {
 				shifts = append(shifts, shift)
 			}
 		}
@@ -62,6 +68,18 @@ func (c *comparison) checkShift(s step) {
 		c.addBreak(Break{Code: ShiftedValues, Table: cause, Target: s.Target, Place: s.place()},
 			"%s, so values shift in %s: %s", what, s.Target, strings.Join(shifts, ", "))
 	}
+}
+
+var unites = pattern(`\b(union|intersect)\b`)
+
+// movedUnderStar gives a table whose columns changed, and of which a step selects all.
+func (c *comparison) movedUnderStar(s step) string {
+	for _, edge := range s.Edges {
+		if c.reshaped(edge.From) && slices.ContainsFunc(edge.Columns, s.selectsAll) {
+			return edge.From
+		}
+	}
+	return ""
 }
 
 // isCrossed reports whether a column is now filled from one that is named like another of its table, and does not fill that.
@@ -100,7 +118,7 @@ func (c *comparison) formerTarget(s step, edge graph.Edge, now graph.ColumnEdge)
 
 // checkStarElsewhere judges a stored step, which was traced when the table had its old columns.
 func (c *comparison) checkStarElsewhere(name string, r reader) {
-	if strings.HasPrefix(r.Kind, "create") || !slices.ContainsFunc(r.columns, r.selectsAll) {
+	if r.creates() && !unites().MatchString(r.SQL) || !slices.ContainsFunc(r.columns, r.selectsAll) {
 		return
 	}
 	before, after := c.old.table(name), c.new.table(name)

@@ -5,49 +5,145 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
 
-// A reach is what a change could have broken, were all known.
-type reach struct {
-	harmed    map[string]bool // removed, reshaped or left without a writer
-	rewired   map[string]bool // those, and the tables that other columns are written to
-	readers   map[string]bool // the tables that are filled from harmed ones
-	words     []string        // the last part of each harmed table's name
-	variables map[string]bool // by each variable in a table's name: whether that table could be a harmed one
+// harm notes that the change could break the users of some columns, or with none of a whole table.
+func (c *comparison) harm(name string, columns ...string) {
+	asset, known := c.harmed[name]
+	if known && len(asset.Columns) == 0 {
+		return
+	}
+	if len(columns) > 0 {
+		columns = append(columns, asset.Columns...)
+	}
+	c.harmed[name] = graph.Asset{Table: name, Columns: columns, Location: c.old.table(name).location}
 }
 
-var variableInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([^}]*)\}|\{\{ *([^}]*?) *\}\}`) })
+// harmReshaped counts new columns too, for a star or a bare name may meet them.
+func (c *comparison) harmReshaped(t Table) {
+	for _, change := range t.Changes {
+		if c.reshaped(t.Name) && (change.Kind == ColumnRemoved || change.Kind == ColumnAdded || change.Kind == ColumnMoved) {
+			c.harm(t.Name, change.Column)
+		}
+	}
+}
 
-func (c *comparison) reach() reach {
-	r := reach{harmed: map[string]bool{}, rewired: map[string]bool{}, readers: map[string]bool{}, variables: map[string]bool{}}
+func (c *comparison) addDoubt(j *job, at Place, code, subject, message string) {
+	c.doubts = append(c.doubts, graph.Gap{
+		Job: j.name, File: at.File, Line: at.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: message,
+	})
+}
+
+// findUnjudged lists the gaps that could hide a break, the most telling first: those that the change brought, those on
+// or naming what it harms, and those behind which anything may be read.
+func (c *comparison) findUnjudged(brought []graph.Gap) {
+	c.findUnknownSources()
+	c.findRivalDeclarations()
+	c.findBlindUsers()
+	var own, near, far []graph.Gap
+	mayFail, mayBeHurt := c.failureTest(), c.harmTest()
+	for i, gap := range slices.Concat(brought, c.former, c.others.gaps()) {
+		switch {
+		case i < len(brought) && mayFail(gap):
+			own = append(own, gap)
+		case !mayBeHurt(gap):
+		case gap.DoubtsAll():
+			far = append(far, gap)
+		default:
+			near = append(near, gap)
+		}
+	}
+	seen := map[string]bool{}
+	add := func(gap graph.Gap, place string) {
+		cause := gap.Code + " " + cmp.Or(gap.Subject, gap.Message)
+		if seen[cause+place] {
+			return
+		}
+		if seen[cause], seen[cause+place], gap.Mentions = true, true, nil; gap.Accepted != "" {
+			c.report.Accepted = append(c.report.Accepted, gap)
+		} else {
+			c.report.Unjudged = append(c.report.Unjudged, gap)
+		}
+	}
+	for _, gap := range slices.Concat(own, c.doubts, near) {
+		add(gap, fmt.Sprint(" ", cmp.Or(gap.File, gap.Job), gap.Line))
+	}
+	for _, gap := range far { // each jar, script or variable once
+		add(gap, "")
+	}
+}
+
+// failureTest tells the gaps that a change brings which may themselves be its fault. A table that is merely not
+// declared is none, nor is a program that names no table.
+func (c *comparison) failureTest() func(graph.Gap) bool {
+	var all []graph.Asset
+	for _, name := range sortedUnion(c.old.tables, c.new.tables) {
+		all = append(all, graph.Asset{Table: name})
+	}
+	known := graph.NewAssets(all)
+	unsetBefore := map[string]bool{}
+	for _, gap := range c.old.gaps() {
+		unsetBefore[gap.Subject] = unsetBefore[gap.Subject] || gap.Code == graph.GapUnknownVariable
+	}
+	return func(gap graph.Gap) bool {
+		if gap.Code == graph.GapUnknownVariable {
+			return !unsetBefore[gap.Subject]
+		}
+		return gap.Severity == graph.Error || gap.DoubtsAll() || gap.HidesStatements() && known.DoubtedBy(&gap, nil) >= 0
+	}
+}
+
+// harmTest tells the gaps behind which something that the change harms may be used.
+func (c *comparison) harmTest() func(graph.Gap) bool {
+	rewired := map[string]bool{}
 	for _, t := range c.report.Tables {
 		before, after := c.old.table(t.Name), c.new.table(t.Name)
-		harmed := t.Status == Removed && before.declarer != nil || c.reshaped(t.Name) || before.isFilled() && !after.isFilled()
-		r.rewired[t.Name] = harmed || t.Status != Changed || !sameColumns(before.written(), after.written()) ||
-			slices.ContainsFunc(t.Changes, func(change Change) bool { return change.Kind == ColumnMoved })
-		if !harmed {
-			continue
-		}
-		r.harmed[t.Name], r.words = true, append(r.words, t.Name[strings.LastIndexAny(t.Name, ".:/")+1:])
-		for _, reader := range slices.Concat(before.readers, c.readers(t.Name)) {
-			r.readers[reader.Target] = true
+		rewired[t.Name] = before.isFilled() && after.isFilled() && after.isOpen() &&
+			(!sameColumns(before.written(), after.written()) || slices.ContainsFunc(t.Changes, func(change Change) bool { return change.Kind == ColumnMoved }))
+	}
+	assets := slices.Collect(maps.Values(c.harmed))
+	readBy := map[[2]string]bool{}
+	for _, asset := range assets {
+		for _, u := range c.uses(asset.Table) {
+			readBy[[2]string{asset.Table, u.job.name}] = true
 		}
 	}
-	for _, name := range sortedUnion(c.new.tables, c.others.tables) {
-		if matches := variableInName().FindAllStringSubmatch(name, -1); matches != nil {
-			could := r.couldBeHarmed(name)
-			for _, match := range matches {
-				r.variables[match[1]+match[2]] = r.variables[match[1]+match[2]] || could
+	queries := c.editedQueries()
+	return func(gap graph.Gap) bool {
+		switch {
+		case gap.Code == graph.GapUnknownSchema:
+			return rewired[gap.Subject] && !c.isOnlyCopiedByName(gap)
+		case gap.HidesStatements() && slices.ContainsFunc(c.harmedFunctions, func(name string) bool { return gap.DoubtsAll() || gap.Mentions.Has(name) }),
+			gap.HidesStatements() && slices.ContainsFunc(queries, gap.Mentions.Has):
+			return true
+		}
+		return slices.ContainsFunc(assets, func(asset graph.Asset) bool {
+			if gap.Mentions.Has("insert") && gap.Mentions.HasTable(asset.Table) && !c.new.table(asset.Table).derived {
+				asset.Columns = nil // it may fill the table by position
 			}
+			return gap.Doubts(asset, readBy[[2]string{asset.Table, gap.Job}])
+		})
+	}
+}
+
+// isOnlyCopiedByName is true where a star over an undeclared table makes a new table, whatever its columns are.
+func (c *comparison) isOnlyCopiedByName(gap graph.Gap) bool {
+	return !slices.Contains(gap.Tables, gap.Subject) && len(gap.Tables) > 0 && c.new.table(gap.Tables[0]).derived
+}
+
+// editedQueries names the files with a new or edited query whose rows go nowhere that is known. A program that was not
+// read may run such a file, and store them.
+func (c *comparison) editedQueries() (files []string) {
+	for _, j := range c.new.jobs {
+		if len(j.Steps) == 0 && slices.ContainsFunc(j.Statements, func(s Statement) bool { return s.Kind == "select" && !c.old.has(s.Text) }) {
+			files = append(files, path.Base(j.File))
 		}
 	}
-	return r
+	return files
 }
 
 func sameColumns(a, b map[string][]string) bool {
@@ -57,141 +153,91 @@ func sameColumns(a, b map[string][]string) bool {
 	return slices.Equal(all(a), all(b))
 }
 
-// couldBeHarmed takes a name with variables. One that starts a bare name may hold the database too.
-func (r reach) couldBeHarmed(name string) bool {
-	if rest, bare := strings.CutPrefix(name, "default."); bare && strings.IndexAny(rest, "${") == 0 {
-		name = rest
-	}
-	pattern := strings.ToLower(variableInName().ReplaceAllLiteralString(name, "*"))
-	for harmed := range r.harmed {
-		// A folder may be any table's location, and an unknown URL may lead to any system.
-		fits, err := path.Match(strings.TrimPrefix(pattern, "jdbc:"), harmed)
-		if fits || err != nil || graph.KindOf(name) == graph.Folder {
-			return true
-		}
-	}
-	return false
-}
-
-// concerns reports whether a gap is about a table that the change touches.
-func (r reach) concerns(gap graph.Gap) bool {
-	if gap.Code == graph.GapUnknownSchema {
-		return r.rewired[gap.Subject]
-	}
-	return slices.ContainsFunc(gap.Tables, func(name string) bool { return r.rewired[name] || r.readers[name] })
-}
-
-// hidesAnything is true where any table may be behind a gap: not in text that can at least be searched for a name.
-func (r reach) hidesAnything(gap graph.Gap) bool {
-	if gap.Code == graph.GapUnknownVariable {
-		could, inName := r.variables[gap.Subject]
-		return could || !inName
-	}
-	return gap.HidesStatements() && !isUnreadText(gap)
-}
-
-func isUnreadText(gap graph.Gap) bool {
-	return gap.Code == graph.GapSyntax || gap.Code == graph.GapSkippedText
-}
-
-// findUnjudged lists the gaps that could hide a break, the most telling first: those that the change brought, those in
-// the files that it edited, those on or naming a table that it changed, and those behind which anything may be read.
-func (c *comparison) findUnjudged(brought, former []graph.Gap) {
-	r := c.reach()
-	var edited, near, far []graph.Gap
-	for i, gap := range slices.Concat(former, c.others.gaps()) {
-		here := i < len(former)
-		switch {
-		case here && gap.HidesStatements() && c.input.Edited != nil && c.input.Edited(gap.File):
-			edited = append(edited, gap)
-		case r.concerns(gap):
-			near = append(near, gap)
-		case len(r.harmed) == 0:
-		case here && gap.HidesStatements() && (c.input.Mentions == nil || c.input.Mentions(gap.File, r.words)):
-			near = append(near, gap)
-		case r.hidesAnything(gap) || !here && isUnreadText(gap):
-			far = append(far, gap)
-		}
-	}
-	seen := map[string]bool{}
-	add := func(gap graph.Gap, place string) {
-		cause := gap.Code + " " + cmp.Or(gap.Subject, gap.Message)
-		if !seen[cause+place] && gap.Code != graph.GapEncoding {
-			seen[cause], seen[cause+place], c.report.Unjudged = true, true, append(c.report.Unjudged, gap)
-		}
-	}
-	for _, gap := range slices.Concat(brought, c.unknownSources(), c.rivalDeclarations(), edited, near, c.blindUsers()) {
-		add(gap, fmt.Sprint(" ", cmp.Or(gap.File, gap.Job), gap.Line))
-	}
-	for _, gap := range far { // each jar, script or variable once
-		add(gap, "")
-	}
-}
-
-// unknownSources finds new reads of warehouse tables that nothing is known to make, such as mistyped ones.
-func (c *comparison) unknownSources() []graph.Gap {
+// findUnknownSources looks for new reads of tables that should be known and are not: those whose names are a slip
+// away from a known one, and those in a database of which every other table is known.
+func (c *comparison) findUnknownSources() {
 	var names []string
-	for _, t := range c.report.Tables {
-		if t.Status == Added && t.OnlyRead && graph.SystemOf(t.Name) == "" && graph.KindOf(t.Name) != graph.Folder && c.others.tables[t.Name] == nil {
-			names = append(names, t.Name)
+	for _, name := range slices.Sorted(maps.Keys(c.new.uses)) {
+		isNew := c.old.uses[name] == nil && c.old.tables[name] == nil && c.others.tables[name] == nil && c.others.uses[name] == nil
+		if isNew && !c.new.table(name).isOwned() && graph.KindOf(name) == graph.PlainTable && !strings.Contains(name, "${") && c.shouldBeKnown(name) {
+			names = append(names, name)
 		}
 	}
 	if len(names) > 0 && c.input.Undeclared != nil {
 		names = c.input.Undeclared(names)
 	}
-	var gaps []graph.Gap
 	for _, name := range names {
-		for _, r := range c.new.table(name).readers {
-			gaps = append(gaps, r.schemaGap(name, name+" is now read, but nothing declares or writes it"))
+		for _, u := range c.new.uses[name] {
+			if u.reads() {
+				c.addDoubt(u.job, u.place(), graph.GapUnknownSchema, name, name+" is now read, but nothing declares or writes it")
+			}
 		}
 	}
-	return gaps
 }
 
-func (s step) schemaGap(subject, message string) graph.Gap {
-	at := s.place()
-	return graph.Gap{
-		Job: s.job.name, File: at.File, Line: at.Line, Severity: graph.Warning, Code: graph.GapUnknownSchema,
-		Subject: subject, Message: message, Tables: []string{s.Target},
+func (c *comparison) shouldBeKnown(name string) bool {
+	database, owned, foreign := graph.DatabaseOf(name), false, false
+	for other, t := range c.old.tables {
+		if isSlip(name, other) {
+			return true
+		}
+		if isWithin(other, database) {
+			owned, foreign = owned || t.isOwned(), foreign || !t.isOwned()
+		}
 	}
+	return owned && !foreign
 }
 
-// rivalDeclarations finds the tables whose DDL stands in several files and was changed in only some of them.
-func (c *comparison) rivalDeclarations() []graph.Gap {
-	var gaps []graph.Gap
-	for name, t := range c.new.tables {
-		for _, rival := range t.ddl {
-			asBefore := func(d declaration) bool { return sameNames(d.columns, rival.columns) }
-			if sameNames(rival.columns, t.shape) || slices.ContainsFunc(c.old.table(name).ddl, asBefore) && !c.reshaped(name) {
+// isSlip reports whether two names differ by one letter, or by two that changed places. Digits number real tables.
+func isSlip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return (len(a) <= 1 && len(b) <= 1 || swapped) && !strings.ContainsAny(a+b, "0123456789")
+}
+
+// findRivalDeclarations finds the tables that are declared in several files, and lost or moved a column in only some.
+func (c *comparison) findRivalDeclarations() {
+	for _, name := range slices.Sorted(maps.Keys(c.new.tables)) {
+		before, after := c.old.table(name), c.new.table(name)
+		if len(after.all) < 2 {
+			continue
+		}
+		for _, d := range append(after.rivals(), after.declaration) {
+			i := slices.IndexFunc(before.all, func(old declaration) bool { return old.declarer.name == d.declarer.name })
+			if i < 0 || len(d.shape) >= len(before.all[i].shape) && sameNames(d.shape[:len(before.all[i].shape)], before.all[i].shape) {
 				continue
 			}
-			gaps = append(gaps, graph.Gap{
-				Job: rival.job.name, File: rival.job.File, Severity: graph.Warning, Code: graph.GapUnknownSchema, Subject: name, Tables: []string{name},
-				Message: fmt.Sprintf("%s has other columns here than in %s, whose columns were used", name, t.declarer.File),
-			})
+			other := slices.IndexFunc(append(after.rivals(), after.declaration), func(rival declaration) bool { return sameNames(rival.shape, before.all[i].shape) })
+			usedElsewhere := slices.ContainsFunc(c.uses(name), func(u use) bool { return !u.job.declares(name) })
+			if other >= 0 && usedElsewhere {
+				file := append(after.rivals(), after.declaration)[other].declarer.File
+				c.addDoubt(d.declarer, d.declarer.place("", 0), graph.GapUnknownSchema, name, fmt.Sprintf("%s now has other columns here than in %s", name, file))
+			}
 		}
 	}
-	slices.SortStableFunc(gaps, func(a, b graph.Gap) int { return cmp.Compare(a.Subject, b.Subject) })
-	return gaps
 }
 
-// blindUsers finds the steps whose use of a reshaped table cannot be checked, though they raised no gap.
-func (c *comparison) blindUsers() []graph.Gap {
-	var gaps []graph.Gap
-	add := func(s step, subject, message string) { gaps = append(gaps, s.schemaGap(subject, message)) }
+// findBlindUsers finds the steps whose use of a reshaped table cannot be checked, though they raised no gap.
+func (c *comparison) findBlindUsers() {
 	for _, t := range c.report.Tables {
 		if !c.reshaped(t.Name) {
 			continue
 		}
-		for _, r := range c.readers(t.Name) {
-			unknownTarget := len(c.new.table(r.Target).shape) == 0 && !r.job.elsewhere
-			if unknownTarget && slices.ContainsFunc(r.columns, r.selectsAll) {
-				add(r.step, r.Target, fmt.Sprintf("all columns of %s go into %s, whose own columns are not known", t.Name, r.Target))
+		for _, r := range c.new.table(t.Name).readers {
+			isKnown := len(c.new.table(r.Target).shape) > 0 || graph.KindOf(r.Target) == graph.Folder
+			if !isKnown && slices.ContainsFunc(r.columns, r.selectsAll) {
+				c.addDoubt(r.job, r.place(), graph.GapUnknownSchema, r.Target, fmt.Sprintf("all columns of %s go into %s, whose own columns are not known", t.Name, r.Target))
 			}
 		}
-		for _, w := range c.others.table(t.Name).writers {
-			add(w, t.Name, fmt.Sprintf("the columns of %s changed, and this job elsewhere writes it", t.Name))
+		for _, u := range c.others.uses[t.Name] {
+			if u.How == graph.Write && slices.ContainsFunc(u.Columns, func(column graph.ColumnUse) bool { return column.Implied }) && !u.job.declares(t.Name) {
+				c.addDoubt(u.job, u.place(), graph.GapUnknownSchema, t.Name, fmt.Sprintf("the columns of %s changed, and this job elsewhere fills them by position", t.Name))
+			}
 		}
 	}
-	return gaps
 }

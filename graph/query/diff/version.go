@@ -11,30 +11,22 @@ import (
 
 // A version is a set of jobs, indexed by table.
 type version struct {
-	jobs     []*job
-	tables   map[string]*table
-	deadEnds map[string][]deadEnd // by table
+	jobs   []*job
+	tables map[string]*table // those that are declared, or at an end of an edge
+	uses   map[string][]use  // by table
+	texts  map[string]bool   // of its statements; filled on demand
 }
 
 type job struct {
 	Job
 	name      string // with its source, if it is elsewhere
 	elsewhere bool
+	byLine    map[line]Statement // filled on demand
 }
 
-type table struct {
-	name     string
-	shape    []graph.Column // empty if it is not known
-	declarer *job
-	derived  bool
-	ddl      []declaration // every plain one, the winner included
-	writers  []step
-	readers  []reader
-}
-
-type declaration struct {
-	columns []graph.Column
-	job     *job
+type line struct {
+	file   string
+	number int
 }
 
 type step struct {
@@ -47,29 +39,19 @@ type reader struct {
 	columns []graph.ColumnEdge
 }
 
-type deadEnd struct {
-	graph.DeadEnd
+type use struct {
+	*graph.Use
 	job *job
 }
 
 func index(jobs []Job, elsewhere bool) *version {
-	v := &version{tables: map[string]*table{}, deadEnds: map[string][]deadEnd{}}
+	v := &version{tables: map[string]*table{}, uses: map[string][]use{}}
 	for _, given := range jobs {
-		j := &job{given, given.Name, elsewhere}
+		j := &job{Job: given, name: given.Name, elsewhere: elsewhere}
 		if elsewhere {
 			j.name = given.ID()
 		}
 		v.jobs = append(v.jobs, j)
-		for _, declared := range j.Tables {
-			t := v.enter(declared.Name)
-			declared.Columns = distinct(declared.Columns)
-			if len(declared.Columns) > 0 && !declared.Derived {
-				t.ddl = append(t.ddl, declaration{declared.Columns, j})
-			}
-			if declared.Outranks(graph.Table{Columns: t.shape, Derived: t.derived}) {
-				t.shape, t.declarer, t.derived = declared.Columns, j, declared.Derived
-			}
-		}
 		for i := range j.Steps {
 			s := step{&j.Steps[i], j}
 			target := v.enter(s.Target)
@@ -79,21 +61,14 @@ func index(jobs []Job, elsewhere bool) *version {
 				from.readers = append(from.readers, reader{s, edge.Columns})
 			}
 		}
-		for _, end := range j.DeadEnds {
-			v.deadEnds[end.Table] = append(v.deadEnds[end.Table], deadEnd{end, j})
+		for _, declared := range j.Tables {
+			v.enter(declared.Name).declare(declared, j)
+		}
+		for i := range j.Uses {
+			v.uses[j.Uses[i].Table] = append(v.uses[j.Uses[i].Table], use{&j.Uses[i], j})
 		}
 	}
 	return v
-}
-
-// distinct keeps the first of the columns that share a name.
-func distinct(columns []graph.Column) []graph.Column {
-	seen := make(map[string]bool, len(columns))
-	return slices.DeleteFunc(slices.Clone(columns), func(column graph.Column) bool {
-		repeated := seen[column.Name]
-		seen[column.Name] = true
-		return repeated
-	})
 }
 
 func (v *version) enter(name string) *table {
@@ -110,7 +85,20 @@ func (v *version) table(name string) *table {
 	if t := v.tables[name]; t != nil {
 		return t
 	}
-	return &table{}
+	return &table{name: name}
+}
+
+// has reports whether one of the version's statements has just this text.
+func (v *version) has(text string) bool {
+	if v.texts == nil {
+		v.texts = map[string]bool{}
+		for _, j := range v.jobs {
+			for _, s := range j.Statements {
+				v.texts[s.Text] = true
+			}
+		}
+	}
+	return text != "" && v.texts[text]
 }
 
 func (j *job) place(file string, line int) Place {
@@ -121,77 +109,100 @@ func (j *job) place(file string, line int) Place {
 	return place
 }
 
-func (s step) place() Place { return s.job.place(s.File, s.Line) }
+// defines finds a statement of the job that makes or alters a table, or that drops it.
+func (j *job) defines(table string, dropped bool) (Definition, bool) {
+	for _, d := range j.Definitions {
+		if d.Name == table && d.Object == TableObject && d.Dropped == dropped {
+			return d, true
+		}
+	}
+	return Definition{}, false
+}
 
-func (d deadEnd) place() Place { return d.job.place(d.File, d.Line) }
+// declares is true where the job was traced with a shape of its own for the table.
+func (j *job) declares(name string) bool {
+	return slices.ContainsFunc(j.Tables, func(t graph.Table) bool { return t.Name == name && len(t.Columns) > 0 })
+}
+
+func (s step) place() Place { return s.job.place(s.File, s.Line) }
 
 // fills is false for a step that only changes rows which are already there.
 func (s step) fills() bool {
 	return !strings.HasSuffix(s.Kind, "delete") && !strings.HasSuffix(s.Kind, "update")
 }
 
+func (s step) creates() bool { return strings.HasPrefix(s.Kind, "create") }
+
+// text gives the part of the step's SQL that an edge comes from, or "".
+func (s step) text(edge graph.ColumnEdge) string {
+	if start, end := int(edge.Span[0]), int(edge.Span[1]); start < end && end <= len(s.SQL) {
+		return s.SQL[start:end]
+	}
+	return ""
+}
+
 // selectsAll reports whether a column reaches the target through a star, and not by its name.
 func (s step) selectsAll(edge graph.ColumnEdge) bool {
-	if start, end := int(edge.Span[0]), int(edge.Span[1]); start < end && end <= len(s.SQL) {
-		text := s.SQL[start:end]
+	if text := s.text(edge); text != "" {
 		return edge.To != "" && (strings.HasSuffix(text, "*") || strings.HasSuffix(text, ".+`"))
 	}
 	return edge.Kind == graph.Identity && edge.To != "" && !strings.HasPrefix(s.Kind, "kettle")
 }
 
-func (t *table) isOwned() bool { return t.declarer != nil || len(t.writers) > 0 }
+func (u use) place() Place { return u.job.place(u.File, u.Line) }
 
-// written gives the columns that the table's writers fill from each table, in the order of their select lists.
-func (t *table) written() map[string][]string {
-	columns := map[string][]string{}
-	for _, w := range t.writers {
-		for _, edge := range w.Edges {
-			for _, column := range edge.Columns {
-				if column.To != "" && !slices.Contains(columns[edge.From], column.To) {
-					columns[edge.From] = append(columns[edge.From], column.To)
-				}
-			}
+func (u use) reads() bool { return u.How != graph.Write && u.How != graph.DDL }
+
+// names reports whether the statement spells a column out.
+func (u use) names(column string) bool {
+	return slices.ContainsFunc(u.Columns, func(c graph.ColumnUse) bool { return c.Name == column && !c.Implied })
+}
+
+// reaches also counts a star and a position.
+func (u use) reaches(column string) bool {
+	return slices.ContainsFunc(u.Columns, func(c graph.ColumnUse) bool { return c.Name == column || c.Name == graph.AllColumns })
+}
+
+// statement gives what stands on the use's line; of several statements, their texts together and the last one's kind.
+func (u use) statement() Statement {
+	j := u.job
+	if j.byLine == nil {
+		j.byLine = map[line]Statement{}
+		for _, s := range j.Statements {
+			s.Text = j.byLine[line{s.File, s.Line}].Text + s.Text
+			j.byLine[line{s.File, s.Line}] = s
 		}
 	}
-	return columns
+	return j.byLine[line{u.File, u.Line}]
 }
 
-func (t *table) isFilled() bool { return slices.ContainsFunc(t.writers, step.fills) }
-
-// position counts from 0, and is -1 for a column that the table lacks.
-func (t *table) position(column string) int {
-	return slices.IndexFunc(t.shape, func(c graph.Column) bool { return c.Name == column })
-}
-
-// origin is where the table is declared, or else written.
-func (t *table) origin() Place {
-	switch {
-	case t.declarer != nil && !t.derived:
-		for _, use := range t.declarer.Defines {
-			if use.Table == t.name {
-				return t.declarer.place(use.File, use.Line)
-			}
-		}
-		return t.declarer.place("", 0)
-	case len(t.writers) > 0:
-		return t.writers[0].place()
+// step finds the step of a use that writes, or that reads for a target.
+func (u use) step() (step, bool) {
+	i := slices.IndexFunc(u.job.Steps, func(s graph.Step) bool { return s.Target == u.Target && s.Line == u.Line && s.File == u.File })
+	if i < 0 {
+		return step{}, false
 	}
-	return Place{}
+	return step{&u.job.Steps[i], u.job}, true
 }
 
-// reshaped reports whether a table that both versions declare has other columns, or another order.
-func (c *comparison) reshaped(name string) bool {
-	before, after := c.old.table(name).shape, c.new.table(name).shape
-	return len(before) > 0 && len(after) > 0 && !sameNames(before, after)
-}
-
-func sameNames(a, b []graph.Column) bool {
-	return slices.EqualFunc(a, b, func(a, b graph.Column) bool { return a.Name == b.Name })
+// beside gives the uses of the same statement, this one included.
+func (u use) beside() (uses []use) {
+	for i, other := range u.job.Uses {
+		if other.Line == u.Line && other.File == u.File {
+			uses = append(uses, use{&u.job.Uses[i], u.job})
+		}
+	}
+	return uses
 }
 
 // readers gives the steps that read a table after the change, here and elsewhere.
 func (c *comparison) readers(name string) []reader {
 	return slices.Concat(c.new.table(name).readers, c.others.table(name).readers)
+}
+
+// uses gives the statements that need a table after the change, here and elsewhere.
+func (c *comparison) uses(name string) []use {
+	return slices.Concat(c.new.uses[name], c.others.uses[name])
 }
 
 func sortedUnion[V any](a, b map[string]V) []string {
