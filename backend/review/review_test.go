@@ -68,6 +68,9 @@ func findings(r *diff.Report) string {
 	for _, gap := range r.Unjudged {
 		lines = append(lines, fmt.Sprintf("? %s at %s", gap.Code, gap.File))
 	}
+	for _, b := range r.Notices {
+		lines = append(lines, fmt.Sprintf("! %s %s at %s:%d", b.Code, strings.TrimSuffix(b.Table+"."+b.Column, "."), b.File, b.Line))
+	}
 	return strings.Join(lines, "; ")
 }
 
@@ -142,7 +145,7 @@ func TestVerdicts(t *testing.T) {
 			want:  "unjudged; ? unknown_schema at out.sql",
 		},
 		"the only writer goes":      {edits: files{"sales.sql": ""}, want: "breaking; lost_writer dw.sales at report.sql:1"},
-		"the writer of a leaf goes": {edits: files{"report.sql": ""}, want: "breaking; lost_writer ads.report at report.sql:1"},
+		"the writer of a leaf goes": {edits: files{"report.sql": ""}, want: "safe; ! lost_writer ads.report at report.sql:1"},
 		"one of two writers goes":   {both: files{"more.sql": "insert into dw.sales values (1, 2)"}, edits: files{"sales.sql": ""}, want: "safe"},
 		"a new cycle": {
 			edits: files{"copy.sql": "insert overwrite table dw.copy select * from ods.orders where price > (select max(total) from ads.report)"},
