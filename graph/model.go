@@ -20,6 +20,7 @@ type Job struct {
 	Functions []Function   `json:"functions,omitempty"` // what it declares
 	Uses      []Use        `json:"uses,omitempty"`      // in the order of its statements
 	Routine   string       `json:"routine,omitempty"`   // the procedure, function or trigger that it is
+	Task      *Task        `json:"task,omitempty"`      // set for a task of a scheduler
 	Invokes   []Invocation `json:"invokes,omitempty"`
 	DeadEnds  []DeadEnd    `json:"deadEnds,omitempty"`
 	Gaps      []Gap        `json:"gaps,omitempty"`

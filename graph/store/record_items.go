@@ -27,6 +27,13 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.int(len(j.Runs.IDs) + 1) // so that the item is never empty
 		}
 	})
+	e.item(func() {
+		if j.Task != nil {
+			e.text(j.Task.Workflow)
+			e.text(j.Task.Name)
+			e.texts(j.Task.After)
+		}
+	})
 }
 
 func (c cursor) head() (j graph.Job, detailSum uint64) {
@@ -35,6 +42,9 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 	j = graph.Job{Source: source, Name: name, Kind: c.text(), File: c.text(), Calls: c.texts(), Dialect: c.text(), Routine: c.text()}
 	if runs := c.section(); runs.more() {
 		j.Runs = &graph.Runs{First: runs.time(), Last: runs.time(), Count: runs.int() - 1}
+	}
+	if task := c.section(); task.more() {
+		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts()}
 	}
 	return j, detailSum
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/dolphin"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/flume"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/kettle"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/oozie"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/seatunnel"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/sqoop"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
@@ -18,7 +19,7 @@ import (
 
 // formats are asked in this order, so those with the surest signs come first.
 var formats = []*parsers.Format{
-	&submodulesFormat, &kettle.Format, &dbt.Format, &azkaban.Format, &shell.Format, &dolphin.Format, &datax.Format, &seatunnel.Format, &sqoop.Format,
+	&submodulesFormat, &kettle.Format, &oozie.Format, &dbt.Format, &azkaban.Format, &shell.Format, &dolphin.Format, &datax.Format, &seatunnel.Format, &sqoop.Format,
 	&flume.Format, &sqlFormat, &embeddedFormat,
 }
 
@@ -44,6 +45,8 @@ func claim(file parsers.File, named bool) *parsers.Format {
 		(class == sqlFile || class == anyFile) && shell.Format.Claims(file) && shell.StartsAsSQL(file.Text),
 		class == proseFile && named:
 		return &notesFormat
+	case class == codeFile && oozie.Format.Claims(file):
+		return &oozie.Format
 	case class == codeFile || class == proseFile:
 		if !named && embeddedFormat.Claims(file) {
 			return &embeddedFormat
@@ -99,10 +102,10 @@ func classOf(name string) class {
 		".mysql", ".fql", ".flinksql", ".tsql", ".plsql":
 		return sqlFile
 	case ".json", ".conf", ".config", ".cfg", ".ini", ".properties", ".yml", ".yaml", ".toml", ".job", ".flow", ".ktr", ".kjb",
-		".env", ".template":
+		".hpl", ".hwf", ".env", ".template":
 		return jobFile
 	case ".py", ".java", ".scala", ".kt", ".groovy", ".go", ".rb", ".pl", ".pm", ".php", ".r", ".cs", ".js", ".ts", ".rs", ".c",
-		".cpp", ".lua", ".pig", ".ipynb", ".xml", ".hpl", ".hwf", ".bat", ".cmd", ".ps1":
+		".cpp", ".lua", ".pig", ".ipynb", ".xml", ".bat", ".cmd", ".ps1":
 		return codeFile
 	case ".md", ".markdown", ".rst", ".adoc":
 		return proseFile

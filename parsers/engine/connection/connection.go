@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Info is where a connection leads. It never holds a user name or a password.
+// Info is where a connection leads. It never holds a password.
 type Info struct {
 	System   string // the prefix of its tables' names; empty for the warehouse
 	Host     string // with its port, if given
@@ -16,41 +16,12 @@ type Info struct {
 	Dialect  string // the SQL dialect that is closest to the system's; empty if none is
 }
 
-// Product gives the System and Dialect of a database product, as a JDBC URL, a Kettle connection or a plugin names it.
-// A product that it does not know is a system of that name.
-func Product(name string) Info {
-	switch name = strings.ToLower(strings.TrimSpace(name)); name {
-	case "hive", "hive2", "impala", "impalasimba", "kyuubi":
-		return Info{Dialect: "hive"}
-	case "spark", "sparksimba", "databricks":
-		return Info{Dialect: "spark"}
-	case "odps", "maxcompute":
-		return Info{Dialect: "odps"}
-	case "trino", "presto":
-		return Info{Dialect: "trino"}
-	case "mysql", "mariadb", "tidb", "drds", "oceanbase", "infobright", "infinidb":
-		return Info{System: "mysql", Dialect: "mysql"}
-	case "postgres", "postgresql", "pgsql", "greenplum", "pivotal":
-		return Info{System: "postgres", Dialect: "postgres"}
-	case "sqlserver", "mssql", "mssqlnative", "azuresqldb":
-		return Info{System: "sqlserver", Dialect: "sqlserver"}
-	case "oracle", "doris", "starrocks":
-		return Info{System: name, Dialect: name}
-	case "redshift", "vertica", "vertica5", "kingbase", "kingbase8", "kingbasees", "opengauss", "gaussdb", "netezza",
-		"snowflake", "db2", "h2", "sqlite", "monetdb", "teradata", "derby", "hypersonic", "hsqldb":
-		return Info{System: strings.TrimRight(name, "58"), Dialect: "postgres"}
-	case "clickhouse", "ch":
-		return Info{System: "clickhouse", Dialect: "mysql"}
-	case "sybase", "sybaseiq":
-		return Info{System: "sybase", Dialect: "sqlserver"}
-	case "dm":
-		return Info{System: name, Dialect: "oracle"}
-	}
-	return Info{System: name}
-}
-
 // ParseJDBC reads a JDBC URL. Variables in it are kept as written.
 func ParseJDBC(url string) (Info, bool) {
+	// OceanBase's clients put the cluster and tenant in front.
+	if at := strings.LastIndex(url, "_dsc_||"); at >= 0 {
+		url = url[at+len("_dsc_||"):]
+	}
 	url = strings.TrimSpace(url)
 	if len(url) < len("jdbc:") || !strings.EqualFold(url[:len("jdbc:")], "jdbc:") {
 		return Info{}, false
@@ -62,14 +33,14 @@ func ParseJDBC(url string) (Info, bool) {
 	if !ok || product == "" || strings.ContainsAny(product, "/@ $") {
 		return Info{}, false
 	}
-	info := Product(product)
-	if info.System == "oracle" {
+	info, form := Product(product), urlForms[canonical(product)]
+	if form == loginAtAddress {
 		info.Host, info.Database = oracleAddress(rest)
-		return info, true
+		return info.As(oracleLogin(rest)), true
 	}
 	address, properties := splitAddress(rest)
 	host, path, _ := strings.Cut(address, "/")
-	if !strings.Contains(rest, "//") && info.System != "sybase" && info.Dialect != "odps" { // jdbc:postgresql:app
+	if !strings.Contains(rest, "//") && form != bareHost && form != projectInProperty { // jdbc:postgresql:app
 		host, path = "", address[strings.LastIndexAny(address, `/\:`)+1:]
 	}
 	host, _, _ = strings.Cut(strings.TrimPrefix(host, "Tds:"), ",")
@@ -77,20 +48,40 @@ func ParseJDBC(url string) (Info, bool) {
 	if strings.Contains(host, "${") {
 		info.Host = host
 	}
-	if info.System == "mysql" && strings.HasSuffix(host, ":9030") { // Doris speaks MySQL's protocol on this port
-		info.System, info.Dialect = "doris", "doris"
+	if _, port, _ := strings.Cut(host, ":"); borrowedPorts[[2]string{info.System, port}] != "" {
+		own := Product(borrowedPorts[[2]string{info.System, port}])
+		info.System, info.Dialect = own.System, own.Dialect
 	}
 	path, _, _ = strings.Cut(strings.Trim(path, "/"), ":") // DB2 puts its properties after a colon
 	info.Database = property(properties, "databasename", "database", "project", "db")
 	info.Schema, _, _ = strings.Cut(property(properties, "currentschema", "searchpath", "schema"), ",")
 	switch {
-	case info.Dialect == "trino": // catalog/schema
+	case form == catalogInPath:
 		_, info.Database, _ = strings.Cut(path, "/")
-	case info.Database == "" && info.Dialect != "odps" && !strings.Contains(path, "="):
+	case strings.Contains(path, "="): // Teradata's properties
+		info.Database = property(strings.ReplaceAll(path, ",", ";"), "database")
+	case info.Database == "" && form != projectInProperty:
 		info.Database = path
 	}
-	return info, true
+	return info.As(property(properties, "user")), true
 }
+
+// A urlForm is how a driver's URLs differ from //host/database?properties.
+type urlForm uint8
+
+const (
+	loginAtAddress    urlForm = iota + 1 // thin:login@host:port:database
+	bareHost                             // with no // before it
+	catalogInPath                        // //host/catalog/database
+	projectInProperty                    // the path is the service's
+)
+
+var urlForms = map[string]urlForm{
+	"oracle": loginAtAddress, "sybase": bareHost, "trino": catalogInPath, "presto": catalogInPath, "odps": projectInProperty,
+}
+
+// borrowedPorts tells, by system and port, the products that speak another's protocol.
+var borrowedPorts = map[[2]string]string{{"mysql", "9030"}: "doris"}
 
 func isWrapper(name string) bool {
 	return name == "jtds" || name == "microsoft" || name == "p6spy" || name == "log4jdbc"
@@ -153,4 +144,11 @@ func oracleAddress(rest string) (host, database string) {
 	}
 	colon := strings.LastIndexByte(address, ':')
 	return address[:max(colon, 0)], address[colon+1:]
+}
+
+// oracleLogin reads the user of thin:user/password@address.
+func oracleLogin(rest string) string {
+	_, login, _ := strings.Cut(rest[:max(strings.LastIndexByte(rest, '@'), 0)], ":")
+	user, _, _ := strings.Cut(login, "/")
+	return user
 }

@@ -18,15 +18,17 @@ var urls = map[string]Info{
 	"jdbc:sqlserver://ms:1433;user=a@b;DatabaseName=crm":       {"sqlserver", "ms:1433", "crm", "", "sqlserver"},
 	"jdbc:jtds:sqlserver://ms:1433/crm;instance=x":             {"sqlserver", "ms:1433", "crm", "", "sqlserver"},
 	"jdbc:oracle:thin:@ora:1521:erp":                           {"oracle", "ora:1521", "erp", "", "oracle"},
-	"jdbc:oracle:thin:scott/x@//ora:1521/erp":                  {"oracle", "ora:1521", "erp", "", "oracle"},
+	"jdbc:oracle:thin:scott/x@//ora:1521/erp":                  {"oracle", "ora:1521", "erp", "scott", "oracle"},
 	"jdbc:oracle:oci:@erp":                                     {"oracle", "", "erp", "", "oracle"},
 	"jdbc:oracle:thin:@(DESCRIPTION=(ADDRESS=(HOST = ora)(PORT=1521))(CONNECT_DATA=(SERVICE_NAME=erp)))": {"oracle", "ora:1521", "erp", "", "oracle"},
 	"jdbc:hive2://zk1:2181,zk2:2181/dw;principal=hive/_HOST@REALM":                                       {"", "zk1:2181", "dw", "", "hive"},
-	"jdbc:trino://tr:8080/hive/dw":                 {"", "tr:8080", "dw", "", "trino"},
-	"jdbc:odps:http://service/api?project=dw":      {"", "service", "dw", "", "odps"},
-	"jdbc:db2://ibm:50000/bank:user=a;password=b;": {"db2", "ibm:50000", "bank", "", "postgres"},
-	"jdbc:teradata://td/USER=a,PASSWORD=b":         {"teradata", "td", "", "", "postgres"},
-	"jdbc:other://h/d":                             {"other", "h", "d", "", ""},
+	"jdbc:trino://tr:8080/hive/dw":                                     {"", "tr:8080", "dw", "", "trino"},
+	"jdbc:odps:http://service/api?project=dw":                          {"", "service", "dw", "", "odps"},
+	"jdbc:db2://ibm:50000/bank:user=a;password=b;":                     {"db2", "ibm:50000", "bank", "", "postgres"},
+	"jdbc:teradata://td/DATABASE=dw,PASSWORD=b":                        {"teradata", "td", "dw", "", "teradata"},
+	"||_dsc_ob10_dsc_||c:t||_dsc_ob10_dsc_||jdbc:mysql://ob:2883/shop": {"mysql", "ob:2883", "shop", "", "mysql"},
+	"jdbc:impala://im:21050/dw":                                        {"", "im:21050", "dw", "", "impala"},
+	"jdbc:other://h/d":                                                 {"other", "h", "d", "", ""},
 }
 
 func TestParseJDBC(t *testing.T) {

@@ -2,75 +2,61 @@ package azkaban
 
 import (
 	"maps"
-	"regexp"
-	"strconv"
-	"strings"
-	"sync"
 
-	"github.com/magiconair/properties"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 func readProperties(job parsers.Builder, file parsers.File) settings {
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes([]byte(strings.ReplaceAll(file.Text, "\r\n", "\n")))
-	if err != nil {
-		unreadable(job, file, err, "a properties file")
-		return nil
-	}
-	lines, n := map[string]int{}, 0
-	for line := range strings.Lines(file.Text) {
-		n++
-		key, _, _ := strings.Cut(line, "=")
-		lines[strings.TrimSpace(key)] = n
-	}
-	all := settings{}
-	for key, text := range loaded.Map() {
-		all[key] = setting{strings.TrimSpace(text), max(lines[key], 1)}
+	all, lines := settings{}, schedule.PropertyLines(file.Text)
+	for key, text := range schedule.Properties(job, file) {
+		all[key] = setting{text, max(lines[key], 1)}
 	}
 	return all
 }
 
-var errorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)line (\d+)`) })
-
-// unreadable takes only the line from an error, whose text may quote a password.
-func unreadable(job parsers.Builder, file parsers.File, err error, what string) {
-	line := 1
-	if match := errorLine().FindStringSubmatch(err.Error()); match != nil {
-		line, _ = strconv.Atoi(match[1])
-	}
-	job.Gap(graph.Gap{File: file.Path, Line: line, Severity: graph.Error, Code: graph.GapSyntax, Message: "not readable as " + what})
-}
-
 // A flow is a file, or a node in it.
 type flow struct {
-	Name   yaml.Node            `yaml:"name"`
-	Config map[string]yaml.Node `yaml:"config"`
-	Nodes  []flow               `yaml:"nodes"`
+	Name      yaml.Node            `yaml:"name"`
+	Type      string               `yaml:"type"`
+	Config    map[string]yaml.Node `yaml:"config"`
+	DependsOn []string             `yaml:"dependsOn"`
+	Nodes     []flow               `yaml:"nodes"`
 }
 
 func readFlow(job parsers.Builder, file parsers.File, call parsers.Call) {
 	var root flow
 	if err := yaml.Unmarshal([]byte(file.Text), &root); err != nil {
-		unreadable(job, file, err, "an Azkaban flow in YAML")
+		job.Gap(schedule.Unreadable(file, err, "an Azkaban flow in YAML"))
 	}
-	var walk func(parent flow, prefix string, inherited settings)
-	walk = func(parent flow, prefix string, inherited settings) {
+	// walk gives the names of a flow's nodes. Those that name no other wait for what the flow waits for.
+	var walk func(parent flow, prefix string, inherited settings, first []string) []string
+	walk = func(parent flow, prefix string, inherited settings, first []string) (names []string) {
 		inherited = maps.Clone(inherited)
 		maps.Copy(inherited, parent.settings())
 		for _, child := range parent.Nodes {
-			name := prefix + child.Name.Value
-			if len(child.Nodes) > 0 {
-				walk(child, name+":", inherited)
+			task := resolve.Task{Workflow: file.Path, Name: prefix + child.Name.Value}
+			for _, name := range child.DependsOn {
+				task.After = append(task.After, prefix+name)
+			}
+			if task.After == nil {
+				task.After = first
+			}
+			own := job.Job(task.Name)
+			if names = append(names, task.Name); len(child.Nodes) > 0 {
+				task.After = walk(child, task.Name+":", inherited, task.After)
+				own.Add(task)
 				continue
 			}
-			node{file: file.Path, line: max(child.Name.Line, 1), own: child.settings(), inherited: inherited}.run(job.Job(name), call)
+			own.Add(task)
+			newNode(own, resolve.Origin{File: file.Path, Line: max(child.Name.Line, 1)}, inherited, child.settings(), call).run(child.Type)
 		}
+		return names
 	}
-	walk(root, "", settings{})
+	walk(root, "", settings{}, nil)
 }
 
 func (f flow) settings() settings {

@@ -1,9 +1,11 @@
 package datax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -11,22 +13,47 @@ import (
 
 // A copyJob is the unit that writes one target.
 type copyJob struct {
-	write   resolve.Write
-	sources []transfer.Source
-	picks   []int // the positions that a file reader takes; constant for a fixed value
+	write        resolve.Write
+	inputs       []transfer.Input
+	picks        []int // the positions that a file reader takes; constant for a fixed value
+	transformers []transformer
+	places       [][]int // for each column of a writer that goes by index, the positions that make it
 }
 
 const constant = -1
 
 func (c copyJob) Trace(s *resolve.Session) {
-	streams := make([]resolve.Stream, len(c.sources))
-	for i, source := range c.sources {
-		streams[i] = source.Stream(s, c.write.Origin)
+	streams := make([]resolve.Stream, len(c.inputs))
+	for i, input := range c.inputs {
+		streams[i] = input.Stream(s, c.write.Origin)
 		if c.picks != nil && len(streams[i].Open) == 0 {
 			streams[i].Fields = pick(streams[i].Fields, c.picks)
 		}
 	}
-	c.write.From = transfer.Union(streams)
+	if c.write.To.Name+c.write.To.Path == "" {
+		return
+	}
+	rows := transfer.Union(streams)
+	if len(rows.Open) > 0 && (len(c.transformers) > 0 || c.places != nil) {
+		s.Gap(graph.Gap{
+			File: c.write.File, Line: c.write.Line, Code: graph.GapUnknownSchema, Subject: rows.Open[0], Tables: []string{s.Name(c.write.To)},
+			Message: "the job picks columns of " + rows.Open[0] + " by their positions, which are not known",
+		})
+		rows, c.write.Columns = resolve.Stream{Reads: rows.Reads, Rows: rows.Rows}, nil
+	}
+	if len(rows.Fields) > 0 {
+		for _, t := range c.transformers {
+			rows = t(rows)
+		}
+	}
+	if c.places != nil && len(rows.Fields) > 0 {
+		placed := make([]resolve.Field, len(c.places))
+		for i, positions := range c.places {
+			placed[i] = transfer.Key(pick(rows.Fields, positions)...)
+		}
+		rows.Fields = placed
+	}
+	c.write.From = rows
 	s.Write(c.write)
 }
 
@@ -40,25 +67,47 @@ func pick(fields []resolve.Field, positions []int) []resolve.Field {
 	return picked
 }
 
-// picks reads columns such as {"index": 0}; it is nil if none has an index.
-func picks(parameter *hocon.Node) (positions []int) {
-	indexed := false
-	for _, column := range parameter.Get("column").Items() {
-		position, err := strconv.Atoi(column.First("index"))
-		if err != nil || position < 0 {
-			position = constant
-		}
-		positions, indexed = append(positions, position), indexed || position != constant
+func positionOf(index string) int {
+	position, err := strconv.Atoi(index)
+	if err != nil || position < 0 {
+		return constant
 	}
-	if !indexed {
+	return position
+}
+
+// positionsOf reads columns such as {"index": 0}; it is nil if none has an index.
+func positionsOf(columns *hocon.Node) (positions []int) {
+	for _, column := range columns.Items() {
+		positions = append(positions, positionOf(column.First("index")))
+	}
+	if !slices.ContainsFunc(positions, func(position int) bool { return position != constant }) {
 		return nil
 	}
 	return positions
 }
 
+// placesOf gives a writer's columns and, if it says which field each takes, their positions.
+func placesOf(writer plugin) (columns []string, places [][]int) {
+	list := writer.Get("column", "header")
+	writer.Skip("header")
+	columns = transfer.Unquoted(columnNames(list))
+	for _, position := range positionsOf(list) {
+		places = append(places, []int{position})
+	}
+	if len(places) != len(columns) {
+		return columns, nil
+	}
+	for _, special := range [][2]string{{"rowkeyColumn", transfer.RowKey}, {"versionColumn", "timestamp"}} {
+		if positions := positionsOf(writer.Get(special[0])); positions != nil {
+			columns, places = append(columns, special[1]), append(places, positions)
+		}
+	}
+	return columns, places
+}
+
 // columnNames gives a plugin's columns, with "" for a constant, or nil for all.
-func columnNames(parameter *hocon.Node) (names []string) {
-	items := parameter.Get("column", "header").Items()
+func columnNames(list *hocon.Node) (names []string) {
+	items := list.Items()
 	for _, column := range items {
 		name := strings.TrimSpace(column.Text)
 		switch {
@@ -75,14 +124,4 @@ func columnNames(parameter *hocon.Node) (names []string) {
 		return nil
 	}
 	return names
-}
-
-// partitionKeys reads ds=20240101,region=north.
-func partitionKeys(parameter *hocon.Node) (keys []string) {
-	for part := range strings.FieldsFuncSeq(parameter.First("partition"), func(r rune) bool { return r == ',' || r == '/' }) {
-		if key, _, ok := strings.Cut(part, "="); ok {
-			keys = append(keys, strings.TrimSpace(key))
-		}
-	}
-	return keys
 }

@@ -2,15 +2,15 @@
 package datax
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -19,13 +19,7 @@ import (
 // Format reads both kinds of file.
 var Format = parsers.Format{Name: "datax", Claims: claims, Read: read}
 
-// A range of more shards than this stays one table, named as written.
-const maxShards = 256
-
-var (
-	bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Za-z_]\w*)`) })
-	shardRange   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d{1,9})-(\d{1,9})\]`) })
-)
+var bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Za-z_]\w*)`) })
 
 func claims(file parsers.File) bool {
 	text := strings.TrimLeft(file.Text, " \t\r\n")
@@ -33,95 +27,90 @@ func claims(file parsers.File) bool {
 		strings.Contains(text, `"writer"`)
 }
 
-// A plugin is the reader or the writer of a job.
-type plugin struct {
-	name      string
-	parameter *hocon.Node
-}
-
 type jobFile struct {
 	job    parsers.Builder
 	origin resolve.Origin
+	text   string
 	vars   map[string]string
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 	f := jobFile{job: job, origin: resolve.Origin{File: file.Path, Line: max(file.Line, 1)}, vars: call.Vars}
-	text := transfer.Fill(bareVariable().ReplaceAllString(file.Text, "$${$1}"), call.Vars)
-	root, err := hocon.Parse(text, f.origin.Line)
+	f.text = eval.Fill(bareVariable().ReplaceAllStringFunc(file.Text, braced), call.Vars)
+	root, err := hocon.Parse(f.text, f.origin.Line)
 	if err != nil {
-		job.Gap(graph.Gap{File: file.Path, Line: err.Line, Severity: graph.Error, Code: graph.GapSyntax, Message: "not a readable DataX job: " + err.Message})
+		job.Gap(transfer.Unreadable(file.Path, err, "DataX job", f.text))
 		return
 	}
-	reader, writer := plugins(root)
-	if reader.parameter == nil || writer.parameter == nil {
+	c := contentOf(root)
+	if c.reader.parameter == nil || c.writer.parameter == nil {
 		f.gap("the job has no reader or no writer")
 		return
 	}
-	f.origin.Line = writer.parameter.Line
-	sources, targets := f.sources(reader), f.endpoints(writer)
-	for _, target := range targets {
+	f.origin.Line = c.writer.parameter.Line
+	for _, handler := range []string{"job.preHandler", "job.postHandler"} {
+		if name := root.Get(handler).First("pluginName"); name != "" {
+			f.gap("the plugin " + name + " runs as " + handler + ", which is not followed")
+		}
+	}
+	if f.copy(c) {
+		for _, p := range []plugin{c.reader, c.writer} {
+			for _, gap := range p.unfollowed(f) {
+				job.Gap(gap)
+			}
+		}
+	}
+}
+
+// braced writes $name as ${name}. DataX leaves a name that has no value, so MongoDB's operators pass.
+func braced(variable string) string {
+	if slices.Contains(mongoOperators, variable[1:]) {
+		return variable
+	}
+	return "${" + variable[1:] + "}"
+}
+
+var mongoOperators = strings.Fields("and or nor not eq ne gt gte lt lte in nin exists regex")
+
+// copy adds a unit for each target, and reports whether all that the job reads and writes is known.
+func (f jobFile) copy(c content) (understood bool) {
+	inputs, understood := f.inputs(c.reader)
+	unit := copyJob{
+		write:  resolve.Write{Origin: f.origin, Kind: "datax", Text: f.text, Static: transfer.PartitionKeys(c.writer.First("partition"))},
+		inputs: inputs, picks: positionsOf(c.reader.Get("column")), transformers: f.transformers(c.transformers),
+	}
+	unit.write.Columns, unit.places = placesOf(c.writer)
+	for _, target := range f.endpoints(c.writer) {
 		if target.Nowhere {
-			return
+			f.job.Add(unit) // for what it reads
+			return false
 		}
-		if len(target.Datasets) == 0 || sources == nil {
-			f.gap(fmt.Sprintf("the dataset that %s reads or that %s writes is not named in a known way", reader.name, writer.name))
-			continue
+		if len(target.Datasets) == 0 || !understood {
+			f.gap(fmt.Sprintf("the dataset that %s reads or that %s writes is not named in a known way", c.reader.name, c.writer.name))
+			return false
 		}
-		for _, dataset := range shards(target.Datasets) {
-			f.statements(writer.parameter.Get("preSql"), target, dataset)
-			job.Add(copyJob{
-				write: resolve.Write{
-					Origin: f.origin, Kind: "datax", Text: text, To: dataset,
-					Columns: transfer.Unquoted(columnNames(writer.parameter)), Static: partitionKeys(writer.parameter),
-				},
-				sources: sources, picks: picks(reader.parameter),
-			})
-			f.statements(writer.parameter.Get("postSql"), target, dataset)
+		for _, unit.write.To = range shards(target.Datasets) {
+			f.statements(c.writer.Get("preSql"), target, unit.write.To.Name)
+			f.job.Add(unit)
+			f.statements(c.writer.Get("postSql"), target, unit.write.To.Name)
 		}
 	}
+	return true
 }
 
-func (f jobFile) gap(message string) {
-	f.job.Gap(graph.Gap{File: f.origin.File, Line: f.origin.Line, Severity: graph.Warning, Code: graph.GapUnsupported, Message: message})
-}
-
-func plugins(root *hocon.Node) (reader, writer plugin) {
-	of := func(node *hocon.Node) plugin {
-		name := strings.ToLower(node.First("stepType", "plugin", "name"))
-		return plugin{strings.TrimSuffix(strings.TrimSuffix(name, "reader"), "writer"), node.Get("parameter")}
-	}
-	if contents := root.Get("job.content", "configuration").Items(); len(contents) > 0 { // DataX uses only the first
-		return of(contents[0].Get("reader")), of(contents[0].Get("writer"))
-	}
-	for _, step := range root.Get("steps").Items() {
-		switch step.First("category") {
-		case "reader":
-			reader = of(step)
-		case "writer":
-			writer = of(step)
-		}
-	}
-	return reader, writer
-}
-
-// connections lists a plugin's connections. One that has no such list is its own.
-func (p plugin) connections() []*hocon.Node {
-	if connections := p.parameter.Get("connection").Items(); len(connections) > 0 {
-		return connections
-	}
-	return []*hocon.Node{p.parameter}
-}
+func (f jobFile) gap(message string) { f.job.Gap(transfer.NotUnderstood(f.origin, message, f.text)) }
 
 func (f jobFile) endpoints(p plugin) (all []transfer.Endpoint) {
-	for _, connection := range p.connections() {
-		e := transfer.EndpointOf(p.name, connection, p.parameter)
+	for _, options := range p.connections {
+		e := transfer.EndpointOf(p.name, options)
 		// DataWorks names only a data source. Which database that is, the user can say as with any variable.
-		if source := cmp.Or(connection.First("datasource"), p.parameter.First("datasource")); source != "" && e.Database == "" &&
-			e.System != "" && e.Dialect != "" {
-			e.Database = transfer.Fill("${"+source+"}", f.vars)
-			for i := range e.Datasets {
-				e.Datasets[i].Database = e.Database
+		if source := options.First("datasource"); source != "" && e.Database == "" && e.System != "" && e.Dialect != "" {
+			e.Database = eval.Fill("${"+source+"}", f.vars)
+		}
+		f.followSession(p.Strings("session"), &e.Info)
+		for i := range e.Datasets {
+			if e.Datasets[i].Path == "" {
+				e.Datasets[i].Connection = transfer.Connection(e.Info)
 			}
 		}
 		all = append(all, e)
@@ -129,28 +118,56 @@ func (f jobFile) endpoints(p plugin) (all []transfer.Endpoint) {
 	return all
 }
 
-// sources is nil if they are not known, and empty for a generator.
-func (f jobFile) sources(reader plugin) (sources []transfer.Source) {
-	connections := reader.connections()
+var (
+	schemaSetting = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:current[_ ]schema|search_path)\s*(?:=|to\b)\s*['"]?([\w${}]+)`)
+	})
+	sessionSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:set|alter\s+session|true|false)\b`) })
+)
+
+// followSession reads the statements that a plugin runs on each new connection.
+func (f jobFile) followSession(statements []string, at *connection.Info) {
+	for _, statement := range statements {
+		words := strings.Fields(strings.TrimSuffix(statement, ";"))
+		switch match := schemaSetting().FindStringSubmatch(statement); {
+		case match != nil:
+			at.Schema = match[1]
+		case len(words) == 2 && strings.EqualFold(words[0], "use"):
+			at.Database = words[1]
+		case !sessionSetting().MatchString(statement):
+			f.job.Add(resolve.Script{Origin: f.origin, Connection: transfer.Connection(*at), Dialect: at.Dialect, Text: statement})
+		}
+	}
+}
+
+// inputs is empty for a generator.
+func (f jobFile) inputs(reader plugin) (inputs []transfer.Input, known bool) {
 	for i, e := range f.endpoints(reader) {
 		if e.Nowhere {
-			return []transfer.Source{}
+			return nil, true
 		}
-		if queries := f.scripts(cmp.Or(connections[i].Get("querySql"), reader.parameter.Get("querySql", "hiveSql")), e); len(queries) > 0 {
+		options := reader.connections[i]
+		f.statements(options.Get("preSql"), e, "")
+		f.statements(options.Get("postSql"), e, "")
+		if queries := f.scripts(options.Get("querySql", "hiveSql"), e); len(queries) > 0 {
+			options.Skip("column", "where", "splitPk")
 			for _, query := range queries {
-				sources = append(sources, transfer.Source{Query: query})
+				inputs = append(inputs, transfer.Input{Query: query})
 			}
 			continue
 		}
-		for _, dataset := range shards(e.Datasets) {
-			source := transfer.Source{Dataset: dataset, Dialect: e.Dialect, Columns: columnNames(reader.parameter)}
-			if e.Dialect != "" {
-				source.Where = reader.parameter.First("where")
-			}
-			sources = append(sources, source)
+		input := transfer.Input{
+			Dialect: e.Dialect, NamesOnly: e.Dialect == "" && e.System != "jdbc", Columns: columnNames(options.Get("column")),
+			Where: options.First("where"), Filters: slices.Concat(options.Strings("splitPk"), transfer.PartitionKeys(options.First("partition"))),
+		}
+		if e.System == "mongodb" {
+			input.Filters = transfer.QueriedFields(options.First("query"))
+		}
+		for _, input.Dataset = range shards(e.Datasets) {
+			inputs = append(inputs, input)
 		}
 	}
-	return sources
+	return inputs, len(inputs) > 0
 }
 
 func (f jobFile) scripts(list *hocon.Node, e transfer.Endpoint) (scripts []resolve.Script) {
@@ -164,33 +181,9 @@ func (f jobFile) scripts(list *hocon.Node, e transfer.Endpoint) (scripts []resol
 	return scripts
 }
 
-func (f jobFile) statements(list *hocon.Node, e transfer.Endpoint, table resolve.Dataset) {
+func (f jobFile) statements(list *hocon.Node, e transfer.Endpoint, table string) {
 	for _, script := range f.scripts(list, e) {
-		script.Text = strings.ReplaceAll(script.Text, "@table", table.Name)
+		script.Text = strings.ReplaceAll(script.Text, "@table", table)
 		f.job.Add(script)
 	}
-}
-
-// shards writes out each name such as orders_[0-31].
-func shards(datasets []resolve.Dataset) (all []resolve.Dataset) {
-	for _, dataset := range datasets {
-		name := dataset.Name
-		at := shardRange().FindStringSubmatchIndex(name)
-		if at == nil {
-			all = append(all, dataset)
-			continue
-		}
-		first, _ := strconv.Atoi(name[at[2]:at[3]])
-		last, _ := strconv.Atoi(name[at[4]:at[5]])
-		if last < first || len(all)+last-first >= maxShards {
-			dataset.Name = "`" + name + "`"
-			all = append(all, dataset)
-			continue
-		}
-		for n := first; n <= last; n++ {
-			dataset.Name = fmt.Sprintf("%s%0*d%s", name[:at[0]], at[3]-at[2], n, name[at[1]:])
-			all = append(all, dataset)
-		}
-	}
-	return all
 }

@@ -2,154 +2,148 @@
 package flume
 
 import (
-	"cmp"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/magiconair/properties"
-
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // Format reads an agent's properties file.
 var Format = parsers.Format{Name: "flume", Claims: claims, Read: read}
 
-var (
-	channelType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*[\w-]+\.channels\.[\w-]+\.type\s*=`) })
-	dateEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[A-Za-z](?:[-_]?%[A-Za-z])*`) })
-	header      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%\{([^}]*)\}`) })
-)
+var channelType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*[\w-]+\.channels\.[\w-]+\.type\s*[=:]`) })
 
 func claims(file parsers.File) bool {
 	return strings.Contains(file.Text, ".channels.") && !strings.HasSuffix(file.Path, ".template") && channelType().MatchString(file.Text)
 }
 
 type config struct {
-	job      parsers.Builder
-	file     parsers.File
-	vars     map[string]string
-	settings map[string]string
+	job        parsers.Builder
+	file       parsers.File
+	settings   map[string]string
+	components map[string]*component
 }
 
-// A component is the prefix of the settings of a source, channel or sink, such as a1.sinks.k1.
-type component string
+// A component is a source, channel or sink.
+type component struct {
+	*transfer.Options
+	name   string // the prefix of its settings, such as a1.sinks.k1
+	kind   string // its type, in lower case
+	node   *hocon.Node
+	origin resolve.Origin
+	placed bool // what it reads or writes is known
+}
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes([]byte(file.Text))
-	if err != nil {
-		job.Gap(graph.Gap{File: file.Path, Line: 1, Severity: graph.Error, Code: graph.GapSyntax, Message: "not readable as Flume's properties"})
-		return
+	c := config{job, file, schedule.Properties(job, file), map[string]*component{}}
+	keys, lines := slices.Sorted(maps.Keys(c.settings)), schedule.PropertyLines(file.Text)
+	for _, key := range keys {
+		c.settings[key] = eval.Fill(c.settings[key], call.Vars)
+		if parts := strings.SplitN(key, ".", 4); len(parts) == 4 {
+			part := c.component(strings.Join(parts[:3], "."))
+			part.node.Children = append(part.node.Children, &hocon.Node{Key: parts[3], Text: c.settings[key], Line: max(lines[key], 1)})
+			if parts[3] == "type" {
+				part.kind, part.origin.Line = strings.ToLower(part.First("type")), max(lines[key], 1)
+			}
+		}
 	}
-	c := config{job, file, call.Vars, loaded.Map()}
-	for _, key := range slices.Sorted(maps.Keys(c.settings)) {
+	for _, key := range keys {
 		if agent, ok := strings.CutSuffix(key, ".channels"); ok && !strings.Contains(agent, ".") {
 			for _, channel := range strings.Fields(c.settings[key]) {
 				c.readChannel(agent, channel)
 			}
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.components)) {
+		if part := c.components[name]; part.placed {
+			for _, gap := range part.Unfollowed(harmless, file.Path, name, file.Text) {
+				job.Gap(gap)
+			}
+		}
+	}
+}
+
+func (c config) component(name string) *component {
+	if c.components[name] == nil {
+		node := &hocon.Node{}
+		c.components[name] = &component{Options: transfer.OptionsOf(node), name: name, node: node, origin: resolve.Origin{File: c.file.Path, Line: 1}}
+	}
+	return c.components[name]
 }
 
 // readChannel joins a channel's sources to its sinks. A Kafka channel is a topic between them, and may lack either.
 func (c config) readChannel(agent, name string) {
-	channel, sources, sinks := component(agent+".channels."+name), c.attached(agent+".sources", "channels", name), c.attached(agent+".sinks", "channel", name)
-	if !strings.Contains(c.kind(channel), "kafka") {
-		c.join(sources, sinks)
+	channel, sinks := c.component(agent+".channels."+name), c.attached(agent+".sinks", "channel", name)
+	isTopic := strings.Contains(channel.kind, "kafka")
+	if sinks = slices.DeleteFunc(sinks, (*component).discards); len(sinks) == 0 && !isTopic {
 		return
 	}
-	c.join(sources, []component{channel})
-	c.join([]component{channel}, sinks)
+	var flows []flow
+	sources := c.attached(agent+".sources", "channels", name)
+	for _, source := range sources {
+		flows = append(flows, slices.DeleteFunc(c.flowsOf(source), func(f flow) bool { return !f.reaches(name) })...)
+	}
+	if isTopic {
+		flows = c.throughTopic(channel, flows)
+	}
+	for _, sink := range sinks {
+		if len(flows) == 0 && len(sources) > 0 {
+			c.targets(sink, flow{}) // for its gap, and so that its options count as read
+		}
+		for _, f := range flows {
+			c.write(f, sink)
+		}
+	}
 }
 
-func (c config) attached(list, key, channel string) (found []component) {
+// throughTopic gives the flows that leave a Kafka channel. They keep their headers unless it holds bare messages.
+func (c config) throughTopic(channel *component, in []flow) (out []flow) {
+	topic := c.datasets(channel)[0]
+	keepsHeaders := !strings.EqualFold(channel.First("parseAsFlumeEvent"), "false")
+	for _, f := range in {
+		c.add(f, channel, topic)
+		if keepsHeaders {
+			f.from, f.source = topic, channel
+			out = append(out, f)
+		}
+	}
+	if len(out) == 0 {
+		out = []flow{{from: topic, source: channel}}
+	}
+	return out
+}
+
+func (c config) attached(list, key, channel string) (found []*component) {
 	for _, name := range strings.Fields(c.settings[list]) {
-		if part := component(list + "." + name); slices.Contains(strings.Fields(c.get(part, key)), channel) {
+		if part := c.component(list + "." + name); slices.Contains(strings.Fields(part.First(key)), channel) {
 			found = append(found, part)
 		}
 	}
 	return found
 }
 
-func (c config) join(sources, sinks []component) {
-	for _, sink := range sinks {
-		if kind := c.kind(sink); kind == "logger" || kind == "null" {
-			continue
-		}
-		for _, source := range sources {
-			for _, to := range c.datasets(sink) {
-				for _, from := range c.datasets(source) {
-					if strings.Contains(c.get(sink, "hdfs.path"), "%{topic}") && from.Name != "" {
-						to = folder(strings.ReplaceAll(c.get(sink, "hdfs.path"), "%{topic}", from.Name))
-					}
-					c.job.Add(transfer.Copy{
-						Origin: c.origin(sink), Kind: "flume", Text: "-- Flume: " + string(source) + " → " + string(sink), From: transfer.Source{Dataset: from}, To: to,
-					})
-				}
-			}
-		}
+func (part *component) discards() bool { return part.kind == "logger" || part.kind == "null" }
+
+func (c config) write(f flow, sink *component) {
+	for _, to := range c.targets(sink, f) {
+		c.add(f, sink, to)
 	}
 }
 
-// datasets gives what a component reads or writes. If its settings do not say, that is a gap.
-func (c config) datasets(part component) (found []resolve.Dataset) {
-	switch kind := c.kind(part); {
-	case strings.Contains(kind, "kafka"):
-		for topic := range strings.FieldsFuncSeq(c.get(part, "kafka.topics", "kafka.topic", "topic"), func(r rune) bool { return r == ',' || r == ' ' }) {
-			found = append(found, resolve.Dataset{Connection: resolve.Connection{System: "kafka"}, Name: topic})
-		}
-	case kind == "hdfs" && c.get(part, "hdfs.path") != "":
-		found = append(found, folder(c.get(part, "hdfs.path")))
-	case kind == "hive" && c.get(part, "hive.table") != "":
-		found = append(found, resolve.Dataset{Connection: resolve.Connection{Database: c.get(part, "hive.database")}, Name: c.get(part, "hive.table")})
-	case strings.Contains(kind, "taildir"):
-		for _, group := range strings.Fields(c.get(part, "filegroups")) {
-			found = append(found, folder("file:"+path.Dir(c.get(part, "filegroups."+group))))
-		}
-	case c.get(part, "spoolDir", "sink.directory") != "":
-		found = append(found, folder("file:"+c.get(part, "spoolDir", "sink.directory")))
-	case kind == "exec" && strings.HasPrefix(c.get(part, "command"), "tail "):
-		words := strings.Fields(c.get(part, "command"))
-		found = append(found, folder("file:"+words[len(words)-1]))
-	}
-	if len(found) == 0 {
-		at := c.origin(part)
-		c.job.Gap(graph.Gap{
-			File: at.File, Line: at.Line, Severity: graph.Warning, Code: graph.GapUnsupported,
-			Message: string(part) + " is of the type " + cmp.Or(c.get(part, "type"), "none") + ", and names no dataset in a known way",
-		})
-	}
-	return found
+func (c config) add(f flow, sink *component, to resolve.Dataset) {
+	c.job.Add(transfer.Copy{
+		Origin: sink.origin, Kind: "flume", Text: "-- Flume: " + f.source.name + " → " + sink.name, From: transfer.Input{Dataset: f.from}, To: to,
+	})
 }
 
-// folder writes Flume's escapes for the time as the date, and those for an event's headers as variables.
-func folder(name string) resolve.Dataset {
-	return resolve.Dataset{Path: dateEscapes().ReplaceAllLiteralString(header().ReplaceAllString(name, "$${$1}"), "${date}")}
-}
-
-func (c config) kind(part component) string { return strings.ToLower(c.get(part, "type")) }
-
-// get gives the first of some settings that has a value.
-func (c config) get(part component, keys ...string) string {
-	for _, key := range keys {
-		if text := strings.TrimSpace(c.settings[string(part)+"."+key]); text != "" {
-			return transfer.Fill(text, c.vars)
-		}
-	}
-	return ""
-}
-
-func (c config) origin(part component) resolve.Origin {
-	before, _, found := strings.Cut(c.file.Text, string(part)+".type")
-	if !found {
-		before = ""
-	}
-	return resolve.Origin{File: c.file.Path, Line: 1 + strings.Count(before, "\n")}
+func (c config) gap(part *component, message string) {
+	c.job.Gap(transfer.NotUnderstood(part.origin, part.name+" "+message, c.file.Text))
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/internal/script"
 )
 
 const maxConstantRows = maxCalls
@@ -130,15 +132,15 @@ var setVariableCall = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // setByScript follows the calls of setVariable(name, value, scope) in JavaScript, where each is a string or a field.
-func (r *run) setByScript(script string, rows []constantRow, scope string) {
-	if !strings.Contains(script, "setVariable") {
+func (r *run) setByScript(code string, rows []constantRow, scope string) {
+	if !strings.Contains(code, "setVariable") {
 		return
 	}
 	if len(rows) == 0 {
 		rows = []constantRow{nil}
 	}
 	assigned := map[string]bool{}
-	for _, call := range setVariableCall().FindAllStringSubmatch(withoutComments(script), -1) {
+	for _, call := range setVariableCall().FindAllStringSubmatch(script.WithoutComments(code), -1) {
 		rest := strings.TrimSpace(call[3])
 		alone := strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, ")")
 		scope := cmp.Or(scope, strings.Trim(rest, `,"') `))

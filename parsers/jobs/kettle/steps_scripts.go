@@ -1,57 +1,51 @@
 package kettle
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/internal/script"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // isField reports whether a name in code reads a field. Where the fields are not all known, it does unless the code
 // explains it.
-func (v *visit) isField(s *script, name string) bool {
-	return !s.own[name] && name != "trans_Status" && (v.index(name) >= 0 || len(v.Open) > 0)
+func (v *visit) isField(s *script.Script, name string) bool {
+	return !s.Defines(name) && name != "trans_Status" && v.mayHave(name)
 }
 
 // fieldsIn gives the fields that a Java expression reads.
 func (v *visit) fieldsIn(expression string) []string {
-	s := parseScript("(" + expression + ")")
-	s.at = 0
-	var names []string
-	for _, u := range s.group() {
-		if v.isField(s, u.name) {
-			names = append(names, u.name)
-		}
-	}
-	return names
+	return slices.DeleteFunc(script.NamesIn(expression), func(name string) bool { return !v.mayHave(name) })
 }
+
+func (v *visit) mayHave(name string) bool { return v.index(name) >= 0 || len(v.Open) > 0 }
 
 // javaScript follows each output of the script back through its assignments to the fields that it reads.
 func javaScript(v *visit) {
-	s := parseScript(strings.Join(v.texts("jsScripts/jsScript/jsScript_script", "script"), "\n"))
+	s := script.Parse(strings.Join(v.texts("jsScripts/jsScript/jsScript_script", "script"), "\n"))
 	before := *v
 	sourcesOf := func(name string) (sources []resolve.Source) {
-		for _, u := range s.inputsOf(name) {
+		for _, u := range s.InputsOf(name) {
 			kind := graph.Transformation
-			if u.condition {
+			if u.Condition {
 				kind = graph.Conditional
-			} else if len(s.uses[name]) == 0 {
+			} else if !s.IsComputed(name) {
 				kind = graph.Identity
 			}
-			if text := s.texts[u.name]; text != "" {
+			if text := s.Value(u.Name); text != "" {
 				sources = mergeSources(sources, markOfText(text))
 			}
-			if before.isField(s, u.name) {
-				sources = mergeSources(sources, through(before.of(u.name), kind, s.texts[name]))
+			if before.isField(s, u.Name) {
+				sources = mergeSources(sources, through(before.of(u.Name), kind, s.Value(name)))
 			}
 		}
 		return sources
 	}
 	v.shape(graph.Filter, sourcesOf("trans_Status"))
-	for _, name := range slices.Sorted(maps.Keys(s.texts)) {
-		if strings.HasPrefix(s.texts[name], name+".setValue") && before.isField(s, name) {
+	for _, name := range s.Assigned() {
+		if strings.HasPrefix(s.Value(name), name+".setValue") && before.isField(s, name) {
 			v.set(name, sourcesOf(name))
 		}
 	}
@@ -70,7 +64,7 @@ func javaScript(v *visit) {
 
 // javaClass credits a class's one output to the fields that it reads. With more, which feeds which cannot be told.
 func javaClass(v *visit) {
-	code := withoutComments(strings.Join(v.texts("definitions/definition/class_source"), "\n"))
+	code := script.WithoutComments(strings.Join(v.texts("definitions/definition/class_source"), "\n"))
 	named := func(prefix string) (names []string) {
 		for _, after := range strings.Split(code, prefix+`,"`)[1:] {
 			name, _, _ := strings.Cut(after, `"`)

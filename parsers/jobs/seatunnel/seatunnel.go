@@ -10,6 +10,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -19,63 +20,69 @@ import (
 var Format = parsers.Format{Name: "seatunnel", Claims: claims, Read: read}
 
 var (
-	section = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:sink\s*=?\s*\{|"sink"\s*:\s*\[)`)
-	})
-	withDefault = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+):([^{}]*)\}`) })
-	insertInto  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^\s*(?:insert|replace|upsert)\s+(?:ignore\s+)?into\s+([^\s(]+)\s*(?:\(([^)]*)\))?\s*values`)
-	})
+	hoconSink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\})\s*sink\s*[=:]?\s*[{\[]`) })
+	jsonSink  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"sink"\s*:\s*\[`) })
 )
 
 func claims(file parsers.File) bool {
-	return strings.Contains(file.Text, "sink") && strings.Contains(file.Text, "source") && section().MatchString(file.Text) &&
-		(!strings.Contains(file.Text, `"sink"`) || strings.Contains(file.Text, "plugin_name"))
+	return strings.Contains(file.Text, "sink") && strings.Contains(file.Text, "source") &&
+		(hoconSink().MatchString(file.Text) || strings.Contains(file.Text, "plugin_name") && jsonSink().MatchString(file.Text))
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
-	text := withDefault().ReplaceAllStringFunc(file.Text, func(variable string) string {
-		name, fallback, _ := strings.Cut(variable[2:len(variable)-1], ":")
-		return cmp.Or(call.Vars[name], fallback)
-	})
-	text = transfer.Fill(text, call.Vars)
+	text := fill(file.Text, call.Vars, func(name string) bool { return !slices.Contains(tablePlaceholders, name) })
 	root, err := hocon.Parse(text, max(file.Line, 1))
 	if err != nil {
-		job.Gap(graph.Gap{File: file.Path, Line: err.Line, Severity: graph.Error, Code: graph.GapSyntax, Message: "not a readable SeaTunnel job: " + err.Message})
+		job.Gap(transfer.Unreadable(file.Path, err, "SeaTunnel job", text))
 		return
 	}
-	p := pipeline{file: file.Path, text: text, sources: plugins(root, "source"), transforms: plugins(root, "transform"), sinks: plugins(root, "sink")}
-	job.Add(p)
+	job.Add(pipeline{file: file.Path, text: text, sources: plugins(root, "source"), transforms: plugins(root, "transform"), sinks: plugins(root, "sink")})
 }
 
-type plugin struct {
-	*hocon.Node
-	name string // in lower case
+// fill replaces ${name} and ${name:default} for the names that are due.
+func fill(text string, vars map[string]string, due func(name string) bool) string {
+	filled, _ := eval.Placeholders{}.Expand(text, func(variable string) (string, bool) {
+		name, fallback, hasDefault := strings.Cut(variable, ":")
+		return cmp.Or(vars[name], fallback), due(name) && (vars[name] != "" || hasDefault)
+	})
+	return filled
 }
 
-func plugins(root *hocon.Node, key string) (all []plugin) {
+func plugins(root *hocon.Node, key string) (all []*hocon.Node) {
 	for _, block := range root.Fields() {
 		for _, node := range block.Fields() {
 			if block.Key == key && node.IsObject {
-				all = append(all, plugin{node, strings.ToLower(cmp.Or(node.First("plugin_name"), node.Key))})
+				all = append(all, node)
 			}
 		}
 	}
 	return all
 }
 
-func (p plugin) output() string { return p.First("plugin_output", "result_table_name") }
-
 // A pipeline is the unit of one file.
 type pipeline struct {
 	file, text                 string
-	sources, transforms, sinks []plugin
+	sources, transforms, sinks []*hocon.Node
 }
+
+// A plugin is a source, transform or sink while it is traced.
+type plugin struct {
+	*transfer.Options
+	name string // in lower case
+	at   resolve.Origin
+}
+
+func (p plugin) with(entry *hocon.Node) plugin {
+	p.Options, p.at.Line = p.With(entry), entry.Line
+	return p
+}
+
+func (p plugin) inputs() []string { return p.Strings("plugin_input", "source_table_name") }
 
 // A table is the rows of one source table as they pass through. A plugin may carry several.
 type table struct {
 	resolve.Stream
-	source resolve.Dataset
+	path tablePath
 }
 
 // A tracer follows the tables from plugin to plugin.
@@ -90,27 +97,41 @@ const maxTables = 10_000
 
 func (p pipeline) Trace(s *resolve.Session) {
 	t := &tracer{pipeline: p, Session: s, named: map[string][]table{}}
-	for _, source := range p.sources {
+	for _, node := range p.sources {
+		source := t.plugin(node)
 		t.emit(source, t.read(source))
 	}
-	for _, transform := range p.transforms {
-		tables := t.input(transform)
-		for i := range tables {
-			tables[i].Stream = t.transform(transform, tables[i].Stream)
-		}
-		t.emit(transform, tables)
+	for waiting := slices.Clone(p.transforms); len(waiting) > 0; {
+		next := max(0, slices.IndexFunc(waiting[:min(len(waiting), maxLookahead)], t.isReady))
+		transform := t.plugin(waiting[next])
+		t.emit(transform, t.transformAll(transform))
+		copy(waiting[1:], waiting[:next])
+		waiting = waiting[1:]
 	}
-	for _, sink := range p.sinks {
-		for _, from := range t.input(sink) {
-			t.write(sink, from)
-		}
+	for _, node := range p.sinks {
+		t.writeAll(t.plugin(node))
 	}
 }
 
-func (t *tracer) emit(p plugin, tables []table) { t.named[p.output()], t.last = tables, tables }
+// A transform may be listed this far before the one that feeds it.
+const maxLookahead = 100
+
+func (t *tracer) isReady(node *hocon.Node) bool {
+	return !slices.ContainsFunc(t.plugin(node).inputs(), func(name string) bool { _, ok := t.named[name]; return !ok })
+}
+
+func (t *tracer) plugin(node *hocon.Node) plugin {
+	p := plugin{Options: transfer.OptionsOf(node), at: resolve.Origin{File: t.file, Line: node.Line}}
+	p.name = strings.ToLower(cmp.Or(p.First("plugin_name"), node.Key))
+	return p
+}
+
+func (t *tracer) emit(p plugin, tables []table) {
+	t.named[p.First("plugin_output", "result_table_name")], t.last = tables, tables
+}
 
 func (t *tracer) input(p plugin) (tables []table) {
-	names := p.Strings("plugin_input", "source_table_name")
+	names := p.inputs()
 	if len(names) == 0 {
 		return slices.Clone(t.last)
 	}
@@ -120,9 +141,9 @@ func (t *tracer) input(p plugin) (tables []table) {
 		case !ok && len(t.sources) == 1: // a straight pipeline is run whatever its names
 			from = t.last
 		case !ok:
-			t.gap(p, graph.GapUnsupported, "no plugin before this one gives "+name)
+			t.gap(p, "no plugin before this one gives "+name)
 		case len(tables)+len(from) > maxTables:
-			t.gap(p, graph.GapLimit, "more than 10,000 tables pass through one plugin")
+			t.Gap(graph.Gap{File: t.file, Line: p.at.Line, Code: graph.GapLimit, Message: "more than 10,000 tables pass through one plugin"})
 			return tables
 		}
 		tables = append(tables, from...)
@@ -130,84 +151,24 @@ func (t *tracer) input(p plugin) (tables []table) {
 	return tables
 }
 
-func (t *tracer) origin(node *hocon.Node) resolve.Origin {
-	return resolve.Origin{File: t.file, Line: node.Line}
-}
+func (t *tracer) gap(p plugin, message string) { t.Gap(transfer.NotUnderstood(p.at, message, t.text)) }
 
-func (t *tracer) gap(p plugin, code, message string) {
-	t.Gap(graph.Gap{File: t.file, Line: p.Line, Severity: graph.Warning, Code: code, Message: message})
-}
-
-func (t *tracer) read(p plugin) (tables []table) {
-	entries := p.Get("table_list", "tables_configs").Items()
-	if len(entries) == 0 {
-		entries = []*hocon.Node{p.Node}
-	}
-	for _, entry := range entries {
-		e := transfer.EndpointOf(p.name, entry, p.Node)
-		query := entry.Get("query", "sql")
-		switch {
-		case e.Nowhere:
-		case query != nil && query.Text != "":
-			script := resolve.Script{Origin: t.origin(query), Connection: transfer.Connection(e.Info), Dialect: e.Dialect, Text: query.Text}
-			tables = append(tables, table{t.Query(script), append(e.Datasets, resolve.Dataset{})[0]})
-		case len(e.Datasets) == 0:
-			t.gap(p, graph.GapUnsupported, "the source "+p.name+" names no dataset in a known way")
-		default:
-			for _, dataset := range e.Datasets {
-				source := transfer.Source{Dataset: dataset, Dialect: e.Dialect, Columns: entry.Strings("read_columns")}
-				tables = append(tables, table{declared(source.Stream(t.Session, t.origin(entry)), entry.Get("schema.fields")), dataset})
-			}
-		}
-	}
-	return tables
-}
-
-// declared gives a stream of unknown shape the fields that its plugin lists.
-func declared(stream resolve.Stream, fields *hocon.Node) resolve.Stream {
-	if len(stream.Open) != 1 || len(fields.Fields()) == 0 {
-		return stream
-	}
-	shaped := resolve.Stream{Reads: stream.Reads, Rows: stream.Rows}
-	for _, node := range fields.Fields() {
-		field, _ := stream.Field(node.Key)
-		shaped.Fields = append(shaped.Fields, field)
-	}
-	return shaped
-}
-
-func (t *tracer) write(p plugin, from table) {
-	e := transfer.EndpointOf(p.name, p.Node)
-	write := resolve.Write{Origin: t.origin(p.Node), Kind: "seatunnel", Text: t.text, From: from.Stream, ByName: true}
-	if match := insertInto().FindStringSubmatch(p.First("query")); match != nil { // its ? marks take the fields in order
-		e.Datasets = []resolve.Dataset{{Connection: transfer.Connection(e.Info), Name: match[1]}}
-		write.ByName, write.Columns = false, strings.FieldsFunc(match[2], func(r rune) bool { return strings.ContainsRune(", \t\r\n`\"", r) })
-	}
-	if len(e.Datasets) == 0 && !e.Nowhere {
-		if e.Dialect == "" || from.source.Name == "" || p.First("query") != "" {
-			t.gap(p, graph.GapUnsupported, "the sink "+p.name+" names no dataset in a known way")
-			return
-		}
-		e.Datasets = []resolve.Dataset{{Connection: transfer.Connection(e.Info), Name: "${table_name}"}}
-	}
-	placeholders := placeholdersOf(from.source)
-	for _, write.To = range e.Datasets {
-		for _, part := range []*string{&write.To.Name, &write.To.Database, &write.To.Path} {
-			*part = transfer.Fill(*part, placeholders)
-		}
-		t.Write(write)
+func (t *tracer) reportUnfollowed(p plugin) {
+	for _, gap := range p.Unfollowed(harmless, t.file, "the plugin "+p.name, t.text) {
+		t.Gap(gap)
 	}
 }
 
-// placeholdersOf gives the variables with which a sink names its table after the source's.
-func placeholdersOf(source resolve.Dataset) map[string]string {
-	if source.Name == "" {
-		return nil
+func (t *tracer) script(e transfer.Endpoint, text *hocon.Node) resolve.Script {
+	return resolve.Script{Origin: resolve.Origin{File: t.file, Line: text.Line}, Connection: transfer.Connection(e.Info), Dialect: e.Dialect, Text: text.Text}
+}
+
+// matcher matches a whole text, as Java does. An expression that Go cannot read is a gap, and matches all.
+func (t *tracer) matcher(p plugin, option string) func(text string) bool {
+	compiled, err := regexp.Compile("^(?:" + cmp.Or(p.First(option), ".*") + ")$")
+	if err != nil {
+		t.gap(p, "the regular expression in "+option+" could not be read")
+		return func(string) bool { return true }
 	}
-	parts := strings.Split(source.Name, ".")
-	vars := map[string]string{"table_name": parts[len(parts)-1], "database_name": source.Database}
-	if len(parts) > 1 {
-		vars["database_name"], vars["schema_name"] = parts[0], parts[len(parts)-2]
-	}
-	return vars
+	return compiled.MatchString
 }

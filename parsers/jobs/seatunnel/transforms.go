@@ -7,62 +7,88 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-var fromClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bfrom\s+(\w+)`) })
-
-func (t *tracer) transform(p plugin, in resolve.Stream) resolve.Stream {
-	out := in
-	out.Fields = slices.Clone(in.Fields)
-	switch p.name {
-	case "sql":
-		return t.sql(p, in)
-	case "fieldmapper":
-		out.Fields, out.Open = nil, nil
-		for _, pair := range p.Get("field_mapper").Fields() {
-			set(&out, pair.Text, sourcesOf(in, pair.Key, ""))
+// transformAll gives each table the settings that table_transform has for it, or else the transform's own if it
+// matches table_match_regex. Other tables pass unchanged.
+func (t *tracer) transformAll(p plugin) (out []table) {
+	matches, entries := t.matcher(p, "table_match_regex"), map[string]*hocon.Node{}
+	for _, entry := range p.Get("table_transform").Items() {
+		entries[entry.First("table_path")] = entry
+	}
+	p.Skip("table_path")
+	for _, in := range t.input(p) {
+		own := p
+		if entry := entries[in.path.String()]; entry != nil {
+			own = p.with(entry)
+		} else if !matches(in.path.String()) {
+			out = append(out, in)
+			continue
 		}
-	case "filter":
-		if kept := p.Strings("include_fields", "fields"); len(kept) > 0 {
-			out.Fields, out.Open = nil, nil
-			for _, name := range kept {
-				set(&out, name, sourcesOf(in, name, ""))
-			}
+		if p.name != "tablefilter" || t.keeps(own, in.path) {
+			out = append(out, t.transform(own, in))
 		}
-		for _, name := range p.Strings("exclude_fields") {
-			out.Fields = slices.DeleteFunc(out.Fields, func(f resolve.Field) bool { return strings.EqualFold(f.Name, name) })
-		}
-	case "copy":
-		for _, pair := range p.Get("fields").Fields() {
-			set(&out, pair.Key, sourcesOf(in, pair.Text, ""))
-		}
-		set(&out, p.First("dest_field"), sourcesOf(in, p.First("src_field"), ""))
-	case "replace":
-		for _, name := range p.Strings("replace_fields", "replace_field") {
-			set(&out, name, sourcesOf(in, name, "Replace"))
-		}
-	case "split":
-		for _, name := range p.Strings("output_fields", "fields") {
-			set(&out, name, sourcesOf(in, p.First("split_field", "source_field"), "Split"))
-		}
-	case "jsonpath":
-		for _, column := range p.Get("columns").Items() {
-			set(&out, column.First("dest_field"), sourcesOf(in, column.First("src_field"), "JsonPath"))
-		}
-	case "filterrowkind", "rowkindextractor", "metadata":
-	default:
-		t.gap(p, graph.GapUnsupported, "the transform "+p.name+" is not followed, so the columns after it are not traced")
-		return resolve.Stream{Reads: in.Reads, Rows: in.Rows}
 	}
 	return out
 }
 
+func (t *tracer) keeps(p plugin, path tablePath) bool {
+	matches := t.matcher(p, "database_pattern")(path.database)
+	matches = t.matcher(p, "schema_pattern")(path.schema) && matches
+	matches = t.matcher(p, "table_pattern")(path.table) && matches
+	return matches != strings.EqualFold(p.First("pattern_mode"), "EXCLUDE")
+}
+
+func (t *tracer) transform(p plugin, in table) table {
+	out := in
+	switch p.name {
+	case "tablefilter":
+	case "tablerename":
+		out.path.table = t.renamed(p, in.path.table)
+	case "tablemerge":
+		out.path = tablePath{cmp.Or(p.First("database"), in.path.database), cmp.Or(p.First("schema"), in.path.schema), cmp.Or(p.First("table"), in.path.table)}
+	case "sql":
+		if query := p.Get("query", "sql"); query != nil {
+			out.Stream = t.sql(query, in.Stream)
+		}
+	default:
+		change := change{tracer: t, plugin: p, in: in.Stream, out: in.Stream}
+		change.out.Fields = slices.Clone(in.Fields)
+		if !change.apply() {
+			t.gap(p, "the transform "+p.name+" is not followed, so the columns after it are not traced")
+			return table{resolve.Stream{Reads: in.Reads, Rows: in.Rows}, in.path}
+		}
+		out.Stream = change.out
+	}
+	t.reportUnfollowed(p)
+	return out
+}
+
+// renamed applies the rules of TableRename and FieldRename.
+func (t *tracer) renamed(p plugin, name string) string {
+	for _, pair := range p.Get("specific").Items() {
+		if strings.EqualFold(pair.First("field_name"), name) {
+			p.Skip("prefix", "suffix", "replacements_with_regex")
+			return pair.First("target_name")
+		}
+	}
+	for _, rule := range p.Get("replacements_with_regex").Items() {
+		if from, err := regexp.Compile("(?i)" + rule.First("replace_from")); err == nil {
+			name = from.ReplaceAllLiteralString(name, rule.First("replace_to"))
+		} else {
+			t.gap(p, "the regular expression in replace_from could not be read")
+		}
+	}
+	return p.First("prefix") + name + p.First("suffix")
+}
+
+var fromClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bfrom\s+(\w+)`) })
+
 // sql gives the query its input under whatever name it selects from, as the engine does. Older engines let it join the
 // outputs of other plugins.
-func (t *tracer) sql(p plugin, in resolve.Stream) resolve.Stream {
-	query := cmp.Or(p.Get("query", "sql"), p.Node)
+func (t *tracer) sql(query *hocon.Node, in resolve.Stream) resolve.Stream {
 	tables := map[string]resolve.Stream{}
 	for name, named := range t.named {
 		if len(named) == 1 && name != "" {
@@ -74,26 +100,5 @@ func (t *tracer) sql(p plugin, in resolve.Stream) resolve.Stream {
 			tables[strings.ToLower(match[1])] = in
 		}
 	}
-	return t.QueryOver(resolve.Script{Origin: t.origin(query), Dialect: "spark", Text: query.Text}, tables)
-}
-
-// sourcesOf gives the sources of a field, as changed by a transform if one is named.
-func sourcesOf(in resolve.Stream, name, transform string) []resolve.Source {
-	field, _ := in.Field(name)
-	sources := slices.Clone(field.Sources)
-	for i := range sources {
-		if transform != "" && sources[i].Kind == graph.Identity {
-			sources[i].Kind, sources[i].Expression = graph.Transformation, transform+"("+name+")"
-		}
-	}
-	return sources
-}
-
-func set(stream *resolve.Stream, name string, sources []resolve.Source) {
-	field := resolve.Field{Name: strings.ToLower(name), Sources: sources}
-	if i := slices.IndexFunc(stream.Fields, func(f resolve.Field) bool { return f.Name == field.Name }); i >= 0 {
-		stream.Fields[i] = field
-	} else if name != "" {
-		stream.Fields = append(stream.Fields, field)
-	}
+	return t.QueryOver(resolve.Script{Origin: resolve.Origin{File: t.file, Line: query.Line}, Dialect: "spark", Text: query.Text}, tables)
 }

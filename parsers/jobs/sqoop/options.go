@@ -1,37 +1,53 @@
 package sqoop
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 )
 
-// options holds each option's value by its name without dashes. A switch has an empty one.
-type options map[string]string
-
-func (o options) has(name string) bool {
-	_, ok := o[name]
-	return ok
-}
-
-func (o options) list(name string) []string {
-	return strings.FieldsFunc(o[name], func(r rune) bool { return r == ',' || r == ' ' || r == '\n' || r == '\t' })
-}
-
-// parse needs no list of switches: no value that matters here starts with a dash.
-func parse(words []string) options {
-	o := options{}
-	for i, word := range words {
+// parse gives the options by their names without dashes, and the first variable that stands where an option could.
+func parse(words []string, line int) (_ *transfer.Options, unknown string) {
+	all := &hocon.Node{}
+	for i := 0; i < len(words); i++ {
+		word := words[i]
 		if !isOption(word) {
+			if name, ok := strings.CutPrefix(word, "${"); ok && unknown == "" {
+				unknown, _, _ = strings.Cut(name, "}")
+			}
 			continue
 		}
-		name, value, inline := strings.Cut(strings.TrimLeft(word, "-"), "=")
-		if !inline && i+1 < len(words) && !isOption(words[i+1]) {
-			value = words[i+1]
+		property, isProperty := strings.CutPrefix(word, "-D")
+		if word == "-D" && i+1 < len(words) {
+			i++
+			property = words[i]
 		}
-		o[name] = strings.TrimSpace(value)
+		name, value, inline := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		switch {
+		case isProperty:
+			if name, value, _ = strings.Cut(property, "="); !slices.Contains(steeringProperties, name) {
+				continue
+			}
+		case name == "":
+			continue
+		case inline:
+		case slices.Contains(switches, name) || i+1 == len(words) || isOption(words[i+1]) && !isValueOf(name, words[i+1]):
+			value = "true"
+		default:
+			i++
+			value = words[i]
+		}
+		all.Children = append(all.Children, &hocon.Node{Key: name, Text: strings.TrimSpace(value), Line: line})
 	}
-	return o
+	return transfer.OptionsOf(all), unknown
+}
+
+// isValueOf reports whether a word that starts with a dash is a value all the same: a number, or a password.
+func isValueOf(option, word string) bool {
+	return word[1] >= '0' && word[1] <= '9' || option == "password" && word[1] != '-'
 }
 
 func isOption(word string) bool {

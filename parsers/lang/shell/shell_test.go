@@ -212,7 +212,7 @@ func TestClientSettings(t *testing.T) {
 		`psql postgresql://etl:secret@pg/app -v a=1 -c x`:                 "postgres {postgres pg app } a=1",
 		`odpscmd --project=mart -e x`:                                     "odps {  mart }",
 		`presto --server h:8080 --catalog hive --schema dw --execute x`:   "trino {  dw }",
-		`impala-shell -i h -d dw --var=a=1 -q x`:                          "hive {  dw } a=1",
+		`impala-shell -i h -d dw --var=a=1 -q x`:                          "impala {  dw } a=1",
 		`echo x > q.sql; $FLINK_HOME/bin/sql-client.sh embedded -f q.sql`: "flink {   }",
 	} {
 		found := scripts(plan(script))

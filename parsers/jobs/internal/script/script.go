@@ -1,10 +1,10 @@
-package kettle
+// Package script finds which variables feed which in the JavaScript, Java and Groovy that job files hold.
+package script
 
 import (
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // scriptWords are the words of JavaScript, Java and Kettle's script step that name no field.
@@ -14,106 +14,44 @@ var scriptWords = strings.Fields(`var let const function return if else for whil
 	Object Array JSON RegExp XML BigDecimal trans_Status SKIP_TRANSFORMATION CONTINUE_TRANSFORMATION
 	ERROR_TRANSFORMATION ABORT_TRANSFORMATION`)
 
-type token struct {
-	text   string
-	offset int
-	isName bool
-	first  bool // on its line
-}
-
-// tokenize splits JavaScript or Java, leaving out comments. A string or a regular expression is one token.
-func tokenize(code string) []token {
-	var tokens []token
-	first := true
-	for at := 0; at < len(code); {
-		rest := code[at:]
-		c, width := utf8.DecodeRuneInString(rest)
-		skip := unicode.IsSpace(c)
-		switch {
-		case strings.HasPrefix(rest, "//"):
-			line, _, _ := strings.Cut(rest, "\n")
-			width, skip = len(line), true
-		case strings.HasPrefix(rest, "/*"):
-			comment, _, _ := strings.Cut(rest[2:], "*/")
-			width, skip = min(len(comment)+4, len(rest)), true
-		case c == '"' || c == '\'' || c == '/' && (len(tokens) == 0 || slices.Contains(strings.Fields("( , = : ! & |"), tokens[len(tokens)-1].text)):
-			for width < len(rest) && rest[width] != byte(c) && rest[width] != '\n' {
-				if rest[width] == '\\' {
-					width++
-				}
-				width++
-			}
-			width = min(width+1, len(rest))
-			if c == '/' {
-				width += wordLength(rest[width:])
-			}
-		case wordLength(rest) > 0:
-			width = wordLength(rest)
-		case strings.ContainsRune("=!<>+-*/%", c):
-			width += len(rest[1:]) - len(strings.TrimLeft(rest[1:], "="))
-		}
-		if !skip {
-			tokens = append(tokens, token{rest[:width], at, unicode.IsLetter(c) || c == '_' || c == '$', first})
-		}
-		first = skip && (first || c == '\n')
-		at += width
-	}
-	return tokens
-}
-
-func wordLength(text string) int {
-	return len(text) - len(strings.TrimLeftFunc(text, func(c rune) bool {
-		return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_' || c == '$'
-	}))
-}
-
-func withoutComments(code string) string {
-	var out strings.Builder
-	for _, t := range tokenize(code) {
-		if t.first {
-			out.WriteByte('\n')
-		}
-		out.WriteString(t.text)
-	}
-	return out.String()
-}
-
-// A script says which names each name of a piece of code depends on, wherever in the code it is assigned. The
+// A Script says which names each name of a piece of code depends on, wherever in the code it is assigned. The
 // parameters and variables of a function are named function.name.
-type script struct {
+type Script struct {
 	code     string
 	tokens   []token
 	at       int
 	function string // the one being read
-	uses     map[string][]use
+	uses     map[string][]Use
 	texts    map[string]string // the last value that each name is given
 	own      map[string]bool   // the names that the code defines or calls before it reads them, which are no fields
 	read     map[string]bool
 }
 
-type use struct {
-	name      string
-	condition bool
+// A Use is a name that a value is made from, or that a condition around it reads.
+type Use struct {
+	Name      string
+	Condition bool
 }
 
 const maxScriptDepth = 200
 
-func parseScript(code string) *script {
-	s := &script{code: code, tokens: tokenize(code), uses: map[string][]use{}, texts: map[string]string{}, own: map[string]bool{}, read: map[string]bool{}}
+// Parse reads code of any quality, and passes over what it does not know.
+func Parse(code string) *Script {
+	s := &Script{code: code, tokens: tokenize(code), uses: map[string][]Use{}, texts: map[string]string{}, own: map[string]bool{}, read: map[string]bool{}}
 	for s.at < len(s.tokens) {
 		s.statement(nil, 0)
 	}
 	return s
 }
 
-func (s *script) peek(ahead int) token {
+func (s *Script) peek(ahead int) token {
 	if i := s.at + ahead; i >= 0 && i < len(s.tokens) {
 		return s.tokens[i]
 	}
 	return token{}
 }
 
-func (s *script) take(text string) bool {
+func (s *Script) take(text string) bool {
 	found := s.peek(0).text == text
 	if found {
 		s.at++
@@ -122,7 +60,7 @@ func (s *script) take(text string) bool {
 }
 
 // statement reads one statement that runs under the conditions.
-func (s *script) statement(conditions []use, depth int) {
+func (s *Script) statement(conditions []Use, depth int) {
 	word := s.peek(0).text
 	switch {
 	case depth > maxScriptDepth:
@@ -134,7 +72,7 @@ func (s *script) statement(conditions []use, depth int) {
 	case slices.Contains([]string{"if", "while", "for", "switch", "catch"}, word) && s.peek(1).text == "(":
 		s.at++
 		for _, u := range s.group() {
-			conditions = union(conditions, []use{{u.name, true}})
+			conditions = union(conditions, []Use{{u.Name, true}})
 		}
 		s.statement(conditions, depth+1)
 		if word == "if" && s.take("else") {
@@ -159,8 +97,8 @@ func (s *script) statement(conditions []use, depth int) {
 }
 
 // group reads from an opening bracket to its closing one, and gives the names inside.
-func (s *script) group() []use {
-	var names []use
+func (s *Script) group() []Use {
+	var names []Use
 	for depth := 0; s.at < len(s.tokens); {
 		depth += nesting(s.peek(0).text)
 		names = s.noteName(names)
@@ -182,7 +120,7 @@ func nesting(text string) int {
 }
 
 // resolve gives the name under which a variable is known.
-func (s *script) resolve(name string) string {
+func (s *Script) resolve(name string) string {
 	if local := s.function + "." + name; s.own[local] {
 		return local
 	}
@@ -190,7 +128,7 @@ func (s *script) resolve(name string) string {
 }
 
 // declare notes a variable after var, let or const.
-func (s *script) declare(name string) {
+func (s *Script) declare(name string) {
 	if s.function != "" {
 		s.own[s.function+"."+name] = true
 	}
@@ -199,7 +137,7 @@ func (s *script) declare(name string) {
 func isDeclarer(word string) bool { return word == "var" || word == "let" || word == "const" }
 
 // noteName adds the current token to names if it is a variable or a function.
-func (s *script) noteName(names []use) []use {
+func (s *Script) noteName(names []Use) []Use {
 	t, previous := s.peek(0), s.peek(-1).text
 	if !t.isName || previous == "." || slices.Contains(scriptWords, t.text) {
 		return names
@@ -212,13 +150,16 @@ func (s *script) noteName(names []use) []use {
 		s.own[name] = s.own[name] || !s.read[name]
 	}
 	s.read[name] = true
-	return union(names, []use{{name: name}})
+	return union(names, []Use{{Name: name}})
 }
 
 // simpleStatement reads an assignment, a call that changes its object such as list.push(x), or a return.
-func (s *script) simpleStatement(conditions []use) {
+func (s *Script) simpleStatement(conditions []Use) {
 	begin := s.at
 	returns, declares := s.take("return"), isDeclarer(s.peek(0).text)
+	if !returns && !declares && s.startsWithType() {
+		declares = true
+	}
 	if declares {
 		s.at++
 		s.declare(s.peek(0).text)
@@ -232,7 +173,7 @@ func (s *script) simpleStatement(conditions []use) {
 		s.at++
 	}
 	start := s.at
-	var names []use
+	var names []Use
 	for depth := 0; s.at < len(s.tokens); s.at++ {
 		t := s.peek(0)
 		if depth == 0 && (t.text == ";" || t.text == "," || t.text == "}" || s.at > begin && t.first && t.isName && s.endsValue(s.peek(-1))) {
@@ -259,7 +200,7 @@ func (s *script) simpleStatement(conditions []use) {
 	}
 }
 
-func (s *script) endsValue(t token) bool {
+func (s *Script) endsValue(t token) bool {
 	return t.text != "new" && (wordLength(t.text) > 0 || strings.ContainsAny(t.text[:1], `)]}"'`))
 }
 
@@ -272,16 +213,55 @@ func isMutator(method string) bool {
 		func(prefix string) bool { return strings.HasPrefix(method, prefix) })
 }
 
-// inputsOf gives every name that a name depends on, itself included.
-func (s *script) inputsOf(name string) []use {
-	found := []use{{name: name}}
-	seen := map[use]bool{found[0]: true}
+// InputsOf gives every name that a name depends on, itself included.
+func (s *Script) InputsOf(name string) []Use {
+	found := []Use{{Name: name}}
+	seen := map[Use]bool{found[0]: true}
 	for i := 0; i < len(found); i++ {
-		for _, u := range s.uses[found[i].name] {
-			if u.condition = u.condition || found[i].condition; !seen[u] {
+		for _, u := range s.uses[found[i].Name] {
+			if u.Condition = u.Condition || found[i].Condition; !seen[u] {
 				seen[u], found = true, append(found, u)
 			}
 		}
 	}
 	return found
+}
+
+// startsWithType reports whether a declaration such as String name = comes next.
+func (s *Script) startsWithType() bool {
+	return s.peek(0).isName && s.peek(1).isName && !s.peek(1).first && s.peek(2).text == "="
+}
+
+// NamesIn gives the names that an expression reads, but for the functions that it calls.
+func NamesIn(expression string) (names []string) {
+	s := Parse("(" + expression + ")")
+	s.at = 0
+	for _, u := range s.group() {
+		if !s.own[u.Name] {
+			names = append(names, u.Name)
+		}
+	}
+	return names
+}
+
+// Defines reports whether the code declares or calls a name before it reads it.
+func (s *Script) Defines(name string) bool { return s.own[name] }
+
+// IsComputed reports whether the code makes a name from others.
+func (s *Script) IsComputed(name string) bool { return len(s.uses[name]) > 0 }
+
+// Value gives the text of the last value that a name is given.
+func (s *Script) Value(name string) string { return s.texts[name] }
+
+// Assigned lists the names that are given a value.
+func (s *Script) Assigned() []string { return slices.Sorted(maps.Keys(s.texts)) }
+
+func union(a, b []Use) []Use {
+	a = slices.Clip(a)
+	for _, u := range b {
+		if !slices.Contains(a, u) {
+			a = append(a, u)
+		}
+	}
+	return a
 }

@@ -1,0 +1,10 @@
+package graph
+
+// A Task is the place of a job in a scheduler's workflow. Tasks that move no data are jobs too, so that the order is whole.
+type Task struct {
+	// Workflow tells apart the workflows of one source. Azkaban's .job files name none, so theirs is their folder, and
+	// they may wait for the tasks of the folders around it.
+	Workflow string   `json:"workflow"`
+	Name     string   `json:"name"`
+	After    []string `json:"after,omitempty"` // the tasks that it waits for directly
+}

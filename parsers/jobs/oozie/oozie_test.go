@@ -1,0 +1,11 @@
+package oozie_test
+
+import (
+	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers/repo/repotest"
+)
+
+func TestArchives(t *testing.T) { repotest.Run(t) }
+
+func FuzzRead(f *testing.F) { repotest.Fuzz(f, "workflow.xml") }
