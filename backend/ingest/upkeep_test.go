@@ -1,17 +1,12 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"math"
-	"os"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -52,44 +47,6 @@ func TestRemove(t *testing.T) {
 	f.wantJobs("hive/new")
 	f.ingest("etl")
 	f.wantJobs("etl/a.sql", "hive/new")
-}
-
-func TestBackupLosesNothing(t *testing.T) {
-	f := filledFixture(t)
-	backUp := func() []byte {
-		_, err := BackUp(t.Context(), f.store, f.at("backup.gz"))
-		f.must(err)
-		backup, err := os.ReadFile(f.at("backup.gz"))
-		f.must(err)
-		return backup
-	}
-	backup, want := backUp(), f.jobs()
-	f.store = newStore(t)
-	f.run(SQL("mine.sql", copies("y", "z")))
-	for name, c := range map[string]struct {
-		backup  []byte
-		replace bool
-		want    error
-	}{
-		"full store":  {backup, false, ErrSourceTaken},
-		"cut short":   {backup[:len(backup)/2], true, ErrBadInput},
-		"no checksum": {backup[:len(backup)-4], true, ErrBadInput},
-		"other file":  {[]byte("select 1"), true, ErrBadInput},
-		"newer":       {[]byte(gzipped(`{"format":"riverhead-backup","version":2}`)), true, store.ErrNewerFormat},
-	} {
-		if _, err := Restore(t.Context(), f.store, bytes.NewReader(c.backup), c.replace); !errors.Is(err, c.want) {
-			t.Errorf("%s: error = %v", name, err)
-		}
-		f.wantJobs("uploads/mine.sql")
-	}
-	_, err := Restore(t.Context(), f.store, bytes.NewReader(backup), true)
-	f.must(err)
-	f.same("jobs", f.jobs(), want)
-	f.same("backup of the restored store", backUp(), backup)
-
-	if _, err := BackUp(t.Context(), f.store, f.at("etl/a.sql")); err == nil || !strings.Contains(err.Error(), "not a backup") {
-		t.Errorf("backing up over another file: %v", err)
-	}
 }
 
 func TestWatchFollowsNewFolders(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/riverhead-lineage/riverhead/backend/ingest"
+	"github.com/riverhead-lineage/riverhead/backend/backup"
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
@@ -23,7 +23,7 @@ func newBackupCommand() *cobra.Command {
 	db := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return db.with(cmd.Context(), func(db store.Store) error {
-			jobs, err := ingest.BackUp(cmd.Context(), db, args[0])
+			jobs, err := backup.Write(cmd.Context(), db, args[0])
 			if err != nil {
 				return err
 			}
@@ -36,20 +36,20 @@ func newBackupCommand() *cobra.Command {
 
 func newRestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore FILE", Short: "Fill an empty store from a backup", Args: needs(1, 1)}
-	replace := cmd.Flags().Bool("replace", false, "remove all that the store holds first")
+	replace := cmd.Flags().Bool("replace", false, "put the backup in place of all that the store holds")
 	storeFlag := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		backup, err := os.Open(args[0])
+		file, err := os.Open(args[0])
 		if err != nil {
 			return err
 		}
-		defer backup.Close()
+		defer file.Close()
 		db, err := storeFlag.create(cmd.Context())
 		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, db.Close()) }()
-		jobs, err := ingest.Restore(cmd.Context(), db, backup, *replace)
+		jobs, err := backup.Restore(cmd.Context(), db, file, *replace)
 		if err != nil {
 			return fmt.Errorf("cannot restore %s: %w", args[0], err)
 		}

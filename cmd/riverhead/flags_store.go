@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/graph/store/neo4j"
 	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
@@ -40,6 +41,7 @@ func (f *storeFlag) connect(ctx context.Context,
 	file func(ctx context.Context, path string) (store.Store, error),
 	server func(ctx context.Context, url, user, password string) (store.Store, error),
 ) (store.Store, error) {
+	ctx = store.WithNotices(ctx, func(notice string) { fmt.Fprintln(os.Stderr, report.Clean(notice)) })
 	if strings.Contains(f.address, "://") {
 		return server(ctx, f.address, os.Getenv("NEO4J_USERNAME"), os.Getenv("NEO4J_PASSWORD"))
 	}

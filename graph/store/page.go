@@ -12,6 +12,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // A Page holds something that belongs to no job. Its value is in gob, which matches fields by name, so the types
@@ -31,8 +33,9 @@ const (
 )
 
 var (
-	sourcesOwnPages = []string{sourcePages, filePages, unreadPages, annotationPages}
-	contentPages    = append(slices.Clone(sourcesOwnPages), historyPages)
+	sourcesOwnPages    = []string{sourcePages, filePages, unreadPages, annotationPages}
+	pagesBesideSources = []string{filePages, unreadPages, annotationPages, historyPages}
+	contentPages       = append([]string{sourcePages}, pagesBesideSources...)
 )
 
 func pagesOf(kind, source string) string { return kind + source + "/" }
@@ -77,38 +80,46 @@ func itemsOf[T any](pages ...Page) ([]T, error) {
 	return slices.Concat(lists...), err
 }
 
-// pagesUnder gives, by name, the pages whose names have one of the prefixes.
-func pagesUnder(ctx context.Context, snapshot Snapshot, prefixes ...string) ([]Page, error) {
-	var pages []Page
+// pageNames gives, sorted, the names that have one of the prefixes.
+func pageNames(ctx context.Context, snapshot Snapshot, prefixes ...string) (names []string, err error) {
 	for _, prefix := range prefixes {
-		names, err := snapshot.PageNames(ctx, prefix)
+		found, err := snapshot.PageNames(ctx, prefix)
 		if err != nil {
 			return nil, err
 		}
-		found, err := snapshot.Pages(ctx, names)
-		if err != nil {
-			return nil, err
-		}
-		pages = append(pages, found...)
+		names = append(names, found...)
 	}
+	return sets.Sorted(names), nil
+}
+
+func sortedPages(ctx context.Context, snapshot Snapshot, names []string) ([]Page, error) {
+	pages, err := snapshot.Pages(ctx, names)
 	slices.SortFunc(pages, func(a, b Page) int { return strings.Compare(a.Name, b.Name) })
-	return pages, nil
+	return pages, err
 }
 
 func itemsUnder[T any](ctx context.Context, snapshot Snapshot, prefixes ...string) ([]T, error) {
-	pages, err := pagesUnder(ctx, snapshot, prefixes...)
+	names, err := pageNames(ctx, snapshot, prefixes...)
+	if err != nil {
+		return nil, err
+	}
+	return itemsIn[T](ctx, snapshot, names...)
+}
+
+func itemsIn[T any](ctx context.Context, snapshot Snapshot, names ...string) ([]T, error) {
+	pages, err := sortedPages(ctx, snapshot, names)
 	if err != nil {
 		return nil, err
 	}
 	return itemsOf[T](pages...)
 }
 
-func itemsIn[T any](ctx context.Context, snapshot Snapshot, names ...string) ([]T, error) {
-	pages, err := snapshot.Pages(ctx, names)
-	if err != nil {
-		return nil, err
+func removalOf(names []string) []Page {
+	pages := make([]Page, len(names))
+	for i, name := range names {
+		pages[i].Name = name
 	}
-	return itemsOf[T](pages...)
+	return pages
 }
 
 // pageUpdate is the update that writes one page, or removes it if there are no items.

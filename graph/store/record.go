@@ -99,11 +99,15 @@ func (c cursor) detail(j *graph.Job) {
 	}
 	for i := range j.Steps {
 		step := steps.section()
-		j.Steps[i].SQL = step.text()
-		for _, edge := range j.Steps[i].Edges {
-			for k := range edge.Columns {
-				edge.Columns[k].Span = graph.Span{int32(step.uint()), int32(step.uint())}
-			}
+		step.stepDetail(&j.Steps[i])
+	}
+}
+
+func (c *cursor) stepDetail(s *graph.Step) {
+	s.SQL = c.text()
+	for _, edge := range s.Edges {
+		for i := range edge.Columns {
+			edge.Columns[i].Span = graph.Span{int32(c.uint()), int32(c.uint())}
 		}
 	}
 }

@@ -76,23 +76,30 @@ func (s *store) DeleteSource(ctx context.Context, name string) error {
 	if err := s.Delete(ctx, ids); err != nil {
 		return err
 	}
-	return s.backend.Write(ctx, func(snapshot Snapshot) (update Update, err error) {
-		for _, kind := range sourcesOwnPages {
-			names, err := snapshot.PageNames(ctx, pagesOf(kind, name))
-			if err != nil {
-				return update, err
-			}
-			for _, name := range names {
-				update.Pages = append(update.Pages, Page{Name: name})
-			}
-		}
-		return update, nil
+	var prefixes []string
+	for _, kind := range sourcesOwnPages {
+		prefixes = append(prefixes, pagesOf(kind, name))
+	}
+	return s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) {
+		names, err := pageNames(ctx, snapshot, prefixes...)
+		return Update{Pages: removalOf(names)}, err
 	})
 }
 
-// unfinished gives a gap for each source that is being changed.
+// unfinished gives a gap for a restore that is under way, and for each source that is being changed.
 func unfinished(ctx context.Context, snapshot Snapshot) (gaps []graph.Gap, err error) {
-	sources, err := sourcesIn(ctx, snapshot)
+	names, err := pageNames(ctx, snapshot, sourcePages)
+	if err != nil {
+		return nil, err
+	}
+	pages, err := sortedPages(ctx, snapshot, append(names, PlanPage))
+	if err != nil {
+		return nil, err
+	}
+	if len(pages) > 0 && pages[0].Name == PlanPage {
+		gaps, pages = append(gaps, replacingGap), pages[1:]
+	}
+	sources, err := itemsOf[graph.Source](pages...)
 	for _, source := range sources {
 		if gap, incomplete := source.Incomplete(); incomplete {
 			gaps = append(gaps, gap)

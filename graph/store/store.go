@@ -18,6 +18,7 @@ var (
 	ErrNoStore     = errors.New("nothing has been ingested yet")
 	ErrForeign     = errors.New("it holds something other than a Riverhead store")
 	ErrDamaged     = errors.New("the store is damaged")
+	ErrUnfinished  = errors.New("the restore is cut short, and the next command that opens the store will finish or undo it")
 	ErrTooLarge    = errors.New("a write is too large for the store's memory")
 )
 
@@ -68,6 +69,8 @@ type Reader interface {
 	Annotations(ctx context.Context) ([]Annotation, error)
 	// History gives when each fact that was observed about a table held, in the order that they began.
 	History(ctx context.Context, table string) ([]Period, error)
+	// Pages yields, for a backup, all that the store holds beside its jobs and sources.
+	Pages(ctx context.Context) iter.Seq2[Page, error]
 	// Links gives every table edge, without columns.
 	Links(ctx context.Context) ([]graph.Edge, error)
 
@@ -91,6 +94,9 @@ type Writer interface {
 	Observe(ctx context.Context, now Moment, facts map[string][]string) error
 	// DeleteSource removes a source with all its jobs, files and annotations.
 	DeleteSource(ctx context.Context, name string) error
+	// Replace puts entries, no two of one job or page, in place of all that the store holds. If it fails, the store is as
+	// it was, unless the error Is ErrUnfinished.
+	Replace(ctx context.Context, content iter.Seq2[Entry, error]) error
 }
 
 // A JobFilter selects jobs; every field that is set must match.

@@ -51,13 +51,19 @@ func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 
 // writeInParts plans and applies one write, or halves it until the parts fit.
 func writeInParts[T any](ctx context.Context, backend Backend, items []T, plan func(Snapshot, []T) (Update, error)) error {
+	return inParts(items, func(items []T) error {
+		return backend.Write(ctx, func(snapshot Snapshot) (Update, error) { return plan(snapshot, items) })
+	})
+}
+
+func inParts[T any](items []T, write func([]T) error) error {
 	if len(items) == 0 {
 		return nil
 	}
-	err := backend.Write(ctx, func(snapshot Snapshot) (Update, error) { return plan(snapshot, items) })
+	err := write(items)
 	if half := len(items) / 2; half > 0 && errors.Is(err, ErrTooLarge) {
-		if err = writeInParts(ctx, backend, items[:half], plan); err == nil {
-			err = writeInParts(ctx, backend, items[half:], plan)
+		if err = inParts(items[:half], write); err == nil {
+			err = inParts(items[half:], write)
 		}
 	}
 	return err

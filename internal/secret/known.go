@@ -22,7 +22,7 @@ func (k Known) Named(name, value string) Known {
 // In adds the values that a text gives to names such as password.
 func (k Known) In(text string) Known {
 	m := masker{text: text, keepNamed: true}
-	m.namedValues()
+	m.namedValues(0)
 	for _, value := range m.values {
 		// A shell's ${KEY:-value} gives the name a value too.
 		if _, fallback, found := strings.Cut(value, ":-"); found && strings.HasPrefix(value, "${") {

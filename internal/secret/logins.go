@@ -100,10 +100,10 @@ var loginWords = []string{"login", "logon", "credential", "credentials", "pass",
 // longestComment bounds how far a comment is followed on each side of such a word.
 const longestComment = 200
 
-func inComment(text string, i int) bool {
-	before := text[max(0, i-longestComment):i]
+func (m *masker) inComment(i int) bool {
+	before := m.text[max(0, i-longestComment):i]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.Contains(before, "-- ") || strings.Contains(before, "/*") || strings.Contains(before, "// ") ||
+	return m.isComment || strings.Contains(before, "-- ") || strings.Contains(before, "/*") || strings.Contains(before, "// ") ||
 		strings.Contains(before, "# ") || isIn(byteAt(strings.TrimLeft(before, " \t"), 0), "*#")
 }
 

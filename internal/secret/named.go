@@ -3,9 +3,9 @@ package secret
 import "strings"
 
 // namedValues masks each value that follows a name such as password.
-func (m *masker) namedValues() {
+func (m *masker) namedValues(from int) {
 	text := m.text
-	for from := 0; ; {
+	for {
 		cue := nextCue(text, from)
 		if cue < 0 {
 			return
@@ -52,7 +52,7 @@ func (m *masker) afterName(start, end int) int {
 	}
 	m.arguments(name, end)
 	class := classify(name)
-	if (class == passwordKey || isOneOf(name, loginWords...)) && inComment(text, start) {
+	if (class == passwordKey || isOneOf(name, loginWords...)) && m.inComment(start) {
 		m.loginInComment(end)
 	}
 	switch class {

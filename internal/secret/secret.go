@@ -8,7 +8,11 @@ import "strings"
 // Text without one is returned with no allocation.
 func Mask(text string) string {
 	m := masker{text: text}
-	m.namedValues()
+	return m.all()
+}
+
+func (m *masker) all() string {
+	m.namedValues(0)
 	m.logins()
 	m.shortFlags()
 	m.personalNumbers()
@@ -16,11 +20,12 @@ func Mask(text string) string {
 }
 
 type masker struct {
-	text    string
-	out     []byte // a copy of text, from the first password on
-	query   queryTracker
-	listEnd int // of the last list that turned out to be no INSERT's
-	callEnd int // of the last call whose arguments were all masked
+	text              string
+	isName, isComment bool   // what the whole text is
+	out               []byte // a copy of text, from the first password on
+	query             queryTracker
+	listEnd           int // of the last list that turned out to be no INSERT's
+	callEnd           int // of the last call whose arguments were all masked
 
 	named     bool // a value that has a secret's name is being masked
 	keepNamed bool // such values are collected
@@ -60,4 +65,26 @@ func isVariable(value string) bool {
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "hivevar:"), "hiveconf:")
 	return name[nameEnd(name, 0):] == "}"
+}
+
+// MaskName hides the login and signature in a dataset that a URL names. Any other name stays, whatever it looks like,
+// since two tables must never become one.
+func MaskName(name string) string {
+	if !strings.Contains(name, "/") || !strings.ContainsAny(name, "@=") {
+		return name
+	}
+	m := masker{text: name, isName: true}
+	if query := strings.IndexAny(name, "?;"); query >= 0 {
+		m.namedValues(query)
+	}
+	if strings.Contains(name, "://") {
+		m.logins()
+	}
+	return m.result()
+}
+
+// MaskComment is Mask for the comment on a table or column.
+func MaskComment(comment string) string {
+	m := masker{text: comment, isComment: true}
+	return m.all()
 }

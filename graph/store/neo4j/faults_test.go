@@ -1,9 +1,12 @@
 package neo4j_test
 
 import (
+	"compress/gzip"
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -164,4 +168,42 @@ func TestFormat1Opens(t *testing.T) {
 		cypher(t, url, statement, blobs)
 	}
 	storetest.HoldsFullJob(t, databaseAt(t, url))
+}
+
+func TestInterruptedMigrationGoesOn(t *testing.T) {
+	url := neo4jtest.Empty(t)
+	packed, err := os.Open("../../../cmd/riverhead/testdata/format1/neo4j.json.gz")
+	check(t, err)
+	defer packed.Close()
+	unpacked, err := gzip.NewReader(packed)
+	check(t, err)
+	dump, err := io.ReadAll(unpacked)
+	check(t, err)
+	neo4jtest.Load(t, url, dump)
+	defer func(usual int) { *neo4j.MigratedAtOnce = usual }(*neo4j.MigratedAtOnce)
+	*neo4j.MigratedAtOnce = 1
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	ended := make(chan error, 1)
+	go func() {
+		_, err := neo4j.OpenExisting(ctx, url, neo4jtest.User, neo4jtest.Password)
+		ended <- err
+	}()
+	for len(ended) == 0 && len(cypher(t, url, `MATCH (s:Riverhead) WHERE s.migratedTo > '' RETURN 1`, nil)) == 0 {
+		time.Sleep(time.Millisecond)
+	}
+	interrupt()
+	if err := <-ended; err == nil {
+		t.Log("it ended before it could be interrupted")
+	}
+
+	db, err := openAt(t, url)
+	check(t, err)
+	var jobs []*graph.Job
+	for job, err := range db.Jobs(t.Context()) {
+		check(t, err)
+		jobs = append(jobs, job)
+	}
+	wantJobs(t, db, 47)
+	databaseAt(t, url).Inspect(t, jobs)
 }

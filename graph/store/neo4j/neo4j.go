@@ -64,6 +64,9 @@ func open(ctx context.Context, url, user, password string, create bool) (store.S
 	if err != nil {
 		return nil, errors.Join(b.explain(err), b.Close())
 	}
+	if err := b.finishReplacing(ctx); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
 	return store.NewStore(b), nil
 }
 
@@ -108,7 +111,10 @@ func connect(address, user, password string) (*backend, error) {
 }
 
 func (b *backend) ensureStore(ctx context.Context, create bool) error {
-	if state, err := b.state(ctx); err != nil || state.format != 0 {
+	switch state, err := b.state(ctx); {
+	case err == nil && (state.format == 1 || state.migrating):
+		return b.migrate(ctx)
+	case err != nil || state.format != 0:
 		return err
 	}
 	// Our own nodes come after the marker, so this looks for it again last: another process may be creating the store.
@@ -128,6 +134,27 @@ func (b *backend) ensureStore(ctx context.Context, create bool) error {
 	case !create:
 		return store.ErrNoStore
 	}
+	if err := b.createSchema(ctx); err != nil {
+		return err
+	}
+	return b.locked(ctx, nil)
+}
+
+func (b *backend) finishReplacing(ctx context.Context) error {
+	var begun bool
+	err := b.once(ctx, func(ctx context.Context, run runner) error {
+		plans, err := (&snapshot{runner: run}).Pages(ctx, []string{store.PlanPage})
+		begun = len(plans) > 0
+		return err
+	})
+	if err != nil || !begun {
+		return b.explainOwn(ctx, err)
+	}
+	store.Notify(ctx, "Finishing a restore of the store %s.", b.address)
+	return store.FinishReplacing(ctx, b)
+}
+
+func (b *backend) createSchema(ctx context.Context) error {
 	for _, statements := range [][]string{schema, {`CALL db.awaitIndexes()`}} {
 		err := b.transact(ctx, driver.AccessModeWrite, func(tx *snapshot) error {
 			for _, statement := range statements {
@@ -141,7 +168,7 @@ func (b *backend) ensureStore(ctx context.Context, create bool) error {
 			return err
 		}
 	}
-	return b.locked(ctx, nil)
+	return nil
 }
 
 func (b *backend) Close() error { return b.db.Close(context.Background()) }

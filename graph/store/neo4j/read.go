@@ -12,7 +12,8 @@ import (
 // A snapshot is a transaction.
 type snapshot struct {
 	runner
-	version int64
+	version   int64
+	migrating bool // some jobs are still of format 1
 }
 
 func (s *snapshot) Version() int64 { return s.version }
@@ -50,8 +51,12 @@ var termKeys = []store.Key{store.ByOtherUse, store.ByRoutine, store.ByInvoked}
 func termPrefix(key store.Key) string { return fmt.Sprint(key, ":") }
 
 func (s *snapshot) Outlines(ctx context.Context, key store.Key, terms []string, visit func(*store.Outline)) error {
+	parse := store.ParseOutline
+	if s.migrating {
+		parse = store.ParseAnyOutline
+	}
 	return s.each(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed), "prefix": termPrefix(key)}, func(row []any) error {
-		outline, err := store.ParseOutline(string(as[[]byte](row[0])))
+		outline, err := parse(string(as[[]byte](row[0])))
 		if err == nil {
 			visit(outline)
 		}

@@ -15,13 +15,16 @@ import (
 // A writer holds its lock and changes its version, and once the commit is over copies that to settled. A read during
 // which the version stayed settled saw no write; any other is repeated under the lock.
 const (
-	readState = `MATCH (s:Riverhead) RETURN s.format, s.version, s.settled`
+	readState = `MATCH (s:Riverhead) RETURN s.format, s.version, s.settled, s.migratedTo`
 	lockState = `MERGE (s:Riverhead {name: 'store'}) ON CREATE SET s.format = $format, s.version = 0, s.sequence = 0
-		SET s.locked = true WITH s SET s.settled = s.version REMOVE s.locked RETURN s.format, s.version, s.settled`
+		SET s.locked = true WITH s SET s.settled = s.version REMOVE s.locked RETURN s.format, s.version, s.settled, s.migratedTo`
 )
 
 // A state is that of the Riverhead node; all zero while there is none.
-type state struct{ format, version, settled int64 }
+type state struct {
+	format, version, settled int64
+	migrating                bool
+}
 
 type params = map[string]any
 
@@ -51,7 +54,7 @@ func (run runner) exec(ctx context.Context, query string, parameters params) err
 
 func (run runner) state(ctx context.Context, query string) (s state, err error) {
 	err = run.each(ctx, query, params{"format": formatVersion}, func(row []any) error {
-		if s = (state{as[int64](row[0]), as[int64](row[1]), as[int64](row[2])}); s.format > formatVersion {
+		if s = (state{as[int64](row[0]), as[int64](row[1]), as[int64](row[2]), row[3] != nil}); s.format > formatVersion {
 			return fmt.Errorf("%w: its format is %d, and this one reads up to %d", store.ErrNewerFormat, s.format, formatVersion)
 		}
 		return nil
@@ -88,15 +91,21 @@ func (b *backend) transact(ctx context.Context, mode driver.AccessMode, work fun
 	})
 }
 
-// state takes one round trip, where a transaction would take three.
-func (b *backend) state(ctx context.Context) (s state, err error) {
-	err = within(ctx, answerTimeout, func(ctx context.Context) error {
-		return b.inSession(ctx, driver.AccessModeRead, func(session driver.SessionWithContext) (err error) {
-			s, err = runner(func(ctx context.Context, query string, parameters params) (driver.ResultWithContext, error) {
+// once runs a small query in one round trip, where a transaction would take three.
+func (b *backend) once(ctx context.Context, query func(context.Context, runner) error) error {
+	return within(ctx, answerTimeout, func(ctx context.Context) error {
+		return b.inSession(ctx, driver.AccessModeRead, func(session driver.SessionWithContext) error {
+			return query(ctx, func(ctx context.Context, query string, parameters params) (driver.ResultWithContext, error) {
 				return session.Run(ctx, query, parameters)
-			}).state(ctx, readState)
-			return err
+			})
 		})
+	})
+}
+
+func (b *backend) state(ctx context.Context) (s state, err error) {
+	err = b.once(ctx, func(ctx context.Context, run runner) (err error) {
+		s, err = run.state(ctx, readState)
+		return err
 	})
 	return s, err
 }

@@ -152,10 +152,68 @@ func TestManyCreateOneFile(t *testing.T) {
 }
 
 // The dump is of a released format. It is never rewritten; a new format gets its own.
-func TestFormat1Opens(t *testing.T) {
-	t.Skip("the migration is next")
+func format1File(t *testing.T) string {
 	dump, err := os.ReadFile("testdata/format1.sql")
 	check(t, err)
-	path := execute(t, filepath.Join(t.TempDir(), "riverhead.db"), string(dump))
+	return execute(t, filepath.Join(t.TempDir(), "riverhead.db"), string(dump))
+}
+
+func holdsFullJob(t *testing.T, path string) {
 	storetest.HoldsFullJob(t, storetest.Database{Open: func() (store.Store, error) { return Open(t.Context(), path) }})
+}
+
+func TestFormat1OpensInManyAtOnce(t *testing.T) {
+	path := format1File(t)
+	var group errgroup.Group
+	for range 4 {
+		group.Go(func() error {
+			db, err := OpenExisting(t.Context(), path)
+			if err != nil {
+				return err
+			}
+			return db.Close()
+		})
+	}
+	check(t, group.Wait())
+	holdsFullJob(t, path)
+}
+
+func connected(t *testing.T, path, pragma string) *backend {
+	b := &backend{path: path}
+	check(t, b.connect(false))
+	t.Cleanup(func() { check(t, b.Close()) })
+	_, err := b.writer.ExecContext(t.Context(), pragma)
+	check(t, err)
+	return b
+}
+
+func TestFailedMigrationLeavesFormat1(t *testing.T) {
+	path := format1File(t)
+	b := connected(t, path, `PRAGMA max_page_count = 1`) // it cannot grow
+	if err := b.explain(b.migrate(t.Context())); err == nil || !strings.Contains(err.Error(), "the disk is full") {
+		t.Errorf("got %v", err)
+	}
+	if err := checkFormat(t.Context(), b.readers); !errors.Is(err, errFormat1) {
+		t.Errorf("its format gives %v", err)
+	}
+	holdsFullJob(t, path)
+}
+
+func TestReadOnlyFormat1IsReadThroughACopy(t *testing.T) {
+	b := connected(t, format1File(t), `PRAGMA query_only = ON`)
+	if err := b.migrate(t.Context()); !isReadOnly(err) {
+		t.Fatalf("got %v", err)
+	}
+	copied, err := b.migratedCopy(t.Context())
+	check(t, err)
+	db := store.NewStore(copied)
+	_, err = db.Job(t.Context(), storetest.FullJob().ID())
+	check(t, err)
+	if err := db.DeleteSource(t.Context(), "etl"); !errors.Is(err, errNotWritable) {
+		t.Errorf("a write gives %v", err)
+	}
+	check(t, db.Close())
+	if _, err := os.Stat(copied.copyIn); err == nil {
+		t.Error("the copy was left behind")
+	}
 }

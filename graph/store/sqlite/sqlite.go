@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	driver "modernc.org/sqlite"
@@ -22,7 +23,10 @@ import (
 const (
 	applicationID = 0x52497672 // "RIvr", in the file's header
 	formatVersion = 2
+	busyTimeout   = "600000" // in milliseconds
 )
+
+var errNotWritable = errors.New("the file and its folder must be writable")
 
 const schema = `
 CREATE TABLE pages (name TEXT PRIMARY KEY, data BLOB NOT NULL);
@@ -38,6 +42,11 @@ type backend struct {
 	file           fs.FileInfo // as it was opened
 	readers        *sql.DB
 	writer         *sql.DB // one connection, so that this process's writers queue in order
+	copyIn         string  // the folder of a copy that is read in place of the file
+
+	scrubbing sync.Mutex
+	scrubber  *time.Timer // set while a scrub is due
+	closed    bool
 }
 
 // Open opens the store in a file, and creates it if there is none.
@@ -65,6 +74,14 @@ func openBackend(ctx context.Context, path string, create bool) (*backend, error
 	if create && errors.Is(err, store.ErrNoStore) {
 		err = b.create(ctx)
 	}
+	if errors.Is(err, errFormat1) {
+		if err = b.migrate(ctx); isReadOnly(err) && !create {
+			copied, err := b.migratedCopy(ctx)
+			return copied, errors.Join(b.explain(err), b.Close())
+		} else if err != nil {
+			return nil, errors.Join(fmt.Errorf("upgrading the %w", b.explain(err)), b.Close())
+		}
+	}
 	if err == nil {
 		b.file, err = os.Stat(path)
 	}
@@ -76,7 +93,6 @@ func openBackend(ctx context.Context, path string, create bool) (*backend, error
 
 func (b *backend) connect(create bool) error {
 	// SQLite's own word for every one of these failures is "unable to open database file".
-	mode := "rw"
 	switch info, err := os.Stat(b.path); {
 	case errors.Is(err, fs.ErrNotExist) && !create:
 		return store.ErrNoStore
@@ -84,7 +100,9 @@ func (b *backend) connect(create bool) error {
 		if _, err := os.Stat(filepath.Dir(b.path)); err != nil {
 			return fmt.Errorf("there is no folder %s", filepath.Dir(b.path))
 		}
-		mode = "rwc"
+		if err := createPrivate(b.path); err != nil {
+			return err
+		}
 	case err != nil:
 		return err
 	case info.IsDir():
@@ -97,7 +115,7 @@ func (b *backend) connect(create bool) error {
 		return err
 	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(b.absolute), "/")}
-	name := file.String() + "?mode=" + mode + "&_pragma=busy_timeout(600000)"
+	name := file.String() + "?mode=rw&_pragma=busy_timeout(" + busyTimeout + ")"
 	if b.readers, err = sql.Open("sqlite", name); err != nil {
 		return err
 	}
@@ -105,7 +123,7 @@ func (b *backend) connect(create bool) error {
 	b.readers.SetMaxOpenConns(8)
 	// With a write-ahead log, NORMAL may lose the last writes in a power cut, but never tears one.
 	b.writer, err = sql.Open("sqlite", name+"&_txlock=immediate&_pragma=synchronous(NORMAL)&_pragma=cache_size(-65536)"+
-		"&_pragma=wal_autocheckpoint(8192)&_pragma=journal_size_limit(134217728)")
+		"&_pragma=wal_autocheckpoint(8192)&_pragma=journal_size_limit(134217728)&_pragma=secure_delete(ON)")
 	if err != nil {
 		return err
 	}
@@ -130,6 +148,8 @@ func checkFormat(ctx context.Context, db queryer) error {
 		return store.ErrForeign
 	case format > formatVersion:
 		return fmt.Errorf("%w: its format is %d, and this one reads up to %d", store.ErrNewerFormat, format, formatVersion)
+	case format == 1:
+		return errFormat1
 	}
 	return nil
 }
@@ -150,11 +170,9 @@ func (b *backend) create(ctx context.Context) error {
 		if err := checkFormat(ctx, tx); !errors.Is(err, store.ErrNoStore) {
 			return err
 		}
-		header := fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d;`, applicationID, formatVersion)
-		if _, err := tx.ExecContext(ctx, header+schema); err != nil {
-			return err
-		}
-		return logChanges(ctx, tx, nil)
+		w := newWriter(ctx, tx)
+		w.script(fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d;`, applicationID, formatVersion) + schema)
+		return w.finish(nil)
 	})
 }
 
@@ -173,7 +191,12 @@ func inTransaction(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) er
 	return err
 }
 
-func (b *backend) Close() error { return errors.Join(b.readers.Close(), b.writer.Close()) }
+func (b *backend) Close() error {
+	if b.takeScrub(true) {
+		b.scrub()
+	}
+	return errors.Join(b.readers.Close(), b.writer.Close(), os.RemoveAll(b.copyIn))
+}
 
 func (b *backend) Version(ctx context.Context) (int64, error) {
 	if err := b.checkFile(); err != nil {
@@ -206,6 +229,9 @@ func (b *backend) Read(ctx context.Context, use func(store.Snapshot) error) erro
 func (b *backend) withSnapshot(ctx context.Context, db *sql.DB, use func(*snapshot) error) error {
 	if err := b.checkFile(); err != nil {
 		return err
+	}
+	if db == b.writer && b.copyIn != "" {
+		return b.explain(errNotWritable)
 	}
 	err := inTransaction(ctx, db, func(tx *sql.Tx) error {
 		version, err := latestVersion(ctx, tx)
@@ -243,7 +269,7 @@ func (b *backend) explain(err error) error {
 	case codes.SQLITE_IOERR:
 		err = fmt.Errorf("the disk failed or is full; what was stored before is intact: %w", err)
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
-		err = errors.New("the file and its folder must be writable")
+		err = errNotWritable
 	case codes.SQLITE_BUSY:
 		err = fmt.Errorf("%w: another process keeps it locked", store.ErrUnavailable)
 	}

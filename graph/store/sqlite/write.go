@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,31 +22,35 @@ func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Up
 		if err != nil || update.Empty() {
 			return err
 		}
-		// The driver starts a goroutine for each statement that can be cancelled. The transaction still can be.
-		w := writer{ctx: context.WithoutCancel(ctx), tx: s.tx, prepared: map[string]*sql.Stmt{}}
-		for _, page := range update.Pages {
-			w.page(page)
-		}
 		ids := make([]string, len(update.Jobs))
 		for i, change := range update.Jobs {
-			ids[i] = change.ID
-			w.change(change)
+			if ids[i] = change.ID; change.Old != nil {
+				b.scrubSoon()
+			}
 		}
-		w.addTerms()
-		if w.err != nil {
-			return w.err
+		if len(update.Pages) > 0 {
+			b.scrubSoon()
 		}
-		return logChanges(ctx, s.tx, ids)
+		w := newWriter(ctx, s.tx)
+		w.apply(update)
+		return w.finish(ids)
 	})
 }
 
-func logChanges(ctx context.Context, tx *sql.Tx, ids []string) error {
-	jobs := append([]byte{}, strings.Join(ids, idSeparator)...)
-	if _, err := tx.ExecContext(ctx, `INSERT INTO changes (version, jobs) VALUES (?, ?)`, rand.Int64(), jobs); err != nil {
-		return err
-	}
-	_, err := tx.ExecContext(ctx, `DELETE FROM changes WHERE sequence <= last_insert_rowid() - ?`, store.LoggedWrites)
-	return err
+func (b *backend) Rewrite(ctx context.Context, updates iter.Seq2[store.Update, error]) error {
+	defer b.scrubSoon()
+	return b.withSnapshot(ctx, b.writer, func(s *snapshot) error {
+		w := newWriter(ctx, s.tx)
+		// Without its change log, every server loads the store anew.
+		w.script(`DELETE FROM pages; DELETE FROM outlines; DELETE FROM details; DELETE FROM terms; DELETE FROM folders; DELETE FROM changes`)
+		for update, err := range updates {
+			if err := cmp.Or(w.err, err); err != nil {
+				return err
+			}
+			w.apply(update)
+		}
+		return w.finish(nil)
+	})
 }
 
 // A writer runs statements until one fails.
@@ -55,6 +60,34 @@ type writer struct {
 	prepared map[string]*sql.Stmt
 	newTerms []term
 	err      error
+}
+
+func newWriter(ctx context.Context, tx *sql.Tx) *writer {
+	// The driver starts a goroutine for each statement that can be cancelled. The transaction still can be.
+	return &writer{ctx: context.WithoutCancel(ctx), tx: tx, prepared: map[string]*sql.Stmt{}}
+}
+
+func (w *writer) apply(update store.Update) {
+	for _, page := range update.Pages {
+		w.page(page)
+	}
+	for _, change := range update.Jobs {
+		w.change(change)
+	}
+	w.addTerms()
+}
+
+// finish draws a new version, logs the jobs that changed, and gives the first failure.
+func (w *writer) finish(ids []string) error {
+	sequence := w.exec(`INSERT INTO changes (version, jobs) VALUES (?, ?)`, rand.Int64(), append([]byte{}, strings.Join(ids, idSeparator)...))
+	w.exec(`DELETE FROM changes WHERE sequence <= ?`, sequence-store.LoggedWrites)
+	return w.err
+}
+
+func (w *writer) script(statements string) {
+	if w.err == nil {
+		_, w.err = w.tx.ExecContext(w.ctx, statements)
+	}
 }
 
 type term struct {
@@ -131,6 +164,7 @@ func (w *writer) addTerms() {
 		}
 		w.exec(`INSERT OR IGNORE INTO terms VALUES (?,?,?)`+strings.Repeat(",(?,?,?)", len(some)-1), args...)
 	}
+	w.newTerms = w.newTerms[:0]
 }
 
 // mentions gives a job's rows in the tables terms and folders. A folder holds the table whose location it is,

@@ -39,6 +39,7 @@ func Run(t *testing.T, empty func(testing.TB) Database) {
 		{"Files", testFiles},
 		{"Annotations", testAnnotations},
 		{"History", testHistory},
+		{"Replace", testReplace},
 		{"CompetingDeclarations", testCompetingDeclarations},
 		{"Walk", testWalk},
 		{"ColumnWalk", testColumnWalk},

@@ -59,9 +59,24 @@ func FullJob() *graph.Job {
 	}
 }
 
-// HoldsFullJob checks a store that an earlier release filled with FullJob, and that it can still be written.
+// HoldsFullJob checks a store that format 1 filled with what it knew of FullJob, and that it can still be written.
 func HoldsFullJob(t *testing.T, database Database) {
-	job := FullJob()
+	full := FullJob()
+	job := &graph.Job{
+		Source: full.Source, Name: full.Name, Kind: full.Kind, File: full.File, Calls: full.Calls, Dialect: full.Dialect,
+		Steps: full.Steps, Tables: full.Tables, Functions: full.Functions, Gaps: full.Gaps, Runs: full.Runs,
+	}
+	c := &job.Steps[0].Edges[0].Columns[0]
+	*c = graph.ColumnEdge{From: c.From, To: c.To, Kind: c.Kind, Expression: c.Expression, Span: c.Span}
+	job.Tables[0].Columns[0].Required, job.Gaps[0].Mentions, job.Gaps[0].Accepted = false, nil, ""
+	job.Uses = []graph.Use{
+		{
+			File: "sql/b.sql", Line: 300, Table: "ods.orders", How: graph.Transformation, Target: "dw.sales",
+			Columns: []graph.ColumnUse{{Name: "paid", How: graph.Filter}, {Name: "金额", How: graph.Transformation}},
+		},
+		{File: "sql/b.sql", Line: 300, Table: "dw.sales", How: graph.Write, Target: "dw.sales", Columns: []graph.ColumnUse{{Name: "cents", How: graph.Write}}},
+		{Line: 1, Table: "dw.log", How: graph.Write, Target: "dw.log"},
+	}
 	database.compare(t, model{job.ID(): job})
 	job.Runs, job.Steps = nil, job.Steps[1:]
 	database.open(t, job)

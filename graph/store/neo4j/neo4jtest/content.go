@@ -1,0 +1,87 @@
+package neo4jtest
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	driver "github.com/neo4j/neo4j-go-driver/v5/neo4j"
+)
+
+// Load creates the nodes and relationships that a dump in JSON lists.
+func Load(t testing.TB, url string, dump []byte) {
+	t.Helper()
+	var content struct{ Nodes, Relationships []map[string]any }
+	decoder := json.NewDecoder(bytes.NewReader(dump))
+	decoder.UseNumber()
+	err := decoder.Decode(&content)
+	for _, item := range slices.Concat(content.Nodes, content.Relationships) {
+		err = errors.Join(err, restoreTypes(item))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	places := map[any]int{}
+	for i, node := range content.Nodes {
+		places[node["id"]] = i
+	}
+	for _, r := range content.Relationships {
+		r["from"], r["to"] = places[r["from"]], places[r["to"]]
+	}
+	query(t, url, `UNWIND $nodes AS row CREATE (n:$(row.labels)) SET n = row.properties WITH collect(n) AS nodes
+		UNWIND $relationships AS row WITH row, nodes[row.from] AS a, nodes[row.to] AS b
+		CREATE (a)-[r:$(row.type)]->(b) SET r = row.properties`, map[string]any{"nodes": content.Nodes, "relationships": content.Relationships})
+}
+
+func restoreTypes(item map[string]any) (err error) {
+	for key, value := range item {
+		switch typed := value.(type) {
+		case map[string]any:
+			err = restoreTypes(typed)
+		case json.Number:
+			item[key], err = typed.Int64()
+		case string:
+			if key == "outline" || key == "detail" {
+				item[key], err = base64.StdEncoding.DecodeString(typed)
+			} else if key == "ingested" || strings.HasSuffix(key, "Seen") {
+				item[key], err = time.Parse(time.RFC3339Nano, typed)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Texts gives every property of every node, run together.
+func Texts(t testing.TB, url string) string {
+	t.Helper()
+	var all strings.Builder
+	for _, record := range query(t, url, `MATCH (n) RETURN properties(n)`, nil) {
+		fmt.Fprintf(&all, "%s\n", record.Values[0])
+	}
+	return all.String()
+}
+
+func query(t testing.TB, url, cypher string, parameters map[string]any) (records []*driver.Record) {
+	t.Helper()
+	err := withDriver(url, func(ctx context.Context, db driver.DriverWithContext) error {
+		result, err := driver.ExecuteQuery(ctx, db, cypher, parameters, driver.EagerResultTransformer)
+		if err == nil {
+			records = result.Records
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return records
+}
