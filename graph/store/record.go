@@ -33,13 +33,6 @@ func encode(j *graph.Job) *Record {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 
-	if len(j.Uses) == 0 && len(j.DeadEnds) > 0 { // goes with Job.DeadEnds
-		j = new(*j)
-		for _, end := range j.DeadEnds {
-			j.Uses = append(j.Uses, end.Use())
-		}
-	}
-
 	e.reset()
 	e.detail(j)
 	detail := e.appendTo(make([]byte, 0, binary.MaxVarintLen32+len(e.pool)+len(e.body)))

@@ -27,8 +27,8 @@ const (
 
 // A claim says whose the swaps are.
 type claim struct {
-	Token  string
-	Undone bool
+	Token string
+	Done  bool // the new content is in place
 }
 
 type plan struct {
@@ -173,28 +173,32 @@ func (r *replacement) finish(ctx context.Context) error {
 	if r.plan.Swaps > 0 {
 		failure = r.write(ctx, func(Snapshot, claim) (Update, error) { return pageUpdate(PlanPage, r.plan) })
 	}
-	undone := false
+	done := false
 	if failure == nil {
-		undone, failure = r.carryOut(ctx, false)
+		done, failure = r.carryOut(ctx, false)
 	}
 	if ctx = context.WithoutCancel(ctx); failure != nil && !errors.Is(failure, errOvertaken) {
-		if _, err := r.carryOut(ctx, true); err != nil {
+		var err error
+		if done, err = r.carryOut(ctx, true); err != nil { // it is done if only the answer to its last write was lost
 			return fmt.Errorf("%w: %w", ErrUnfinished, failure)
 		}
 	}
 	_ = r.sweep(ctx) // what stays is swept by the next replacement
-	if undone {
+	switch {
+	case done:
+		return nil
+	case failure == nil && r.plan.Swaps > 0:
 		return errors.New("another process failed to finish it, and undid it")
 	}
 	return failure
 }
 
-// carryOut makes swaps until there is no plan, and reports whether they ended undone.
-func (r *replacement) carryOut(ctx context.Context, undo bool) (undone bool, err error) {
+// carryOut makes swaps until there is no plan, and reports whether the new content is in place.
+func (r *replacement) carryOut(ctx context.Context, undo bool) (done bool, err error) {
 	for size, over := jobsAtOnce, false; !over; {
 		err := r.write(ctx, func(snapshot Snapshot, c claim) (Update, error) {
 			plans, err := itemsIn[plan](ctx, snapshot, PlanPage)
-			if over, undone = len(plans) == 0, c.Undone; err != nil || over {
+			if over, done = len(plans) == 0, c.Done; err != nil || over {
 				return Update{}, err
 			}
 			plans[0].Undoing = plans[0].Undoing || undo
@@ -206,7 +210,7 @@ func (r *replacement) carryOut(ctx context.Context, undo bool) (undone bool, err
 			return false, err
 		}
 	}
-	return undone, nil
+	return done, nil
 }
 
 // next is the update that makes up to size more swaps, or ends the plan.
@@ -217,7 +221,7 @@ func (p plan) next(ctx context.Context, snapshot Snapshot, c claim, size int) (U
 		p.Made = from
 	}
 	if from == to {
-		update, err := pageUpdate(claimPage, claim{c.Token, p.Undoing})
+		update, err := pageUpdate(claimPage, claim{c.Token, !p.Undoing})
 		return Update{Pages: append(update.Pages, Page{Name: PlanPage})}, err
 	}
 	var names []string
