@@ -34,22 +34,23 @@ const (
 
 // The codes of a gap. Where a code has a Subject, the comment names it.
 const (
-	GapSyntax          = "syntax"
-	GapUnsupported     = "unsupported"      // a construct that is recognised but not traced
-	GapLimit           = "limit"            // input past a stated limit
-	GapUnreadable      = "unreadable"       // a file or record
-	GapEncoding        = "encoding"         // bytes that did not decode
-	GapSkippedText     = "skipped_text"     // prose between statements
-	GapUnknownVariable = "unknown_variable" // the variable
-	GapUnknownSchema   = "unknown_schema"   // the table whose columns were needed
-	GapUnknownColumn   = "unknown_column"   // table.column, or the column when several tables lack it
-	GapAmbiguousColumn = "ambiguous_column" // the column
-	GapColumnCount     = "column_count"     // the target, whose width the select list does not match
-	GapMissingFile     = "missing_file"     // the path that was called
-	GapOpaqueProgram   = "opaque_program"   // the jar or program
-	GapHostConflict    = "host_conflict"    // the table seen on two hosts
-	GapTablesOnly      = "tables_only"      // an engine's table lists stand in for the SQL
-	GapStale           = "stale"            // the table whose shape changed after the job was traced
-	GapIncomplete      = "incomplete"       // the source whose last ingest was cut short
-	GapPartialRun      = "partial_run"      // a logged job whose newest run is known only in part
+	GapSyntax           = "syntax"
+	GapUnsupported      = "unsupported"       // a construct that is recognised but not traced
+	GapLimit            = "limit"             // input past a stated limit
+	GapUnreadable       = "unreadable"        // a file or record
+	GapEncoding         = "encoding"          // bytes that did not decode
+	GapSkippedText      = "skipped_text"      // prose between statements
+	GapUnknownVariable  = "unknown_variable"  // the variable
+	GapUnknownSchema    = "unknown_schema"    // the table whose columns were needed
+	GapUnknownColumn    = "unknown_column"    // table.column, or the column when several tables lack it
+	GapAmbiguousColumn  = "ambiguous_column"  // the column
+	GapColumnCount      = "column_count"      // the target, whose width the select list does not match
+	GapMissingFile      = "missing_file"      // the path that was called
+	GapOpaqueProgram    = "opaque_program"    // the jar or program
+	GapHostConflict     = "host_conflict"     // the table seen on two hosts
+	GapUncertainDialect = "uncertain_dialect" // the engine that came second
+	GapTablesOnly       = "tables_only"       // an engine's table lists stand in for the SQL
+	GapStale            = "stale"             // the table whose shape changed after the job was traced
+	GapIncomplete       = "incomplete"        // the source whose last ingest was cut short
+	GapPartialRun       = "partial_run"       // a logged job whose newest run is known only in part
 )

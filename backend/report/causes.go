@@ -55,6 +55,8 @@ func remedyFor(code string) remedy {
 		return remedy{"program", "{n} cannot be looked into", "ingest the engine's log or OpenLineage events for {its|their} runs"}
 	case graph.GapHostConflict:
 		return remedy{"table", "{n} {was|were} seen on several hosts", "name the systems apart under systems: in riverhead.yaml"}
+	case graph.GapUncertainDialect:
+		return remedy{"dialect", "{n} {is|are} nearly as likely as the one that was taken", "pass --dialect, or name folders after their engines"}
 	case graph.GapTablesOnly:
 		return remedy{"job", "{n} {has|have} table lineage only", "ingest {its|their} whole SQL to trace columns"}
 	case graph.GapPartialRun:

@@ -28,5 +28,17 @@ var BigQuery = &Engine{
 	},
 	Naming:     Naming{Schemas: true},
 	Procedural: BigQueryScripting,
-	Functions:  builtin.Of("bigquery"),
+	Signs: Signs{
+		Sure: backtickSigns + replaceSigns + stringTypeSigns +
+			`PROJECT; NAME|as int64|float64|bignumeric;
+			safe_cast|safe_divide|generate_date_array|farm_fingerprint|format_date|parse_date|format_timestamp|parse_timestamp|timestamp_diff|datetime_diff|generate_array|generate_uuid|logical_or|to_json_string (;
+			select as struct|value; ) with offset; [ offset|safe_offset|ordinal|safe_ordinal (; in unnest (;
+			_table_suffix|_partitiontime|_partitiondate;
+			options ( description|expiration_timestamp|partition_expiration_days|require_partition_filter|model_type|uri|labels =;
+			language js; ^ export data options; any type; group by all; create temp function`,
+		Usual:      qualifySigns + `* except (; , unnest (; join unnest (; countif (`,
+		Headers:    []string{"#standardSQL", "#standardsql"},
+		Extensions: strings.Fields(".bqsql"),
+	},
+	Functions: builtin.Of("bigquery"),
 }

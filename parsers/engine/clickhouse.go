@@ -29,5 +29,17 @@ var ClickHouse = &Engine{
 			"_timestamp", "_timestamp_ms", "_error", "_raw_message", "_row_exists", "_block_number",
 		},
 	},
+	Signs: Signs{
+		Sure: backtickSigns + quotedNameSigns + stringTypeSigns + castSigns + replaceSigns +
+			`engine = *mergetree; engine *mergetree;
+			engine = memory|archive; engine = distributed|kafka|buffer|null|log|tinylog|s3|atomic|replicated|url;
+			NAME|( uint8|uint16|uint32|uint64|uint256|int32|float32|datetime64|fixedstring;
+			lowcardinality|nullable|aggregatefunction|codec (; on cluster STRING|NAME; array join; prewhere NAME;
+			todate|todatetime|toyyyymm|tostartofday|tostartofhour|tostartofmonth|touint32|touint64|arrayjoin|arraymap|grouparray|multiif|uniqexact|dictget|argmax|sumif|tostring (;
+			create dictionary; ^ system reload|flush|stop|start|sync;
+			format jsoneachrow|tabseparated|csvwithnames|vertical|pretty; materialized view NAME to;
+			materialized view NAME . NAME to`,
+		Usual: `countif (; count ( )`,
+	},
 	Functions: builtin.Of("clickhouse"),
 }

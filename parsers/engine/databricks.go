@@ -25,5 +25,18 @@ var Databricks = &Engine{
 	},
 	Naming:     Naming{Branches: true},
 	Procedural: SparkScripting,
-	Functions:  builtin.Of("spark", "databricks"),
+	Signs: Signs{
+		Sure: hiveSigns + backtickSigns + stringTypeSigns + castSigns + replaceSigns +
+			`DDL using parquet|orc|delta|iceberg|hudi|csv|json|jdbc|hive|paimon|avro;
+			^ cache|uncache table|lazy; ^ set spark . sql; ^ refresh table; version as of; zorder by;
+			parquet|delta|json|csv . QUOTED; create global temp|temporary view; when matched then update set *;
+			when not matched then insert *; use catalog NAME; create or refresh; streaming|live table;
+			from|join stream (; from|join live .; apply changes into; auto cdc; cloud_files|read_files (;
+			fileformat =; deep|shallow clone; on violation; create widget|volume; '/volumes/; 'dbfs:;
+			^ set spark . databricks; ^ use schema|database NAME; NAME : NAME ::; group by all; ^ copy into;
+			identifier ( STRING|:`,
+		Usual:   qualifySigns + `temp|temporary view`,
+		Headers: []string{"-- Databricks notebook source"},
+	},
+	Functions: builtin.Of("spark", "databricks"),
 }

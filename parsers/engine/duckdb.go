@@ -28,5 +28,14 @@ var DuckDB = &Engine{
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "main"},
 	Procedural: Macros,
-	Functions:  builtin.Of("duckdb"),
+	Signs: Signs{
+		Sure: quotedNameSigns + castSigns + replaceSigns +
+			`read_csv|read_csv_auto|read_parquet|read_json|read_json_auto|parquet_scan|struct_pack|list_value|list_transform|list_aggregate (;
+			^ install|load httpfs|spatial|json|parquet|postgres|sqlite|iceberg|delta|ducklake|icu|excel;
+			^ attach STRING; create|replace secret; replace macro; using sample NUMBER; insert or replace|ignore;
+			^ pivot|unpivot NAME on; ( format parquet; DDL NAME hugeint|ubigint|uinteger; group by all;
+			on conflict (|do; distinct on (`,
+		Usual: qualifySigns + `* exclude (`,
+	},
+	Functions: builtin.Of("duckdb"),
 }

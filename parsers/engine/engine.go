@@ -17,11 +17,13 @@ type Engine struct {
 	Syntax
 	Meaning
 	Naming
+	Signs      Signs
 	Procedural *Procedural // nil where there are neither routines nor scripts
 	Functions  *builtin.Set
 }
 
 // All lists the engines. Of two that the evidence speaks for equally, the earlier is taken.
+// Stores keep Sets, so a new one goes last.
 var All = []*Engine{
 	Hive, Spark, ODPS, Flink, Trino, MySQL, Postgres, Doris, StarRocks, Oracle, SQLServer,
 	Snowflake, BigQuery, Redshift, Databricks, ClickHouse, DuckDB, Teradata, Impala,

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Flink is the record of Flink SQL.
 var Flink = &Engine{
@@ -14,6 +18,15 @@ var Flink = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "expr$", ValuesPrefix: "expr$", LocalCatalog: true,
 		InsertsSkipComputed: true, BareFields: true, BuiltinsOutrankTemps: true, PseudoColumns: []string{"pi"},
 	},
-	Naming:    Naming{Branches: true},
+	Naming: Naming{Branches: true},
+	Signs: Signs{
+		Sure: overwriteSigns + backtickSigns + stringTypeSigns +
+			`partitioned by (; 'connector'|'connector.type =;
+			'execution.|'table.exec.|'pipeline.|'sql-client.|'table.sql-dialect =; watermark for;
+			begin|execute statement set; proctime|descriptor|tumble_start (; create catalog NAME with;
+			use catalog NAME; system_time as of NAME . NAME`,
+		Usual:      `temporary view`,
+		Extensions: strings.Fields(".fql"),
+	},
 	Functions: builtin.Of("flink"),
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Hive is the record of Apache Hive.
 var Hive = &Engine{
@@ -16,7 +20,11 @@ var Hive = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true,
 		PartitionsLast: true, RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 	},
-	Naming:    Naming{Branches: true, HostMatters: true},
+	Naming: Naming{Branches: true, HostMatters: true},
+	Signs: Signs{
+		Sure:       hiveSigns + backtickSigns + stringTypeSigns,
+		Extensions: strings.Fields(".hql .q .hive"),
+	},
 	Functions: builtin.Of("hive"),
 }
 

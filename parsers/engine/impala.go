@@ -15,5 +15,10 @@ var Impala = &Engine{
 		RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 		ElementColumns: []string{"item", "pos", "key", "value"},
 	},
+	Signs: Signs{
+		Sure: hadoopSigns + backtickSigns + stringTypeSigns +
+			`^ invalidate metadata; ^ compute stats; ^ compute incremental stats; stored as kudu; 'kudu. =;
+			^ set mem_limit|request_pool|mt_dop|num_nodes|compression_codec|sync_ddl =`,
+	},
 	Functions: builtin.Of("hive", "impala"),
 }

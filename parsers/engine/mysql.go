@@ -17,7 +17,19 @@ var MySQL = &Engine{
 		System: "mysql", ValuesPrefix: "column_", QueryAddsToList: true, RenameLeavesSchema: true, ExchangeSwaps: true,
 	},
 	Procedural: StoredPrograms,
-	Functions:  builtin.Of("mysql"),
+	Signs: Signs{
+		Sure: mySQLSigns + backtickSigns + storedSigns +
+			`engine = innodb|myisam; engine = memory|archive; engine innodb|myisam; DDL NAME|) unsigned; ^ delimiter;
+			^ set names|foreign_key_checks|sql_mode; on duplicate key update; ^ insert ignore; ^ replace into;
+			create definer|algorithm =; on schedule every|at; for each row insert|update|delete|replace|set;
+			^ create procedure QUOTED (;
+			^ create procedure NAME () comment|deterministic|modifies|reads|insert|update|delete|replace;
+			^ lock tables; load data infile; load data local infile; ^ declare continue|exit handler;
+			DDL on update current_timestamp; DDL NAME longtext|mediumtext|mediumint`,
+		Usual:   `for each row begin; DDL NAME datetime`,
+		Headers: []string{"-- MySQL dump", "/*!40", "-- MariaDB dump"},
+	},
+	Functions: builtin.Of("mysql"),
 }
 
 var utcWords = []string{"utc_date", "utc_time", "utc_timestamp"}

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // ODPS is the record of MaxCompute.
 var ODPS = &Engine{
@@ -23,5 +27,11 @@ var ODPS = &Engine{
 	},
 	Naming:     Naming{ProjectSchemas: true},
 	Procedural: MaxComputeScript,
-	Functions:  builtin.Of("odps"),
+	Signs: Signs{
+		Sure: hiveSigns + backtickSigns + stringTypeSigns +
+			`lifecycle NUMBER; ^ set odps .; ^ VARIABLE :=; ^ tunnel upload|download; max_pt|trans_array (`,
+		Headers:    []string{"--odps sql", "--MaxCompute SQL"},
+		Extensions: strings.Fields(".osql"),
+	},
+	Functions: builtin.Of("odps"),
 }

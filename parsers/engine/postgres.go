@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+import (
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
+)
 
 // Postgres is the record of PostgreSQL and Greenplum.
 var Postgres = &Engine{
@@ -18,5 +22,14 @@ var Postgres = &Engine{
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public", QuotedCase: CaseKept},
 	Procedural: PLpgSQL,
-	Functions:  builtin.Of("postgres"),
+	Signs: Signs{
+		Sure: quotedNameSigns + castSigns + plpgsqlSigns + ownerSigns +
+			`on conflict (|do|on; DDL NAME serial|bigserial|jsonb|bytea; :: regclass|jsonb;
+			^ set client_encoding|client_min_messages; ^ create extension; ^ do $$|$do$; returns setof|trigger|void;
+			^ perform NAME; execute procedure|function NAME; distributed by (; distributed randomly;
+			using btree|gist|gin; create unlogged; ) inherits (; distinct on (; from stdin; ^ return query`,
+		Headers:    []string{"-- PostgreSQL database dump"},
+		Extensions: strings.Fields(".pgsql .psql"),
+	},
+	Functions: builtin.Of("postgres"),
 }

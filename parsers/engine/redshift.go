@@ -27,5 +27,12 @@ var Redshift = &Engine{
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public"},
 	Procedural: PLpgSQL,
-	Functions:  builtin.Of("postgres", "redshift"),
+	Signs: Signs{
+		Sure: quotedNameSigns + castSigns + plpgsqlSigns + ownerSigns +
+			`distkey|sortkey (; DDL distkey|sortkey ,|); diststyle all|even|key|auto;
+			encode zstd|lzo|az64|raw|bytedict|delta|runlength; iam_role STRING|default; credentials STRING;
+			^ unload ( STRING; no schema binding; create external schema; append from; DDL identity ( NUMBER ,`,
+		Usual: qualifySigns + datePartSigns + `sysdate`,
+	},
+	Functions: builtin.Of("postgres", "redshift"),
 }

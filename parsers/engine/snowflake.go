@@ -30,5 +30,19 @@ var Snowflake = &Engine{
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public", OwnSchema: OwnSchemaOnly, QuotedCase: MixedCaseKept},
 	Procedural: SnowflakeScripting,
-	Functions:  builtin.Of("snowflake"),
+	Signs: Signs{
+		Sure: quotedNameSigns + castSigns + replaceSigns + stringTypeSigns +
+			`insert overwrite into; ^ use warehouse|role NAME|DOUBLE; ^ use schema|database NAME;
+			^ create|alter warehouse; create|replace stage|pipe|task|stream|warehouse NAME;
+			create|replace file format; transient|dynamic table; secure view; lateral flatten (;
+			table ( flatten|generator|result_scan; DDL NAME timestamp_ntz|timestamp_ltz|timestamp_tz|variant;
+			:: variant|timestamp_ntz|timestamp_ltz|number;
+			file_format =; target_lag|warehouse|data_retention_time_in_days =; ^ copy into; copy grants;
+			object_construct|zeroifnull|div0|try_to_number|array_construct|system$stream_has_data (;
+			language javascript|sql as $$; execute as caller|owner as; NAME : NAME ::; group by all;
+			identifier ( STRING|:; ^ let NAME`,
+		Usual:      qualifySigns + datePartSigns + `:: string; iff (; ^ use schema; ^ use database; NAME number (`,
+		Extensions: strings.Fields(".snowsql"),
+	},
+	Functions: builtin.Of("snowflake"),
 }

@@ -27,5 +27,15 @@ var Spark = &Engine{
 	},
 	Naming:     Naming{Branches: true},
 	Procedural: SparkScripting,
-	Functions:  builtin.Of("spark"),
+	Signs: Signs{
+		Sure: hiveSigns + backtickSigns + stringTypeSigns +
+			`DDL using parquet|orc|delta|iceberg|hudi|csv|json|jdbc|hive|paimon|avro;
+			^ cache|uncache table|lazy; ^ set spark . sql; ^ refresh table; version as of; zorder by;
+			parquet|delta|json|csv . QUOTED; create global temp|temporary view; when matched then update set *;
+			when not matched then insert *; use catalog NAME; group by all;
+			^ use schema|database NAME; identifier ( STRING|:`,
+		Usual:      `temp|temporary view`,
+		Extensions: strings.Fields(".sparksql"),
+	},
+	Functions: builtin.Of("spark"),
 }

@@ -4,6 +4,7 @@ package engine
 type Spelling struct {
 	DoubleQuotedStrings bool // "x" is a string and not a name
 	BackslashEscapes    bool
+	DoubtfulEscapes     bool // but \' ends a string where no text seems to follow, as in 'C:\'
 	EscapeStrings       bool // E'\n', where other strings have no escapes
 	RawStrings          bool // r'\d'
 	BracketedRawStrings bool // R"(...)"

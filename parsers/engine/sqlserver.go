@@ -30,5 +30,21 @@ stisvalid stlength stpointn stunion stwithin`),
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "dbo", OwnSchema: OwnSchemaFirst},
 	Procedural: TransactSQL,
-	Functions:  builtin.Of("sqlserver"),
+	Signs: Signs{
+		Sure: quotedNameSigns + `] . [; dbo . [; from|into|table|procedure|proc|view|use [ NAME ];
+			^ set nocount|ansi_nulls|quoted_identifier|xact_abort|identity_insert|ansi_padding;
+			with ( nolock|tablock|readuncommitted; ^ declare VARIABLE;
+			DDL NAME uniqueidentifier|datetime2|datetimeoffset|smalldatetime; nvarchar|varchar|varbinary ( max );
+			^ go; begin try|tran; ^ bulk insert; create or alter proc|procedure|view|function|trigger;
+			create proc NAME;
+			object_id|raiserror|scope_identity|newid|sysdatetime|getutcdate|quotename|eomonth|serverproperty (;
+			sp_executesql; key clustered|nonclustered; clustered|nonclustered index|columnstore;
+			for xml|json path|auto|raw; ^ exec|execute NAME . NAME VARIABLE; ^ print STRING|VARIABLE; select top (;
+			DDL identity ( NUMBER ,; with ( distribution =; on [ primary ]; ^ dbcc NAME; data_source =; file_format =`,
+		Usual: datePartSigns + `dbo .; select top NUMBER; cross|outer apply; isnull ( NAME ,; isnull ( NAME . NAME ,;
+			convert ( varchar|nvarchar|date|datetime|int|char|decimal;
+			NAME nvarchar (; into|from HASHED; sys . NAME; as [ NAME`,
+		Extensions: strings.Fields(".tsql"),
+	},
+	Functions: builtin.Of("sqlserver"),
 }

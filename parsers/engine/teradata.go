@@ -27,5 +27,14 @@ var Teradata = &Engine{
 	},
 	Meaning:    Meaning{System: "teradata", SchemaIsLogin: true, LastingTemporaries: true, UpdateByAlias: true, LateralAliases: true},
 	Procedural: PersistentModules,
-	Functions:  builtin.Of("teradata"),
+	Signs: Signs{
+		Sure: quotedNameSigns + `^ . logon|logoff|quit|if|label|goto|export|run|set|os;
+			multiset|volatile table; create set table; primary index (|NAME; no fallback|primary; , fallback;
+			casespecific; ^ collect stats|statistics|stat; ^ sel NAME|*; locking row|table;
+			^ replace view|macro|procedure; DDL NAME byteint; character set latin|unicode;
+			oreplace|hashrow|otranslate (; ( format STRING; date format STRING; ^ database NAME; ^ del from`,
+		Extensions: strings.Fields(".bteq .btq"),
+		Usual:      qualifySigns,
+	},
+	Functions: builtin.Of("teradata"),
 }

@@ -12,5 +12,10 @@ var Trino = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_col", ValuesPrefix: "_col",
 		PseudoColumns: []string{"$path", "$bucket", "$partition", "$file_size", "$file_modified_time"},
 	},
+	Signs: Signs{
+		Sure: quotedNameSigns + `partitioned_by|external_location|bucketed_by =; approx_distinct|date_parse (;
+			^ set session NAME =|.; with ( format =`,
+		Usual: `join unnest (; as varchar )`,
+	},
 	Functions: builtin.Of("trino", "presto"),
 }

@@ -1,18 +1,14 @@
 package repo
 
 import (
-	"path"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
-	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // How much of a file with no telling name is searched for a statement.
@@ -50,32 +46,8 @@ var notesFormat = parsers.Format{
 }
 
 func scriptOf(file parsers.File, call parsers.Call, dialect string) resolve.Script {
-	if dialect == "" {
-		dialect = dialectOfFolder(file)
-	}
 	return resolve.Script{Origin: resolve.Origin{File: file.Path, Line: max(file.Line, 1)}, Text: file.Text, Dialect: dialect, Vars: call.Vars}
 }
-
-// dialectOfFolder gives the database that a folder is named after, for a file in it that shows no engine of its own.
-// Else doris/ddl.sql would declare Doris tables, and doris/load.sql fill Hive tables of the same names.
-func dialectOfFolder(file parsers.File) (dialect string) {
-	for folder := range strings.SplitSeq(path.Dir(file.Path), "/") {
-		if named, ok := engine.Named(strings.ToLower(folder)); ok {
-			dialect = named.Name
-		}
-	}
-	if dialect == "" || connection.Product(dialect).System == "" || dialect == "flink" {
-		return ""
-	}
-	if own, signed := sql.Signs(file.Text); signed && own.Name != "hive" || hiveWords().MatchString(file.Text[:min(len(file.Text), sniffedBytes)]) {
-		return ""
-	}
-	return dialect
-}
-
-var hiveWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:stored\s+as|row\s+format|partitioned\s+by|overwrite\s+table|set\s+(?:hive|mapred\w*)\.|inpath\s|hive(?:var|conf):)`)
-})
 
 var statementStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)(?:^|[;)])[ \t]*(?:insert\s+(?:into|overwrite)\s|merge\s+into\s|replace\s+into\s|load\s+data\s|` +

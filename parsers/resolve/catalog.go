@@ -2,13 +2,11 @@ package resolve
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -19,10 +17,9 @@ type Catalog struct {
 	entries   map[string]*entry
 	shelves   map[graph.Key][]shelved
 	given     map[*Job]offerings // kept only for Options.Lookups
-	dialects  map[*Job]*engine.Engine
-	databases map[*Job]string // of scripts that do not say which they run in
-	derived   sync.Map        // *Job -> *derivedTables
-	stored    sync.Map        // name -> *table
+	decisions map[*Job]Decision
+	derived   sync.Map // *Job -> *derivedTables
+	stored    sync.Map // name -> *table
 
 	storedLocations func() map[string][]string
 }
@@ -58,7 +55,7 @@ type declaration struct {
 func NewCatalog(options Options) *Catalog {
 	return &Catalog{
 		options: options, entries: map[string]*entry{}, shelves: map[graph.Key][]shelved{}, given: map[*Job]offerings{},
-		dialects: map[*Job]*engine.Engine{}, databases: map[*Job]string{},
+		decisions: map[*Job]Decision{},
 		storedLocations: sync.OnceValue(func() map[string][]string {
 			if options.Stored == nil {
 				return nil
@@ -90,17 +87,28 @@ func (c *Catalog) AddTables(tables []graph.Table, only *Options) {
 // optionsOf gives the options that a job is read with.
 func (c *Catalog) optionsOf(job *Job) *Options { return cmp.Or(job.Options, &c.options) }
 
-// Declare reads the DDL of jobs, in parallel. Their order settles ties.
+// Declare decides the dialects of jobs by their own evidence and the catalog's, and reads their DDL.
 func (c *Catalog) Declare(jobs []*Job) {
-	found := make([]findings, len(jobs))
-	parallel.Each(len(jobs), func(i int) { found[i] = c.run(jobs[i], declaring, nil).findings })
-	changed := c.settleDialects(jobs, found)
-	changed = append(changed, c.settleHomes(jobs, found)...)
-	slices.Sort(changed)
-	changed = slices.Compact(changed)
-	parallel.Each(len(changed), func(i int) { found[changed[i]] = c.run(jobs[changed[i]], declaring, nil).findings })
-	for i, f := range found {
-		c.take(jobs[i], f.offerings)
+	evidence := make([]Evidence, len(jobs), len(jobs)+1)
+	parallel.Each(len(jobs), func(i int) { evidence[i] = c.EvidenceOf(jobs[i]) })
+	var given []graph.Table
+	for name := range c.entries {
+		given = append(given, graph.Table{Name: name})
+	}
+	c.DeclareAs(jobs, Decide(append(evidence, EvidenceOfTables(given))))
+}
+
+// DeclareAs reads the DDL of jobs, in parallel. Their order settles ties.
+func (c *Catalog) DeclareAs(jobs []*Job, decisions []Decision) {
+	for i, job := range jobs {
+		if decisions[i] != (Decision{}) {
+			c.decisions[job] = decisions[i]
+		}
+	}
+	found := make([]offerings, len(jobs))
+	parallel.Each(len(jobs), func(i int) { found[i] = c.run(jobs[i], declaring, nil).offerings })
+	for i, given := range found {
+		c.take(jobs[i], given)
 	}
 }
 

@@ -34,7 +34,7 @@ type client struct {
 // connect starts a client for a script.
 func (s *Session) connect(script *Script) *client {
 	dialect := s.dialectOf(script)
-	if s.pass == declaring && script.Text != "" {
+	if s.surveying && script.Text != "" {
 		s.scripts = append(s.scripts, script)
 	}
 	c := &client{session: s, script: script, dialect: dialect, Connection: script.Connection}
@@ -43,7 +43,7 @@ func (s *Session) connect(script *Script) *client {
 	c.System = cmp.Or(c.System, dialect.System)
 	if c.naming = engine.NamingOf(c.System); isOwn {
 		c.startIn(lowerName(s.options.Database))
-		c.Database = cmp.Or(c.Database, s.catalog.databases[s.job], c.dialect.DefaultDatabase)
+		c.Database = cmp.Or(c.Database, s.decidedDatabase(c.naming), c.dialect.DefaultDatabase)
 	}
 	c.firstDatabase = c.Database
 	return c
@@ -64,6 +64,9 @@ func (script *Script) fileLine(line int) int {
 func (script Script) Trace(s *Session) {
 	if script.Continues && s.client != nil {
 		s.client.script = &script
+		if s.surveying && script.Dialect == "" && len(s.scripts) > 0 && s.scripts[len(s.scripts)-1].Dialect == "" {
+			s.scripts = append(s.scripts, &script)
+		}
 	} else {
 		s.client = s.connect(&script)
 	}
@@ -85,9 +88,12 @@ func (script Script) Trace(s *Session) {
 // each hands every statement of the script to a tracer. One that cannot be read or traced is a gap.
 func (c *client) each(do func(t *tracer)) {
 	s := c.session
+	if s.surveying {
+		return
+	}
 	parser := &s.parser
 	parser.Vars, parser.Skim, parser.Frontend = c.lookupVariable, s.pass == declaring, nil
-	if c.dialect.Name == "mysql" {
+	if c.dialect.MySQLGrammar {
 		parser.Frontend = mysql.Parse
 	}
 	parser.Dependencies = s.options.Uses

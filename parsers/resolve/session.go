@@ -9,7 +9,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -29,6 +28,7 @@ type Session struct {
 	job         *Job
 	pass        pass
 	derivation  *derivation
+	surveying   bool // it only lists its scripts and datasets
 	shallow     bool // the statement at hand makes the same columns whatever its sources are
 	deep        bool // it has needed a derived table
 	cycle       int  // as in derivedTables
@@ -53,8 +53,6 @@ type Session struct {
 
 // findings are what a job adds to the catalog.
 type findings struct {
-	detected *engine.Engine // of a job that is one script of no stated dialect
-	signed   bool           // something in that script spoke for the dialect
 	scripts  []*Script
 	datasets []Dataset // that job files name
 	offerings
@@ -95,6 +93,7 @@ func (c *Catalog) run(job *Job, p pass, search *derivation) *Session {
 	}
 	s.finishAltering()
 	if r := s.result; r != nil {
+		s.reportCloseCall()
 		r.Statements, r.Job.Steps = handOver(r.Statements, &s.statements), handOver(r.Job.Steps, &s.steps)
 	}
 	workspaces.Put(s.workspace)

@@ -15,7 +15,7 @@ func commentEnd(d *engine.Engine, text string, i int) int {
 		return lineEnd(text, i)
 	case c == '#' && d.JavaCode && strings.HasPrefix(text[i:], "#CODE"): // a function's source, in Java or Python
 		return endOf(text, i, "#END CODE")
-	case c == '#' && (d.HashComments || !d.HashTables && !d.SymbolOperators && (i == 0 || text[i-1] <= ' ' || text[i-1] == ',')):
+	case c == '#' && (d.HashComments || !d.HashTables && !d.SymbolOperators && (!d.DoubtfulEscapes || !wordBytes[next]) && (i == 0 || text[i-1] <= ' ' || text[i-1] == ',')):
 		return lineEnd(text, i)
 	case c == '/' && next == '/' && d.SlashComments && (i == 0 || text[i-1] != ':' && text[i-1] != '/') && (!d.Stages || !isInPath(text, i)): // but not in a URL
 		return lineEnd(text, i)
@@ -86,6 +86,9 @@ func quotedEnd(d *engine.Engine, text string, i int) int {
 				return endOf(text, i+2, strings.NewReplacer("[", "]", "(", ")", "{", "}", "<", ">").Replace(text[i+1:i+2])+"'")
 			}
 		}
+		if d.DoubtfulEscapes {
+			return doubtfulQuoteEnd(text, i)
+		}
 		if d.TripleQuotes && byteAt(text, i+1) == c && byteAt(text, i+2) == c {
 			return tripleQuoteEnd(text, i)
 		}
@@ -135,4 +138,12 @@ func stageEnd(text string, i int) int {
 		}
 	}
 	return i
+}
+
+func doubtfulQuoteEnd(text string, i int) int {
+	plain := quoteEnd(text, i, text[i], false)
+	if plain < 0 || text[plain-2] == '\\' && strings.IndexByte(" \t\r\n,);+|", byteAt(text, plain)) < 0 || strings.Contains(text[i:plain], `\`+text[i:i+1]+text[i:i+1]) {
+		return quoteEnd(text, i, text[i], true)
+	}
+	return plain
 }

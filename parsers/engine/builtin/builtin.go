@@ -3,6 +3,8 @@ package builtin
 
 import (
 	"embed"
+	"iter"
+	"maps"
 	"strings"
 	"sync"
 )
@@ -35,6 +37,9 @@ func (s *Set) Has(name string) bool {
 	_, ok := s.names()[name]
 	return ok
 }
+
+// All yields the names.
+func (s *Set) All() iter.Seq[string] { return maps.Keys(s.names()) }
 
 var byDialect = map[string]*Set{}
 
