@@ -28,7 +28,7 @@ func Decide(all []Evidence) []Decision {
 		return e.Fits != 0 && e.Fits&warehouse == 0 || slices.ContainsFunc(e.Tables, isForeign)
 	})
 	// The surer a job is of its system, the sooner its tables speak for it.
-	for _, isNext := range []func(e *Evidence) bool{
+	for stage, isNext := range []func(e *Evidence) bool{
 		func(e *Evidence) bool { return e.Fits != 0 && e.Fits&^engine.OfSystem(e.Fits.First().System) == 0 },
 		func(e *Evidence) bool { return e.Fits != 0 },
 		func(e *Evidence) bool { return d.surroundings.choose(e, engine.Every()).supported },
@@ -40,7 +40,7 @@ func Decide(all []Evidence) []Decision {
 			}
 		}
 		if mixed {
-			d.followTables()
+			d.followTables(stage == 0)
 		}
 	}
 	d.placeInDatabases()
@@ -79,10 +79,10 @@ type label struct{ schema, table uint32 }
 const maxRounds = 16
 
 // followTables settles each job whose tables other jobs have in one system. Those then speak for it in turn.
-func (d *decider) followTables() {
+func (d *decider) followTables(signedOnly bool) {
 	var open []int
 	for job := range d.all {
-		if d.isOpen(job) {
+		if d.isOpen(job) && (d.all[job].Fits != 0 || !signedOnly) {
 			open = append(open, job)
 		}
 	}

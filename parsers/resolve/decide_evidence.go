@@ -41,7 +41,7 @@ const maxTablesSeen = 500
 // EvidenceOf takes a quick look at a job. It is safe for concurrent use, and needs nothing in the catalog.
 func (c *Catalog) EvidenceOf(job *Job) Evidence {
 	s := &Session{catalog: c, options: c.optionsOf(job), job: job, surveying: true, cycle: noCycle}
-	e := Evidence{Folder: path.Join(job.Source, path.Dir(job.File)), Placed: s.options.Database != ""}
+	e := Evidence{Folder: job.Source + strings.TrimSuffix(path.Dir("/"+job.File), "/"), Placed: s.options.Database != ""}
 	if stated, ok := engine.Named(s.options.Dialect); ok && stated.System == "" {
 		return e
 	}

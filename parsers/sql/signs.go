@@ -177,7 +177,7 @@ func (s *surveyor) fits(t *token, want string) bool {
 	}
 	switch {
 	case want[0] == '\'':
-		return t.kind == stringToken && len(raw) > len(want) && strings.EqualFold(raw[1:len(want)], want[1:])
+		return t.kind == stringToken && len(raw) >= len(want) && strings.EqualFold(raw[1:len(want)], want[1:])
 	case want[0] == '*' && len(want) > 1:
 		return strings.HasSuffix(t.text, want[1:])
 	}
