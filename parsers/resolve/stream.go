@@ -36,7 +36,7 @@ type Source struct {
 
 // Field finds a field by name, in any letter case. An unlisted name belongs to the open table if there is just one.
 func (s Stream) Field(name string) (Field, bool) {
-	name = strings.ToLower(name)
+	name = ColumnName(name)
 	if i := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
 		return s.Fields[i], true
 	}
@@ -45,6 +45,9 @@ func (s Stream) Field(name string) (Field, bool) {
 	}
 	return Field{Name: name}, false
 }
+
+// ColumnName gives the graph's name for a column as a job file writes it, perhaps with the quotes that a keyword needs.
+func ColumnName(written string) string { return lowerName(strings.Trim(written, "`\"[] \t\r\n")) }
 
 // A Write puts a Stream into a dataset, as one step.
 type Write struct {

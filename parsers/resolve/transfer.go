@@ -203,10 +203,10 @@ func (t *tracer) transfer(w *Write, def *table) {
 		spec.Table = sql.Name{def.Name}
 	}
 	for _, name := range w.Columns {
-		spec.Columns = append(spec.Columns, target.spelling(lowerName(name)))
+		spec.Columns = append(spec.Columns, target.spelling(ColumnName(name)))
 	}
 	for _, name := range w.Static {
-		spec.Partition = append(spec.Partition, sql.PartitionKey{Name: lowerName(name), Static: true})
+		spec.Partition = append(spec.Partition, sql.PartitionKey{Name: ColumnName(name), Static: true})
 	}
 	if len(columns) > 0 {
 		columns = t.fill(target, spec, columns, w.ByName && len(w.Columns) == 0)

@@ -90,7 +90,7 @@ func positionsOf(columns *hocon.Node) (positions []int) {
 func placesOf(writer plugin) (columns []string, places [][]int) {
 	list := writer.Get("column", "header")
 	writer.Skip("header")
-	columns = transfer.Unquoted(columnNames(list))
+	columns = columnNames(list)
 	for _, position := range positionsOf(list) {
 		places = append(places, []int{position})
 	}

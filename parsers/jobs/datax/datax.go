@@ -118,23 +118,11 @@ func (f jobFile) endpoints(p plugin) (all []transfer.Endpoint) {
 	return all
 }
 
-var (
-	schemaSetting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:current[_ ]schema|search_path)\s*(?:=|to\b)\s*['"]?([\w${}]+)`)
-	})
-	sessionSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:set|alter\s+session|true|false)\b`) })
-)
-
 // followSession reads the statements that a plugin runs on each new connection.
 func (f jobFile) followSession(statements []string, at *connection.Info) {
 	for _, statement := range statements {
-		words := strings.Fields(strings.TrimSuffix(statement, ";"))
-		switch match := schemaSetting().FindStringSubmatch(statement); {
-		case match != nil:
-			at.Schema = match[1]
-		case len(words) == 2 && strings.EqualFold(words[0], "use"):
-			at.Database = words[1]
-		case !sessionSetting().MatchString(statement):
+		var isSetting bool
+		if *at, isSetting = transfer.AfterSetting(*at, statement); !isSetting {
 			f.job.Add(resolve.Script{Origin: f.origin, Connection: transfer.Connection(*at), Dialect: at.Dialect, Text: statement})
 		}
 	}

@@ -1,11 +1,13 @@
 package datax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // The options of DataX's and DataWorks's plugins that are not followed because they need not be.
@@ -85,6 +87,7 @@ func (p plugin) unfollowed(f jobFile) (gaps []graph.Gap) {
 
 // repeatsColumns reports whether a load's list of columns is only the plugin's own again.
 func repeatsColumns(property *hocon.Node, p plugin) bool {
-	listed := strings.Join(strings.Fields(strings.ReplaceAll(property.Text, "`", "")), "")
-	return strings.EqualFold(listed, strings.Join(transfer.Unquoted(columnNames(p.Get("column"))), ","))
+	return slices.EqualFunc(strings.Split(property.Text, ","), columnNames(p.Get("column")), func(a, b string) bool {
+		return resolve.ColumnName(a) == resolve.ColumnName(b)
+	})
 }

@@ -119,6 +119,18 @@ func (r *run) propertyValues(s *step) []constantRow {
 	return rows
 }
 
+// valuesIn gives the different values of a field, or nil unless each row's is known.
+func valuesIn(rows []constantRow, field string) (values []string) {
+	for _, row := range rows {
+		value := row[strings.ToLower(field)]
+		if value == "" {
+			return nil
+		}
+		values = append(values, value)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
 func onlyValue(rows []constantRow, field string) (string, bool) {
 	if len(rows) != 1 {
 		return "", false

@@ -1,19 +1,22 @@
 package kettle
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
 )
 
 // quietEntries move no rows between datasets. A name stands for every type that starts with it.
 var quietEntries = strings.Fields(`SPECIAL SUCCESS ABORT DUMMY DELAY MAIL GET_POP WRITE_ MSGBOX SIMPLE_EVAL EVAL_ CHECK_ WAIT_
 	FILE FOLDER CREATE_ DELETE_ COPY_ MOVE_ ADD_RESULT ZIP UNZIP PGP_ DOS_UNIX FTP SFTP SSH2 HTTP PING TELNET SNMP SYSLOG
-	SEND_NAGIOS TABLE_EXISTS COLUMNS_EXIST TRUNCATE_TABLES CONNECTED_TO EXPORT_REPOSITORY WEBSERVICE_ XML_WELL XSD_ DTD_ XSLT`)
+	SEND_NAGIOS TABLE_EXISTS COLUMNS_EXIST CONNECTED_TO EXPORT_REPOSITORY WEBSERVICE_ XML_WELL XSD_ DTD_ XSLT
+	JOIN EndRepeat RunPipelineTests DOCUMENTATION SET_PASSWORD NEO4J_CHECK SnowflakeWarehouse`)
 
 // runEntries reads each entry that an enabled hop can lead to, whether on success or on failure.
 func (r *run) runEntries() {
@@ -29,9 +32,9 @@ func (r *run) runEntries() {
 
 func (r *run) runEntry(entry *element) {
 	switch kind := entry.get("type"); kind {
-	case "TRANS":
+	case "TRANS", "PIPELINE", "Repeat":
 		r.runCalls(entry, ".ktr")
-	case "JOB":
+	case "JOB", "WORKFLOW":
 		r.runCalls(entry, ".kjb")
 	case "SQL":
 		r.runSQL(entry)
@@ -43,9 +46,24 @@ func (r *run) runEntry(entry *element) {
 		r.setByScript(entry.get("script"), nil, "CURRENT_JOB")
 	case "MYSQL_BULK_LOAD", "MSSQL_BULK_LOAD", "MYSQL_BULK_FILE":
 		r.runBulkCopy(entry, kind == "MYSQL_BULK_FILE")
+	case "TRUNCATE_TABLES":
+		r.runOnTables(entry, "TRUNCATE TABLE ", entry.all("fields/field"), "schemaname", "name")
+	case "EVAL_TABLE_CONTENT", "WAIT_FOR_SQL":
+		if entry.is("is_custom_sql") {
+			r.runSQL(entry)
+		} else {
+			r.runOnTables(entry, "SELECT count(*) FROM ", entry.all(""), "schemaname", "tablename")
+		}
+		if entry.is("add_rows_result") {
+			r.result = result{}
+		}
+	case "COPY_FILES", "MOVE_FILES", "HadoopCopyFilesPlugin":
+		r.runFileCopy(entry)
+	case "FTP", "FTPS_GET", "SFTP", "FTP_PUT", "FTPS_PUT", "SFTPPUT":
+		r.runFileTransfer(entry, kind)
 	default:
 		if !slices.ContainsFunc(quietEntries, func(prefix string) bool { return strings.HasPrefix(kind, prefix) }) {
-			r.gap(r.origin(entry), graph.GapUnsupported, kind, "the entry %q is of the type %s, which is not traced", entry.get("name"), kind)
+			r.job.Gap(newGap(r.origin(entry), graph.GapUnsupported, kind, "the entry %q is of the type %s, which is not traced", entry.get("name"), kind))
 		}
 	}
 }
@@ -65,7 +83,7 @@ func (r *run) runCalls(entry *element, extension string) {
 			r.result = result{before.flow, []constantRow{row}}
 		}
 		passed, unknown := r.arguments(entry.find("parameters"), row)
-		r.call(entry, extension, passed, entry.get("parameters/pass_all_parameters") != "N").without(unknown).execute()
+		r.call(entry, r.calleeName(entry), extension, passed, entry.get("parameters/pass_all_parameters") != "N").without(unknown).execute()
 	}
 }
 
@@ -101,15 +119,25 @@ func (r *run) without(names []string) *run {
 }
 
 func (r *run) runSQL(entry *element) {
-	script := r.connection(entry).script(r, entry.find("sql"))
+	name := ""
 	if entry.is("sqlfromfile") {
-		file, ok := r.open(entry, entry.get("sqlfilename"))
-		if !ok {
-			return
-		}
-		script.Origin, script.Text = resolve.Origin{File: file.Path, Line: 1}, r.vars.expand(file.Text)
+		name = cmp.Or(entry.get("sqlfilename"), "${sqlfilename}")
 	}
-	r.job.Add(script)
+	if script := r.sqlOf(entry, r.connection(entry), name); script.Text != "" {
+		r.job.Add(script)
+	}
+}
+
+// runOnTables traces a statement about each table that an entry lists.
+func (r *run) runOnTables(entry *element, verb string, list iter.Seq[*element], schemaPath, tablePath string) {
+	for each := range list {
+		if name := r.vars.expand(each.get(tablePath)); name != "" {
+			on := r.connection(entry)
+			script := r.sqlOf(entry, on, "")
+			script.Origin, script.Text = r.origin(entry), verb+on.table(r.vars.expand(each.get(schemaPath)), name).Name
+			r.job.Add(script)
+		}
+	}
 }
 
 func (r *run) runShell(entry *element) {
@@ -120,12 +148,15 @@ func (r *run) runShell(entry *element) {
 	for i := 0; entry.find("argument"+strconv.Itoa(i)) != nil; i++ {
 		call.Args = append(call.Args, r.vars.expand(entry.get("argument"+strconv.Itoa(i))))
 	}
+	for _, argument := range entry.texts("arguments/argument", "argument") {
+		call.Args = append(call.Args, r.vars.expand(argument))
+	}
 	file := parsers.File{Path: r.file, Line: entry.line}
 	if script := entry.find("script"); entry.is("insertScript") && script != nil {
 		// The shell fills in the rest, so that the quotes in a value are not taken for its own.
 		file.Line, file.Text = script.line, r.dottedVariables().expand(script.text())
 	} else {
-		file.Text = "'" + strings.ReplaceAll(cleanPath(r.vars.expand(entry.get("filename"))), "'", `'\''`) + `' "$@"`
+		file.Text = schedule.Quote(cleanPath(r.vars.expand(entry.get("filename")))) + ` "$@"`
 	}
 	r.job.Run("shell", file, call)
 }
@@ -152,34 +183,4 @@ func (r *run) setVariables(entry *element) {
 	for field := range entry.all("fields/field") {
 		r.assign(field.get("variable_type"), r.vars.expand(field.get("variable_name")), r.vars.expand(field.get("variable_value")))
 	}
-}
-
-// A bulkCopy moves a whole file into a table, or a table into a file.
-type bulkCopy struct {
-	from    resolve.Dataset
-	columns []string // of from; empty for all
-	write   resolve.Write
-}
-
-func (r *run) runBulkCopy(entry *element, toFile bool) {
-	table := r.connection(entry).table(r.vars.expand(entry.get("schemaname")), r.vars.expand(entry.get("tablename")))
-	file := fileDataset(r.vars.expand(entry.get("filename")))
-	unit := bulkCopy{from: file, write: resolve.Write{Origin: r.origin(entry), Kind: stepKind, Text: "-- Kettle: " + entry.get("name"), To: table}}
-	if toFile {
-		unit.from, unit.write.To = table, file
-		unit.columns = strings.FieldsFunc(entry.get("listcolumn"), func(c rune) bool { return strings.ContainsRune(", `", c) })
-	}
-	r.job.Add(unit)
-}
-
-func (c bulkCopy) Trace(s *resolve.Session) {
-	whole := s.Read(c.from)
-	c.write.From = whole
-	if len(c.columns) > 0 {
-		c.write.From = resolve.Stream{Reads: whole.Reads}
-		for _, name := range c.columns {
-			c.write.From.Fields = append(c.write.From.Fields, columnOf(s.Name(c.from), name))
-		}
-	}
-	s.Write(c.write)
 }

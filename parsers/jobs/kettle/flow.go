@@ -1,8 +1,11 @@
 package kettle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // A flow is a transformation with its variables settled. It is a resolve.Unit.
@@ -19,6 +22,9 @@ type step struct {
 	name, kind string
 	inputs     []*step
 	database   database
+	sql        resolve.Script
+	schema     []string      // the fields of its files, where a definition elsewhere lists them
+	injected   bool          // a caller gives it other settings as it runs
 	callee     *flow         // the transformation that it runs
 	values     []constantRow // its rows, if the files state them
 }
@@ -32,17 +38,21 @@ func (r *run) compile() (*flow, []constantRow) {
 	steps := map[*element]*step{}
 	var results []constantRow
 	for _, e := range hops.order(starts) {
-		s := &step{element: e, name: e.get("name"), kind: kindOf(e.get("type"))}
+		s := &step{element: e, name: e.get("name"), kind: kindOf(e.get("type")), injected: slices.Contains(r.injected, e.get("name"))}
 		for _, previous := range hops.previous[e] {
 			if input := steps[previous]; input != nil {
 				s.inputs = append(s.inputs, input)
 			}
 		}
 		steps[e], f.steps = s, append(f.steps, s)
+		if s.injected {
+			continue
+		}
 		if stepTypes()[s.kind].connects {
 			s.database = r.connection(e)
+			s.sql = r.sqlOf(e, s.database, e.get("sql_from_file"))
 		}
-		s.values = r.valuesOf(s)
+		s.values, s.schema = r.valuesOf(s), r.schemaOf(e)
 		r.runStep(s)
 		if s.kind == "RowsToResult" {
 			results = append(results, s.values...)
@@ -78,6 +88,13 @@ func (r *run) runStep(s *step) {
 		s.callee = r.callFrom(s, s.find("mappings/parameters"), nil, ".ktr").compileCallee()
 	case "KafkaConsumerInput", "SingleThreader":
 		s.callee = r.callFrom(s, s.find("parameters"), nil, ".ktr").compileCallee()
+	case "MongoDbInput", "MongoDbOutput":
+		s.database = r.mongoDatabase(s.element)
+	case "MetaInject":
+		if template := r.callFrom(s, nil, nil, ".ktr"); template != nil {
+			template.injected = s.texts("mappings/mapping/target_step_name")
+			s.callee = template.compileCallee()
+		}
 	case "TransExecutor", "JobExecutor":
 		r.runExecutor(s)
 	}
@@ -85,7 +102,11 @@ func (r *run) runStep(s *step) {
 
 func (r *run) callFrom(s *step, parameters *element, row constantRow, extension string) *run {
 	passed, unknown := r.arguments(parameters, row)
-	return r.call(s.element, extension, passed, parameters.get("inherit_all_vars") != "N").without(unknown)
+	name := r.calleeName(s.element)
+	if field := s.get("filenameField"); s.is("filenameInField") {
+		name = cmp.Or(row[strings.ToLower(field)], variableFor(field))
+	}
+	return r.call(s.element, name, extension, passed, parameters.get("inherit_all_vars") != "N").without(unknown)
 }
 
 func (r *run) compileCallee() *flow {

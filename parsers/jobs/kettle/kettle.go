@@ -1,4 +1,5 @@
-// Package kettle reads the jobs (.kjb) and transformations (.ktr) of Kettle, or Pentaho Data Integration.
+// Package kettle reads the jobs (.kjb) and transformations (.ktr) of Kettle, or Pentaho Data Integration, and the
+// workflows (.hwf) and pipelines (.hpl) of its fork, Apache Hop.
 //
 // Reading runs through a job's entries and settles its variables. Each transformation becomes a flow, whose fields are
 // followed later, when the shapes of the tables are known.
@@ -8,9 +9,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -22,12 +27,14 @@ const (
 	maxCalls     = 10_000 // of jobs and transformations, by one job
 )
 
-// Format reads .kjb and .ktr files.
+// Format reads the files of both.
 var Format = parsers.Format{Name: "kettle", Claims: claims, Read: read}
 
-func claims(file parsers.File) bool {
-	extension := strings.ToLower(path.Ext(file.Path))
-	return extension == ".ktr" || extension == ".kjb"
+func claims(file parsers.File) bool { return isJobFile(file.Path) }
+
+func isJobFile(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".ktr" || extension == ".kjb" || isHopFile(name)
 }
 
 // A reader gathers one job.
@@ -35,6 +42,7 @@ type reader struct {
 	job       parsers.Builder
 	given     variables // from the command line or a parameter row
 	documents map[string]*element
+	project   *project // of Hop
 	calls     int
 	stopped   bool   // by a limit
 	result    result // the rows that the last transformation left for the next
@@ -54,6 +62,8 @@ type run struct {
 	root   *element
 	vars   variables
 	depth  int
+	// injected names the steps whose settings the caller replaces.
+	injected []string
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
@@ -61,8 +71,11 @@ func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 	for name, value := range call.Vars {
 		r.given.set(name, value)
 	}
-	outside := &run{reader: r, file: file.Path, vars: variables{}}
-	if settings, ok := job.Open(".kettle/kettle.properties", file.Path); ok {
+	outside := &run{reader: r, file: file.Path, vars: variables{"java.io.tmpdir": "/tmp"}}
+	if isHopFile(file.Path) {
+		r.project = projectOf(job, file.Path)
+		maps.Copy(outside.vars, r.project.vars)
+	} else if settings, ok := job.Open(".kettle/kettle.properties", file.Path); ok {
 		maps.Copy(outside.vars, outside.properties(settings))
 	}
 	maps.Copy(outside.vars, r.given)
@@ -97,13 +110,18 @@ func (r *run) enter(file parsers.File, passed variables, inherit bool) *run {
 	return callee
 }
 
-// call prepares a call of the job or transformation that an entry or a step names, or gives nil.
-func (r *run) call(from *element, extension string, passed variables, inherit bool) *run {
-	name := from.get("filename", "transformationPath")
+// calleeName gives the path or the repository's name of what an entry or a step runs.
+func (r *run) calleeName(from *element) string {
+	name := from.get("filename", "transformationPath", "pipelinePath")
 	if stored := from.get("transname", "jobname", "trans_name", "job_name"); stored != "" && (name == "" || from.get("specification_method") == "rep_name") {
 		name = from.get("directory", "directory_path") + "/" + stored
 	}
-	if name = r.vars.expand(name); !claims(parsers.File{Path: name}) && !strings.HasSuffix(name, "}") {
+	return name
+}
+
+// call prepares a call of a job or transformation, or gives nil.
+func (r *run) call(from *element, name, extension string, passed variables, inherit bool) *run {
+	if name = r.vars.expand(name); !isJobFile(name) && !strings.HasSuffix(name, "}") && r.project == nil {
 		name += extension
 	}
 	file, ok := r.open(from, name)
@@ -155,7 +173,7 @@ func (r *run) open(from *element, name string) (parsers.File, bool) {
 	if ok {
 		return file, true
 	}
-	if variable, unknown := firstVariable(path.Base(name)); unknown {
+	if _, variable, _, unknown := placeholders.Cut(path.Base(name)); unknown {
 		r.gap(r.origin(from), graph.GapUnknownVariable, variable, "%q needs the file %s, but ${%s} has no value", from.get("name"), name, variable)
 	} else {
 		r.gap(r.origin(from), graph.GapMissingFile, name, "%q needs the file %s, which was not found", from.get("name"), name)
@@ -178,11 +196,35 @@ func (r *reader) document(file parsers.File) *element {
 		var err *xmlError
 		if root, err = parseXML(file.Text); err != nil {
 			r.gap(resolve.Origin{File: file.Path, Line: err.line}, graph.GapUnreadable, "", "the XML is broken: %s", err.message)
+		} else if root.tag == "pipeline" || root.tag == "workflow" {
+			root.useKettleTags()
 		}
 		r.documents[file.Path] = root
 	}
 	return root
 }
+
+// dynamicSetting matches the settings by which a step takes SQL, a command or a table's name from its rows.
+var dynamicSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:sql|table|query|cypher|command|process)\w*field`)
+})
+
+// mentionsOf gives the names in the settings of a step or entry, or nil if these do not hold all that it may touch.
+func (r *run) mentionsOf(e *element) graph.Mentions {
+	text, dynamic := []string{"select *;"}, false
+	e.leaves(func(leaf *element) {
+		if value := leaf.get(""); value != "" && value != "N" && !secret.IsKey(leaf.tag) {
+			text = append(text, r.vars.expand(value))
+			dynamic = dynamic || dynamicSetting().MatchString(leaf.tag) || slices.Contains(programExtensions, strings.ToLower(path.Ext(value)))
+		}
+	})
+	if dynamic {
+		return nil
+	}
+	return graph.MentionsOf(strings.Join(text, ";\n"))
+}
+
+var programExtensions = strings.Fields(".ktr .kjb .hpl .hwf .sql .sh .py .jar .pig .js .groovy .r")
 
 func (r *run) origin(e *element) resolve.Origin {
 	return resolve.Origin{File: r.file, Line: e.line, Flat: true}

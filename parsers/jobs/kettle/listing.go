@@ -24,6 +24,9 @@ func (r *run) fileSpecs(s *step) []fileSpec {
 			specs[last].exclude = text
 		}
 	}
+	for file := range s.all("files/file") {
+		specs = append(specs, fileSpec{r.vars.expand(file.get("name")), r.vars.expand(file.get("filemask")), r.vars.expand(file.get("exclude_filemask"))})
+	}
 	return specs
 }
 
@@ -52,7 +55,7 @@ func (r *run) listedJobFiles(s *step) []constantRow {
 		}
 		for _, name := range names {
 			extension := strings.ToLower(path.Ext(name))
-			if (extension == ".ktr" || extension == ".kjb" || extension == ".sql") && (spec.mask == "" || included(name) != nil) && excluded(name) == nil {
+			if (isJobFile(name) || extension == ".sql") && (spec.mask == "" || included(name) != nil) && excluded(name) == nil {
 				full := folder + "/" + name
 				rows = append(rows, constantRow{"filename": full, "short_filename": name, "path": folder, "extension": extension[1:], "uri": full})
 			}

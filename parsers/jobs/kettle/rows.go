@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 const maxExpressionBytes = 2000
 
 // rows is what travels along a hop. Its slices are shared between steps, so none is changed in place.
 type rows struct {
-	resolve.Stream
+	Fields  []rowField
+	Open    []feeder // whatever has other columns, of unknown names, that are fields too
+	Rows    []feeder // the columns that filter, join, group or sort it
+	Reads   []string
 	united  bool      // each of Open has every unlisted field, as after a union; else only one of them does
 	queries []string  // the SQL behind it
 	steps   []string  // the names of the steps behind it
@@ -29,58 +31,52 @@ type lookup struct {
 // Counting all would make each dimension in a chain of lookups feed every later one.
 func (r rows) withUsedLookups() rows {
 	for _, l := range slices.Backward(r.lookups) {
-		fromIt := func(source resolve.Source) bool { return source.Table == l.table }
-		if slices.ContainsFunc(r.Rows, fromIt) || slices.ContainsFunc(r.Fields, func(f resolve.Field) bool { return slices.ContainsFunc(f.Sources, fromIt) }) {
+		fromIt := func(source feeder) bool { return source.Table == l.table }
+		if slices.ContainsFunc(r.Rows, fromIt) || slices.ContainsFunc(r.Fields, func(f rowField) bool { return slices.ContainsFunc(f.Sources, fromIt) }) {
 			r.dependOn(l.join)
 		}
 	}
 	return r
 }
 
-// lostPrefix starts the name of a table that stands for what a step hides. It travels like a real one, so a write can
-// tell which step cost it a column.
-const lostPrefix = "\x00"
-
-func isLost(table string) bool { return strings.HasPrefix(table, lostPrefix) }
-
 func (r rows) isEmpty() bool { return len(r.Fields) == 0 && len(r.Open) == 0 }
 
 func (r rows) index(name string) int {
 	name = strings.ToLower(name)
-	return slices.IndexFunc(r.Fields, func(f resolve.Field) bool { return f.Name == name })
+	return slices.IndexFunc(r.Fields, func(f rowField) bool { return f.Name == name })
 }
 
 // sources gives what a field is made of, and false if there is no such field or its table cannot be told.
-func (r rows) sources(name string) ([]resolve.Source, bool) {
+func (r rows) sources(name string) ([]feeder, bool) {
 	if i := r.index(name); i >= 0 {
 		return r.Fields[i].Sources, true
 	}
 	owners := r.Open
-	if lost := slices.IndexFunc(owners, isLost); lost >= 0 && !r.united {
+	if lost := slices.IndexFunc(owners, feeder.isLost); lost >= 0 && !r.united {
 		owners = owners[lost : lost+1]
 	}
 	if len(owners) > 1 && !r.united {
 		return nil, false
 	}
-	var sources []resolve.Source
+	var sources []feeder
 	for _, table := range owners {
-		sources = append(sources, columnOf(table, name).Sources...)
+		sources = append(sources, table.column(name))
 	}
 	return sources, len(sources) > 0
 }
 
 // add appends a field. Kettle numbers the second of one name: id, id_1.
-func (r *rows) add(name string, sources []resolve.Source) {
+func (r *rows) add(name string, sources []feeder) {
 	name = strings.ToLower(name)
 	unique := name
 	for n := 1; name != "" && r.index(unique) >= 0; n++ {
 		unique = name + "_" + strconv.Itoa(n)
 	}
-	r.Fields = append(slices.Clip(r.Fields), resolve.Field{Name: unique, Sources: sources})
+	r.Fields = append(slices.Clip(r.Fields), rowField{Name: unique, Sources: sources})
 }
 
 // set replaces a field, or adds it.
-func (r *rows) set(name string, sources []resolve.Source) {
+func (r *rows) set(name string, sources []feeder) {
 	if i := r.index(name); i >= 0 {
 		r.Fields = slices.Clone(r.Fields)
 		r.Fields[i].Sources = sources
@@ -98,10 +94,11 @@ func (r *rows) remove(names ...string) {
 }
 
 // shape records columns that filter, join, group or sort the rows.
-func (r *rows) shape(kind graph.Kind, sources []resolve.Source) {
-	shaping := make([]resolve.Source, len(sources))
+func (r *rows) shape(kind graph.Kind, sources []feeder) {
+	shaping := make([]feeder, len(sources))
 	for i, source := range sources {
-		shaping[i] = resolve.Source{Table: source.Table, Column: source.Column, Kind: kind}
+		shaping[i] = source
+		shaping[i].Kind, shaping[i].Expression = kind, ""
 	}
 	r.Rows = union(r.Rows, shaping)
 }
@@ -124,7 +121,9 @@ func (r *rows) widen(other rows) {
 }
 
 // unite gives the rows of several hops into one step. Kettle lays them over each other by position.
-func unite(all ...rows) rows {
+func unite(all ...rows) rows { return overlay(all, false) }
+
+func overlay(all []rows, byName bool) rows {
 	var united rows
 	for _, next := range all {
 		switch {
@@ -134,7 +133,7 @@ func unite(all ...rows) rows {
 			united = next
 			continue
 		}
-		byPosition := len(united.Open)+len(next.Open) == 0 && len(united.Fields) == len(next.Fields)
+		byPosition := !byName && len(united.Open)+len(next.Open) == 0 && len(united.Fields) == len(next.Fields)
 		fields := slices.Clone(united.Fields)
 		for i, field := range fields {
 			more, _ := next.sources(field.Name)
@@ -145,7 +144,7 @@ func unite(all ...rows) rows {
 		}
 		for _, field := range next.Fields {
 			if earlier, _ := united.sources(field.Name); !byPosition && united.index(field.Name) < 0 {
-				fields = append(fields, resolve.Field{Name: field.Name, Sources: mergeSources(earlier, field.Sources)})
+				fields = append(fields, rowField{Name: field.Name, Sources: mergeSources(earlier, field.Sources)})
 			}
 		}
 		united.united = (united.united || len(united.Open) <= 1) && (next.united || len(next.Open) <= 1)
@@ -166,11 +165,12 @@ func union[T comparable](a, b []T) []T {
 }
 
 // mergeSources keeps one source for each column and kind, so that their number cannot double with each step.
-func mergeSources(a, b []resolve.Source) []resolve.Source {
+func mergeSources(a, b []feeder) []feeder {
 	a = slices.Clip(a)
 	for _, source := range b {
-		if !slices.ContainsFunc(a, func(s resolve.Source) bool {
-			return s.Table == source.Table && s.Column == source.Column && s.Kind == source.Kind
+		if !slices.ContainsFunc(a, func(s feeder) bool {
+			s.Expression = source.Expression
+			return s == source
 		}) {
 			a = append(a, source)
 		}
@@ -179,7 +179,7 @@ func mergeSources(a, b []resolve.Source) []resolve.Source {
 }
 
 // through gives sources as they are after one more step. Its expression follows those of the steps before.
-func through(sources []resolve.Source, kind graph.Kind, expression string) []resolve.Source {
+func through(sources []feeder, kind graph.Kind, expression string) []feeder {
 	after := slices.Clone(sources)
 	for i, source := range after {
 		after[i].Kind = stronger(source.Kind, kind)

@@ -1,6 +1,7 @@
 package kettle
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -28,6 +29,7 @@ var (
 // kindOf takes a plug-in that is named after a database step, such as CachingDBLookup, for that step. Such plug-ins
 // extend it, and save the same settings.
 func kindOf(name string) string {
+	name = cmp.Or(hopTypes[name], name)
 	if _, known := stepTypes()[name]; !known {
 		for _, kind := range []string{"CombinationLookup", "DimensionLookup", "DBLookup", "InsertUpdate", "TableInput", "TableOutput"} {
 			if strings.HasSuffix(name, kind) {
@@ -53,6 +55,7 @@ func listStepTypes() map[string]stepType {
 		"DBProc":     callProcedure,
 	})
 	enter(stepType{connects: true}, map[string]func(v *visit){
+		"MsSqlServerBulkLoader RedshiftBulkLoader SnowflakeBulkLoader CrateDBBulkLoader": tableOutput,
 		"TableOutput VerticaBulkLoader":             tableOutput,
 		"InsertUpdate Update SynchronizeAfterMerge": update,
 		"Delete": update,
@@ -65,6 +68,8 @@ func listStepTypes() map[string]stepType {
 	enter(stepType{source: true}, map[string]func(v *visit){
 		"TextFileInput OldTextFileInput HadoopFileInputPlugin CsvInput FixedInput ExcelInput": fileInput,
 		"JsonInput getXMLData YamlInput LoadFileInput PropertyInput S3CSVINPUT":               fileInput,
+		"BeamInput SparkFileInput CubeInput XBaseInput ParallelGzipCsvInput":                  fileInput,
+		"MetaInject":                     inject,
 		"XMLInputStream":                 xmlStream,
 		"GetFileNames GetSubFolders":     fileNames,
 		"RowsFromResult FilesFromResult": resultRows,
@@ -72,22 +77,25 @@ func listStepTypes() map[string]stepType {
 		"Mapping SimpleMapping":          mapping,
 		"KafkaConsumerInput":             kafkaInput,
 		"MongoDbInput":                   mongoInput,
-		"RowGenerator DataGrid SystemInfo GetVariable RandomValue": constants("fields/field/name", "row_time_field", "last_time_field"),
+		"RowGenerator DataGrid SystemInfo GetVariable RandomValue Fake": constants("fields/field/name", "row_time_field", "last_time_field"),
 	})
 	enter(stepType{}, map[string]func(v *visit){
 		"TextFileOutput TextFileOutputLegacy HadoopFileOutputPlugin S3FileOutputPlugin": fileOutput,
 		"ExcelOutput TypeExitExcelWriterStep XMLOutput JsonOutput":                      fileOutput,
-		"KafkaProducerOutput":          kafkaOutput,
-		"TransExecutor SingleThreader": executor,
+		"ParquetFileOutput BeamOutput SparkFileOutput CubeOutput EnhancedJsonOutput":    fileOutput,
+		"ParquetFileInput":                         parquetInput,
+		"MongoDbOutput":                            mongoOutput,
+		"KafkaProducerOutput":                      kafkaOutput,
+		"TransExecutor JobExecutor SingleThreader": executor,
 
 		"Dummy WriteToLog Abort Delay BlockingStep BlockUntilStepsFinish Append PrioritizeStreams Mail SetVariable": func(*visit) {},
-		"RowsToResult FilesToResult MappingOutput JobExecutor DetectEmptyStream ProcessFiles ReservoirSampling":     func(*visit) {},
+		"RowsToResult FilesToResult MappingOutput BeamWindow DetectEmptyStream ProcessFiles ReservoirSampling":      func(*visit) {},
 
 		"SelectValues":               selectValues,
 		"FilterRows":                 shapeBy(graph.Filter, conditionFields),
 		"JavaFilter":                 shapeBy(graph.Filter, func(v *visit) []string { return v.fieldsIn(v.get("condition")) }),
 		"SwitchCase":                 shapeBy(graph.Filter, namesAt("fieldname")),
-		"Validator":                  shapeBy(graph.Filter, namesAt("validator_field/name")),
+		"Validator":                  validate,
 		"SortRows SortedMerge":       shapeBy(graph.Sort, namesAt("fields/field/name")),
 		"Unique UniqueRowsByHashSet": both(shapeBy(graph.GroupBy, namesAt("fields/field/name")), constants("count_field")),
 
@@ -109,6 +117,9 @@ func listStepTypes() map[string]stepType {
 		"FieldsChangeSequence": formula{to: "resultfieldName", from: "fields/field/name", kind: graph.Window}.trace,
 		"SplitFieldToRows3":    both(formula{to: "newfield", from: "splitfield"}.trace, constants("rownum_field")),
 		"IfNull":               ifNull,
+		"Coalesce":             coalesce,
+		"Flattener Flatterner": flatten,
+		"StepMetastructure":    describe,
 		"ConcatFields":         concatFields,
 		"FieldSplitter":        splitField,
 		"RegexEval":            regexEval,
@@ -118,6 +129,8 @@ func listStepTypes() map[string]stepType {
 		"UserDefinedJavaClass": javaClass,
 
 		"StreamLookup":          streamLookup,
+		"FuzzyMatch":            fuzzyMatch,
+		"StreamSchema":          mergeByName,
 		"MergeJoin":             mergeJoin,
 		"MultiwayMergeJoin":     multiwayJoin,
 		"JoinRows":              joinRows,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // resultRows reads what the transformation before it in the job left, or what an executor step hands in.
@@ -23,11 +24,11 @@ func resultRows(v *visit) {
 	case len(v.values) > 0 && v.values[0] != nil && v.isEmpty():
 		v.setEach(names, nil)
 	case v.isEmpty():
-		v.Open = []string{v.lose(newGap(v.origin(), graph.GapUnsupported, "", "the step %q takes its rows from a caller that was not found", v.name), false)}
+		v.Open = []feeder{v.lose(v.notTraced("", "takes its rows from a caller that was not found"), false)}
 	case v.kind == "FilesFromResult":
 		files := slices.DeleteFunc(slices.Clone(v.Reads), func(name string) bool { return graph.KindOf(name) != graph.Folder })
 		v.Fields, v.Open = nil, nil
-		v.readFiles(files, strings.Fields("type filename path parentorigin origin comment timestamp"))
+		v.listFiles(wholes(files), strings.Fields("type filename path parentorigin origin comment timestamp"))
 	case len(v.Open) == 0 && len(names) == len(v.Fields):
 		v.rename(v.fieldNames(), names, false)
 	}
@@ -47,7 +48,7 @@ func (v *visit) rename(from, to []string, onlyIfThere bool) {
 	v.Fields = slices.Clone(v.Fields)
 	for i := range min(len(from), len(to)) {
 		if at := before.index(from[i]); at >= 0 {
-			v.Fields[at].Name = columnOf("", to[i]).Name
+			v.Fields[at].Name = resolve.ColumnName(to[i])
 		} else if !onlyIfThere {
 			v.set(to[i], v.in(before, from[i]))
 		}
@@ -114,6 +115,10 @@ func mapping(v *visit) {
 func executor(v *visit) {
 	entered := v.rows
 	v.runCallee(v.get("retrieve_step"))
+	if v.callee == nil { // its result rows are not the ones that it is given
+		gap := v.notTraced(v.kind, "passes on the result of a run whose rows are not followed")
+		v.Fields, v.Open = nil, []feeder{v.lose(gap, false)}
+	}
 	if v.kind == "SingleThreader" {
 		return
 	}
@@ -129,6 +134,16 @@ func executor(v *visit) {
 	}
 	v.sendTo(v.get("execution_result_target_step"), figures)
 	v.rows = entered
+}
+
+// inject follows a template, of which the steps that are set as it runs are gaps.
+func inject(v *visit) {
+	if v.callee == nil {
+		v.hide(newGap(v.origin(), graph.GapUnsupported, v.kind, "the step %q injects settings into a transformation that could not be read", v.name), true)
+		return
+	}
+	v.rows = v.input(v.get("stream_source_step"))
+	v.runCallee(v.get("source_step"))
 }
 
 // runCallee replaces the step's rows with those of the named step of the flow that it runs, or with its result rows.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 func namesAt(paths ...string) func(v *visit) []string {
@@ -43,7 +42,7 @@ func literals(v *visit) {
 	}
 }
 
-func (r *rows) setEach(names []string, sources []resolve.Source) {
+func (r *rows) setEach(names []string, sources []feeder) {
 	for _, name := range names {
 		r.set(name, sources)
 	}
@@ -83,7 +82,7 @@ func selectValues(v *visit) {
 			v.add(field.get("rename", "name"), v.in(before, field.get("name")))
 		}
 		if before.remove(v.texts("fields/field/name")...); v.is("fields/select_unspecified") {
-			before.Fields = slices.SortedFunc(slices.Values(before.Fields), func(a, b resolve.Field) int { return strings.Compare(a.Name, b.Name) })
+			before.Fields = slices.SortedFunc(slices.Values(before.Fields), func(a, b rowField) int { return strings.Compare(a.Name, b.Name) })
 			v.widen(before)
 		} else {
 			v.Open = nil
@@ -105,6 +104,48 @@ func ifNull(v *visit) {
 	}
 }
 
+func coalesce(v *visit) {
+	for field := range v.all("fields/field") {
+		from := strings.Split(field.get("input"), ",")
+		for i := range from {
+			from[i] = strings.TrimSpace(from[i])
+		}
+		v.compute(field.get("name"), "coalesce", from...)
+	}
+}
+
+// flatten lays the values of one field, from several rows, side by side.
+func flatten(v *visit) {
+	name := v.get("field_name")
+	values := v.of(name)
+	v.remove(name)
+	v.setEach(v.texts("fields/field/name"), values)
+}
+
+// validate drops the rows whose fields break a rule, or are not among the values that another step gives.
+func validate(v *visit) {
+	var lists []string
+	for rule := range v.all("validator_field") {
+		if rule.is("is_sourcing_values") {
+			lists = append(lists, rule.get("sourcing_step"))
+		}
+	}
+	v.takeAside(lists...)
+	for rule := range v.all("validator_field") {
+		if rule.is("is_sourcing_values") {
+			v.shape(graph.Filter, v.in(v.input(rule.get("sourcing_step")), rule.get("sourcing_field")))
+		}
+	}
+	shapeBy(graph.Filter, namesAt("validator_field/name"))(v)
+}
+
+// describe gives a row about each field, and none of their values.
+func describe(v *visit) {
+	v.Fields, v.Open = nil, nil
+	v.setEach(strings.Fields("position fieldname comments type length precision origin"), nil)
+	constants("rowcountField")(v)
+}
+
 func concatFields(v *visit) {
 	parts := v.texts("fields/field/name")
 	if len(parts) == 0 {
@@ -120,7 +161,9 @@ func concatFields(v *visit) {
 func splitField(v *visit) {
 	whole := v.get("splitfield")
 	parts := through(v.of(whole), graph.Transformation, "split("+whole+")")
-	v.remove(whole)
+	if !v.is("keep_split_field") {
+		v.remove(whole)
+	}
 	v.setEach(v.texts("fields/field/name"), parts)
 }
 
@@ -154,8 +197,8 @@ func calculator(v *visit) {
 
 // formulas serves spreadsheet formulas, which name a field as [field], and Java expressions.
 func formulas(v *visit) {
-	for each := range v.all("formula") {
-		text := each.get("formula_string")
+	for _, each := range slices.AppendSeq(slices.Collect(v.all("formula")), v.all("formulas/formula")) {
+		text := each.get("formula_string", "formula")
 		var from []string
 		if v.kind == "Janino" {
 			from = v.fieldsIn(text)

@@ -3,7 +3,6 @@ package kettle
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -15,11 +14,11 @@ var fileFacts = strings.Fields(`include_field filename_field rownum_field filefi
 	shortFileFieldName pathFieldName hiddenFieldName lastModificationTimeFieldName uriNameFieldName rootUriNameFieldName
 	extensionFieldName sizeFieldName error_count_field error_fields_field error_text_field`)
 
-// files gives the datasets that the step's own settings name.
-func (v *visit) files() []string {
+// files gives the datasets that the step's own settings name. That they name none is a gap.
+func (v *visit) files() []feeder {
 	var names []string
 	add := func(d resolve.Dataset) { names = union(names, v.session.Read(d).Reads) }
-	if name := v.setting("filename"); name != "" {
+	if name := v.setting("filename", "input_location", "file_path", "file_dbf"); name != "" {
 		add(fileDataset(name))
 	}
 	for _, spec := range v.flow.run.fileSpecs(v.step) {
@@ -27,41 +26,57 @@ func (v *visit) files() []string {
 			add(fileOf(spec.name, spec.mask))
 		}
 	}
-	return names
+	if len(names) == 0 {
+		return []feeder{v.lose(v.notTraced("", "names no file"), true)}
+	}
+	return wholes(names)
 }
 
 // filesNamedBy gives the datasets whose names a field holds: those that a step before it listed.
-func (v *visit) filesNamedBy(field string) []string {
-	var names []string
+func (v *visit) filesNamedBy(field string) (files []feeder) {
 	for _, source := range v.of(field) {
-		if isLost(source.Table) || graph.KindOf(source.Table) == graph.Folder {
-			names = union(names, []string{source.Table})
+		if source.isLost() || graph.KindOf(source.Table) == graph.Folder && v.listings[source.Table] {
+			file := whole(source.Table)
+			file.loss = source.loss
+			files = union(files, []feeder{file})
 		}
 	}
-	if value, known := onlyValue(valuesInto(v.step), field); known {
-		names = v.session.Read(fileDataset(value)).Reads
+	if names := valuesIn(valuesInto(v.step), field); names != nil {
+		files = nil
+		for _, name := range names {
+			files = union(files, wholes(v.session.Read(fileDataset(v.expand(name))).Reads))
+		}
 	}
-	if len(names) == 0 {
-		names = []string{v.lose(newGap(v.origin(), graph.GapUnsupported, "", "the step %q reads the files that the field %s names when it runs", v.name, field), false)}
+	if len(files) == 0 {
+		files = []feeder{v.lose(newGap(v.origin(), graph.GapUnsupported, "", "the step %q reads the files that the field %s names when it runs", v.name, field), true)}
 	}
-	return names
+	return files
 }
 
-// readFiles adds a field for each of the names, which is that column of each of the files.
-func (v *visit) readFiles(files, names []string) {
-	v.Reads = union(v.Reads, slices.DeleteFunc(slices.Clone(files), isLost))
-	for _, name := range names {
-		var sources []resolve.Source
-		for _, file := range files {
-			sources = append(sources, columnOf(file, name).Sources...)
-		}
-		v.add(name, sources)
+// readFiles adds a field for each of the names, which is that column of each of the files. With no names, the files'
+// columns are not known.
+func (v *visit) readFiles(files []feeder, names []string) {
+	if v.Reads = union(v.Reads, tablesOf(files)); len(names) == 0 {
+		v.Open, v.united = union(v.Open, files), len(v.Open) == 0
 	}
+	for _, name := range names {
+		v.add(name, columnIn(files, name))
+	}
+}
+
+func columnIn(files []feeder, name string) (sources []feeder) {
+	for _, file := range files {
+		sources = append(sources, file.column(name))
+	}
+	return sources
 }
 
 // fileInput reads files that it names, files that a field names, or a document that a field holds.
 func fileInput(v *visit) {
 	names := v.texts("fields/field/name")
+	if v.schema != nil {
+		names = v.schema
+	}
 	field := v.get("XmlField", "valueField", "YamlField", "DynamicFilenameField", "accept_field", "filename_field")
 	switch {
 	case v.is("IsInFields") && !v.is("IsAFile") && v.kind != "LoadFileInput":
@@ -121,55 +136,68 @@ func fileNames(v *visit) {
 		names = strings.Fields("folderName short_folderName path ishidden isreadable iswriteable lastmodifiedtime uri rooturi childrens")
 	}
 	if v.is("filefield") || v.is("foldername_dynamic") {
-		v.readFiles(v.filesNamedBy(v.get("filename_Field", "foldername_field")), names)
+		v.listFiles(v.filesNamedBy(v.get("filename_Field", "foldername_field")), names)
 	} else {
-		v.readFiles(v.files(), names)
+		v.listFiles(v.files(), names)
 	}
 	constants("rownum_field")(v)
 }
 
+// listFiles adds fields about files, by which later steps may open them.
+func (v *visit) listFiles(files []feeder, names []string) {
+	for _, name := range tablesOf(files) {
+		v.listings[name] = true
+	}
+	v.readFiles(files, names)
+}
+
+// parquetInput reads the files that a field names.
+func parquetInput(v *visit) {
+	files := v.filesNamedBy(v.get("filename_field"))
+	if v.find("fields/field") == nil {
+		v.readFiles(files, nil)
+	}
+	v.Reads = union(v.Reads, tablesOf(files))
+	for field := range v.all("fields/field") {
+		v.add(field.get("target_field", "source_field"), columnIn(files, field.get("source_field")))
+	}
+}
+
 func fileOutput(v *visit) {
-	name := v.setting("file/name")
-	if v.is("fileNameInField") || name == "" {
-		name = v.expand(variableFor(cmp.Or(v.get("fileNameField"), "file")))
-	} else if extension := v.setting("file/extention", "file/extension"); extension != "" && path.Ext(name) != "."+extension { //nolint:misspell // as Kettle spells it
-		name += "." + extension
+	if v.is("file/is_command") {
+		v.lose(newGap(v.origin(), graph.GapOpaqueProgram, v.kind, "the step %q hands its rows to a command, which is not traced", v.name), true)
+		return
 	}
 	written := v.pickOrAll("fields/field", "name", "element")
-	if v.kind == "JsonOutput" && v.get("operation_type") != "writetofile" {
+	if v.kind == "ParquetFileOutput" {
+		written = v.pickOrAll("fields/field", "source_field", "target_field")
+	}
+	for key := range v.all("key_fields/key_field") {
+		written.set(key.get("key_field_element", "key_field_name"), v.of(key.get("key_field_name")))
+	}
+	operation := v.get("operation_type")
+	if operation != "" && operation != "writetofile" {
 		formula{to: "outputValue", from: "fields/field/name"}.trace(v)
 	}
-	if v.get("operation_type") != "outputvalue" {
-		v.write(fileDataset(name), written)
+	if operation != "outputvalue" && !v.is("file/servlet_output") {
+		for _, name := range v.outputFiles() {
+			v.write(fileDataset(name), written)
+		}
 	}
 }
 
-func (v *visit) topic(name string) resolve.Dataset {
-	host, _, _ := strings.Cut(v.setting("directBootstrapServers"), ",")
-	return resolve.Dataset{Connection: resolve.Connection{System: "kafka", Host: host}, Name: v.expand(name)}
-}
-
-func kafkaOutput(v *visit) {
-	written := v.rows
-	written.Fields, written.Open = nil, nil
-	written.add("key", v.of(v.get("keyField")))
-	written.add("message", v.of(v.get("messageField")))
-	v.write(v.topic(v.get("topic")), written)
-}
-
-// kafkaInput hands the records of its topics to another transformation, and gives the rows of one step of it.
-func kafkaInput(v *visit) {
-	var topics []string
-	for _, name := range v.texts("topic") {
-		topics = union(topics, v.session.Read(v.topic(name)).Reads)
+func (v *visit) outputFiles() []string {
+	names := []string{v.setting("file/name", "filename", "filename_base", "output_location", "file_path")}
+	if field := v.get("fileNameField", "file/filename_field"); v.is("fileNameInField") || v.is("file/filename_in_field") || names[0] == "" {
+		if names = valuesIn(valuesInto(v.step), field); names == nil {
+			return []string{v.expand(variableFor(cmp.Or(field, "file")))}
+		}
 	}
-	v.readFiles(topics, v.texts("OutputField"))
-	v.runCallee(v.get("SUB_STEP"))
-}
-
-func mongoInput(v *visit) {
-	place := resolve.Connection{System: "mongodb", Database: v.setting("db_name")}
-	v.rows = rows{}
-	v.readFiles(v.session.Read(resolve.Dataset{Connection: place, Name: v.setting("collection")}).Reads,
-		v.texts("mongo_fields/mongo_field/field_name", "json_field_name"))
+	extension := v.setting("file/extention", "file/extension", "extension", "filename_ext") //nolint:misspell // as Kettle spells it
+	for i, name := range names {
+		if names[i] = v.expand(name); extension != "" && path.Ext(names[i]) != "."+extension {
+			names[i] += "." + extension
+		}
+	}
+	return names
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 func streamLookup(v *visit) {
@@ -59,6 +58,37 @@ func mergeRows(v *visit) {
 	v.rows = unite(v.input(v.get("reference")), v.input(v.get("compare")))
 	v.shape(graph.Join, v.of(v.texts("keys/key")...))
 	v.add(v.get("flag_field"), through(v.of(v.texts("keys/key", "values/value")...), graph.Conditional, ""))
+	v.set(v.get("diff-field"), through(v.of(v.texts("values/value")...), graph.Transformation, ""))
+	for field := range v.all("passthrough-fields/passthrough-field") {
+		side := v.get("compare")
+		if field.is("referenceField") {
+			side = v.get("reference")
+		}
+		v.add(field.get("renameTo", "sourceField"), v.in(v.input(side), field.get("sourceField")))
+	}
+}
+
+// fuzzyMatch looks up the value that is nearest to a field's.
+func fuzzyMatch(v *visit) {
+	table := v.input(v.get("from"))
+	v.takeAside(v.get("from"))
+	match := v.in(table, v.get("lookupfield"))
+	both := mergeSources(v.of(v.get("mainstreamfield")), match)
+	v.shape(graph.Join, both)
+	v.set(v.get("outputmatchfield"), match)
+	v.set(v.get("outputvaluefield"), through(both, graph.Transformation, v.get("algorithm")))
+	for value := range v.all("lookup/value") {
+		v.add(value.get("rename", "name"), v.in(table, value.get("name")))
+	}
+}
+
+// mergeByName unites streams whose fields differ.
+func mergeByName(v *visit) {
+	var all []rows
+	for _, input := range v.inputs {
+		all = append(all, v.from(input))
+	}
+	v.rows = overlay(all, true)
 }
 
 // keepGroups leaves only the fields that the rows are grouped by.
@@ -73,7 +103,7 @@ func (v *visit) keepGroups(keys []string) {
 
 func groupBy(v *visit) {
 	before, keys := v.rows, v.texts("group/field/name")
-	var window []resolve.Source
+	var window []feeder
 	if v.is("all_rows") {
 		window = through(v.of(keys...), graph.Window, "")
 	} else {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/internal/script"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 // isField reports whether a name in code reads a field. Where the fields are not all known, it does unless the code
@@ -24,9 +23,13 @@ func (v *visit) mayHave(name string) bool { return v.index(name) >= 0 || len(v.O
 
 // javaScript follows each output of the script back through its assignments to the fields that it reads.
 func javaScript(v *visit) {
-	s := script.Parse(strings.Join(v.texts("jsScripts/jsScript/jsScript_script", "script"), "\n"))
+	code := strings.Join(v.texts("jsScripts/jsScript/jsScript_script", "script"), "\n")
+	if strings.Contains(code, "fireToDB") && strings.Contains(script.WithoutComments(code), "fireToDB(") {
+		v.lose(v.notTraced("fireToDB", "runs SQL from JavaScript, which is not traced"), true)
+	}
+	s := script.Parse(strings.ReplaceAll(code, "pipeline_Status", "trans_Status"))
 	before := *v
-	sourcesOf := func(name string) (sources []resolve.Source) {
+	sourcesOf := func(name string) (sources []feeder) {
 		for _, u := range s.InputsOf(name) {
 			kind := graph.Transformation
 			if u.Condition {
@@ -64,6 +67,7 @@ func javaScript(v *visit) {
 
 // javaClass credits a class's one output to the fields that it reads. With more, which feeds which cannot be told.
 func javaClass(v *visit) {
+	v.takeAside(v.texts("info_steps/info_step/step_name")...)
 	code := script.WithoutComments(strings.Join(v.texts("definitions/definition/class_source"), "\n"))
 	named := func(prefix string) (names []string) {
 		for _, after := range strings.Split(code, prefix+`,"`)[1:] {
@@ -77,6 +81,6 @@ func javaClass(v *visit) {
 		v.compute(outputs[0], v.name, inputs...)
 		return
 	}
-	gap := newGap(v.origin(), graph.GapUnsupported, v.kind, "the step %q computes %s in Java, which is not traced", v.name, strings.Join(outputs, ", "))
-	v.setEach(outputs, []resolve.Source{{Table: v.lose(gap, false)}})
+	gap := v.notTraced(v.kind, "computes %s in Java, which is not traced", strings.Join(outputs, ", "))
+	v.setEach(outputs, []feeder{v.lose(gap, false)})
 }

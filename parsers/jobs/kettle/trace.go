@@ -3,7 +3,6 @@ package kettle
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -17,9 +16,10 @@ var changeKinds = map[string]string{"Update": "kettle_update", "Delete": "kettle
 
 // A trace follows the fields of a flow, and of the flows that it calls.
 type trace struct {
-	session *resolve.Session
-	losses  []loss
-	muted   bool // the flow was traced before, and is wanted only for its result rows
+	session  *resolve.Session
+	losses   []*loss
+	listings map[string]bool // the folders and files whose names a step has listed
+	muted    bool            // the flow was traced before, and is wanted only for its result rows
 }
 
 // A loss is a step that hides where some fields come from.
@@ -48,7 +48,7 @@ type visit struct {
 
 // Trace implements resolve.Unit.
 func (f *flow) Trace(s *resolve.Session) {
-	t := &trace{session: s}
+	t := &trace{session: s, listings: map[string]bool{}}
 	t.follow(f, nil)
 	for _, l := range t.losses {
 		if l.always || len(l.gap.Tables) > 0 {
@@ -61,12 +61,14 @@ func (t *trace) follow(f *flow, entered func(s *step) rows) *pass {
 	p := &pass{trace: t, flow: f, entered: entered, out: map[*step]rows{}, routed: map[hop]rows{}}
 	for _, s := range f.steps {
 		v := &visit{pass: p, step: s}
-		v.rows = v.inputsExcept("")
+		v.rows = v.inputsExcept()
 		v.routeErrors()
 		kind, known := stepTypes()[s.kind]
 		switch {
+		case s.injected:
+			v.hide(newGap(v.origin(), graph.GapUnsupported, "MetaInject", "the step %q gets its settings by metadata injection, as it runs", s.name), true)
 		case !known:
-			v.hide(newGap(v.origin(), graph.GapUnsupported, s.kind, "the step %q is of the type %s, whose columns are not traced", s.name, s.kind), true)
+			v.hide(v.notTraced(s.kind, "is of the type %s, whose columns are not traced", s.kind), true)
 		case kind.source || !v.isEmpty():
 			kind.trace(v)
 		}
@@ -115,14 +117,22 @@ func (v *visit) input(name string) rows {
 	return rows{}
 }
 
-func (v *visit) inputsExcept(name string) rows {
+func (v *visit) inputsExcept(names ...string) rows {
 	var all []rows
 	for _, input := range v.inputs {
-		if input.name != name {
+		if !slices.Contains(names, input.name) {
 			all = append(all, v.from(input))
 		}
 	}
 	return unite(all...)
+}
+
+// takeAside keeps the rows of the hops that only inform the step out of its own.
+func (v *visit) takeAside(names ...string) {
+	v.rows = v.inputsExcept(names...)
+	for _, name := range names {
+		v.dependOn(v.input(name))
+	}
 }
 
 // setting gives a text of the step with its variables filled in.
@@ -133,11 +143,11 @@ func (v *visit) expand(text string) string { return v.flow.run.vars.expand(text)
 func (v *visit) origin() resolve.Origin { return v.flow.run.origin(v.element) }
 
 // of gives what the named fields of the step's own rows are made of.
-func (v *visit) of(names ...string) []resolve.Source { return v.in(v.rows, names...) }
+func (v *visit) of(names ...string) []feeder { return v.in(v.rows, names...) }
 
 // in gives what the named fields are made of. A field that is not there is lost.
-func (v *visit) in(r rows, names ...string) []resolve.Source {
-	var all []resolve.Source
+func (v *visit) in(r rows, names ...string) []feeder {
+	var all []feeder
 	for _, name := range names {
 		if name == "" || r.isEmpty() {
 			continue
@@ -146,19 +156,28 @@ func (v *visit) in(r rows, names ...string) []resolve.Source {
 		if !found {
 			gap := newGap(v.origin(), graph.GapUnknownColumn, strings.ToLower(name), "the step %q uses the field %s, which no step before it gives", v.name, name)
 			if len(r.Open) > 1 {
-				gap = newGap(v.origin(), graph.GapAmbiguousColumn, strings.ToLower(name), "the step %q uses the field %s, which could be of %s", v.name, name, strings.Join(r.Open, " or "))
+				gap = newGap(v.origin(), graph.GapAmbiguousColumn, strings.ToLower(name), "the step %q uses the field %s, which could be of %s", v.name, name, strings.Join(tablesOf(r.Open), " or "))
 			}
-			sources = []resolve.Source{{Table: v.lose(gap, false), Kind: graph.Identity}}
+			sources = []feeder{v.lose(gap, false)}
 		}
 		all = mergeSources(all, sources)
 	}
 	return all
 }
 
-// lose gives the name of a table that stands for what the gap hides.
-func (t *trace) lose(gap graph.Gap, always bool) string {
-	t.losses = append(t.losses, loss{gap, always && !t.muted})
-	return lostPrefix + strconv.Itoa(len(t.losses)-1)
+// lose gives what stands for all that the gap hides.
+func (t *trace) lose(gap graph.Gap, always bool) feeder {
+	lost := whole("")
+	lost.loss = &loss{gap, always && !t.muted}
+	t.losses = append(t.losses, lost.loss)
+	return lost
+}
+
+// notTraced gives a gap about the step, which casts doubt only on what its settings name.
+func (v *visit) notTraced(subject, format string, args ...any) graph.Gap {
+	gap := newGap(v.origin(), graph.GapUnsupported, subject, "the step %q "+format, append([]any{v.name}, args...)...)
+	gap.Mentions = v.flow.run.mentionsOf(v.element)
+	return gap
 }
 
 // hide keeps the tables behind the rows, and the fields that the step's settings do not mention.
@@ -181,14 +200,14 @@ func (v *visit) hide(gap graph.Gap, always bool) {
 		}
 		setting.leaves(func(leaf *element) {
 			if name := leaf.get(""); v.index(name) >= 0 {
-				v.set(name, columnOf(lost, name).Sources)
+				v.set(name, []feeder{lost.column(name)})
 			}
 		})
 	}
-	v.Open, v.united = []string{lost}, false
+	v.Open, v.united = []feeder{lost}, false
 }
 
-func (r rows) listed(name string) []resolve.Source {
+func (r rows) listed(name string) []feeder {
 	if i := r.index(name); i >= 0 {
 		return r.Fields[i].Sources
 	}
@@ -201,21 +220,7 @@ func (v *visit) write(to resolve.Dataset, r rows) {
 		return
 	}
 	r = r.withUsedLookups()
-	target := v.session.Name(to)
-	isReal := func(table string) bool {
-		if index, err := strconv.Atoi(strings.TrimPrefix(table, lostPrefix)); isLost(table) && err == nil {
-			v.losses[index].gap.Tables = union(v.losses[index].gap.Tables, []string{target})
-		}
-		return !isLost(table)
-	}
-	realSources := func(sources []resolve.Source) []resolve.Source {
-		return slices.DeleteFunc(slices.Clone(sources), func(s resolve.Source) bool { return s.Table == formulaTable || !isReal(s.Table) })
-	}
-	stream := resolve.Stream{Rows: realSources(r.Rows), Reads: r.Reads, Formula: formulaOf(r.Rows)}
-	stream.Open = slices.DeleteFunc(slices.Clone(r.Open), func(table string) bool { return !isReal(table) })
-	for _, field := range r.Fields {
-		stream.Fields = append(stream.Fields, resolve.Field{Name: field.Name, Sources: realSources(field.Sources), Formula: formulaOf(field.Sources)})
-	}
+	stream := r.stream(v.session.Name(to))
 	text := "-- Kettle: " + strings.Join(append(slices.Clip(r.steps), v.name), " → ")
 	if len(r.queries) > 0 {
 		text += "\n" + strings.Join(r.queries, ";\n\n")
@@ -231,7 +236,7 @@ func (v *visit) pick(list, fieldPath, columnPath string) rows {
 	picked.Fields, picked.Open = nil, nil
 	for pair := range v.all(list) {
 		field := pair.get(fieldPath, columnPath)
-		column := columnOf("", v.expand(pair.get(columnPath, fieldPath))).Name
+		column := resolve.ColumnName(v.expand(pair.get(columnPath, fieldPath)))
 		picked.set(column, mergeSources(picked.listed(column), v.of(v.expand(field))))
 	}
 	return picked

@@ -2,22 +2,12 @@ package kettle
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/magiconair/properties"
-
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
-)
-
-// Past these limits a variable stays as written, and so is a gap wherever it matters.
-const (
-	maxExpandedBytes = 4 << 20
-	maxExpansions    = 10_000 // in one text
-	maxVariableDepth = 8
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
 )
 
 // variables holds those whose value is known. A password is never among them, so it cannot be filled in anywhere.
@@ -29,84 +19,36 @@ func (v variables) set(name, value string) {
 	}
 }
 
+var placeholders = eval.Placeholders{Percents: true}
+
 // expand fills in ${NAME} and %%NAME%%, also inside values. An unknown variable is left as ${NAME}.
 func (v variables) expand(text string) string {
-	if !strings.Contains(text, "${") && !strings.Contains(text, "%%") {
-		return text
-	}
-	e := expansion{vars: v}
-	e.write(text, nil)
-	return e.out.String()
-}
-
-type expansion struct {
-	vars  variables
-	out   strings.Builder
-	count int
-}
-
-// write leaves a variable that is met within its own value as it is.
-func (e *expansion) write(text string, within []string) {
-	for {
-		before, name, after, found := cutVariable(text)
-		e.out.WriteString(before)
-		if !found {
-			return
-		}
-		value, known := e.vars[name]
-		if known && e.count < maxExpansions && len(within) < maxVariableDepth && !slices.Contains(within, name) && e.out.Len()+len(value) < maxExpandedBytes {
-			e.count++
-			e.write(value, append(within, name))
-		} else {
-			e.out.WriteString("${" + name + "}")
-		}
-		text = after
-	}
-}
-
-func cutVariable(text string) (before, name, after string, found bool) {
-	for i := 0; i+3 < len(text); i++ {
-		var closing string
-		switch text[i : i+2] {
-		case "${":
-			closing = "}"
-		case "%%":
-			closing = "%%"
-		default:
-			continue
-		}
-		rest := text[i+2:]
-		if end := strings.IndexAny(rest, "}%${'\"\n"); end > 0 && strings.HasPrefix(rest[end:], closing) {
-			return text[:i], rest[:end], rest[end+len(closing):], true
-		}
-	}
-	return text, "", "", false
-}
-
-func firstVariable(text string) (string, bool) {
-	_, name, _, found := cutVariable(text)
-	return name, found
+	filled, _ := placeholders.Expand(text, func(name string) (string, bool) {
+		value, known := v[name]
+		return value, known
+	})
+	return filled
 }
 
 // setInternalVariables takes the source's root for the root of the server.
 func (r *run) setInternalVariables() {
-	kind := "Internal.Transformation."
+	kinds := []string{"Internal.Transformation.", "Internal.Pipeline."}
 	if r.root.tag == "job" {
-		kind = "Internal.Job."
+		kinds = []string{"Internal.Job.", "Internal.Workflow."}
 	}
 	folder := path.Dir("/" + r.file)
-	for _, name := range []string{kind + "Filename.Directory", kind + "Repository.Directory", "Internal.Entry.Current.Directory"} {
-		r.vars[name] = folder
+	r.vars["Internal.Entry.Current.Directory"], r.vars["Internal.Entry.Current.Folder"] = folder, folder
+	for _, kind := range kinds {
+		r.vars[kind+"Filename.Directory"], r.vars[kind+"Filename.Folder"], r.vars[kind+"Repository.Directory"] = folder, folder, folder
+		r.vars[kind+"Filename.Name"], r.vars[kind+"Name"] = path.Base(r.file), r.root.get("name", "info/name")
 	}
-	r.vars[kind+"Filename.Name"] = path.Base(r.file)
-	r.vars[kind+"Name"] = r.root.get("name", "info/name")
 }
 
 // reach gives the runs that see a variable which this one sets with a scope, as a step, an entry or a script spells
 // it. A transformation cannot count on seeing its own.
 func (r *run) reach(scope string) []*run {
 	above := maxCallDepth
-	switch strings.ToUpper(scope) {
+	switch strings.Replace(strings.ToUpper(scope), "WORKFLOW", "JOB", 1) {
 	case "CURRENT_JOB":
 		above = 0
 	case "PARENT_JOB", "P":
@@ -154,15 +96,9 @@ func (r *reader) givenFor(name, field string) (string, bool) {
 }
 
 func (r *reader) properties(file parsers.File) variables {
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes([]byte(file.Text))
-	if err != nil {
-		r.gap(resolve.Origin{File: file.Path, Line: 1}, graph.GapUnreadable, "", "this is not a valid properties file")
-		return nil
-	}
 	vars := variables{}
-	for name, value := range loaded.Map() {
-		vars.set(name, strings.TrimSpace(value))
+	for name, value := range schedule.Properties(r.job, file) {
+		vars.set(name, value)
 	}
 	return vars
 }

@@ -107,7 +107,7 @@ func (t *tracer) writePrepared(p plugin, statement resolve.Script, rows resolve.
 	if match := insertValues().FindStringSubmatch(statement.Text); match != nil {
 		t.Write(resolve.Write{
 			Origin: p.at, Kind: "seatunnel", Text: t.text, From: rows, To: resolve.Dataset{Connection: statement.Connection, Name: match[1]},
-			Columns: transfer.Unquoted(strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })),
+			Columns: strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || unicode.IsSpace(r) }),
 		})
 		return
 	}

@@ -97,7 +97,7 @@ func FieldOf(s *resolve.Session, at resolve.Origin, rows resolve.Stream, name st
 	if name == "" {
 		return resolve.Field{}
 	}
-	field, found := rows.Field(Unquoted([]string{name})[0])
+	field, found := rows.Field(name)
 	if !found && len(rows.Fields)+len(rows.Open) > 0 {
 		gap := graph.Gap{
 			File: at.File, Line: at.Line, Code: graph.GapUnknownColumn, Subject: field.Name, Tables: slices.Clone(rows.Reads),

@@ -2,7 +2,9 @@
 package transfer
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -25,16 +27,8 @@ type Copy struct {
 func (c Copy) Trace(s *resolve.Session) {
 	s.Write(resolve.Write{
 		Origin: c.Origin, Kind: c.Kind, Text: c.Text, From: c.From.Stream(s, c.Origin),
-		To: c.To, Columns: Unquoted(c.Columns), ByName: c.ByName, Static: c.Static,
+		To: c.To, Columns: c.Columns, ByName: c.ByName, Static: c.Static,
 	})
-}
-
-// Unquoted gives a target's columns without the quotes that keywords need.
-func Unquoted(columns []string) (names []string) {
-	for _, column := range columns {
-		names = append(names, strings.Trim(column, "`\"[]"))
-	}
-	return names
 }
 
 // Connection says where the bare names of a connection live.
@@ -56,6 +50,22 @@ func Database(url, product string) connection.Info {
 		}
 	}
 	return info
+}
+
+var schemaSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:current[_ ]schema|search_path)\s*(?:=|to\b)\s*['"]?([\w${}]+)`)
+})
+
+// AfterSetting gives a connection as a statement leaves it, and reports whether that does no more than set something.
+func AfterSetting(at connection.Info, statement string) (_ connection.Info, isSetting bool) {
+	words := append(strings.Fields(strings.TrimSuffix(strings.TrimSpace(statement), ";")), "", "")
+	verb := strings.ToLower(words[0])
+	if match := schemaSetting().FindStringSubmatch(statement); match != nil {
+		at.Schema = match[1]
+	} else if verb == "use" {
+		at.Database = words[1]
+	}
+	return at, verb == "set" || verb == "use" || strings.EqualFold(words[1], "session")
 }
 
 // Fill is eval.Fill.

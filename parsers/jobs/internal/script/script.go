@@ -12,7 +12,7 @@ var scriptWords = strings.Fields(`var let const function return if else for whil
 	of typeof instanceof delete void this try catch finally throw true false null undefined NaN Infinity arguments int long
 	double float boolean char row _step_ java javax org com Packages Math String Number Date Integer Long Double Boolean
 	Object Array JSON RegExp XML BigDecimal trans_Status SKIP_TRANSFORMATION CONTINUE_TRANSFORMATION
-	ERROR_TRANSFORMATION ABORT_TRANSFORMATION`)
+	ERROR_TRANSFORMATION ABORT_TRANSFORMATION _transform_ SKIP_PIPELINE CONTINUE_PIPELINE ERROR_PIPELINE ABORT_PIPELINE`)
 
 // A Script says which names each name of a piece of code depends on, wherever in the code it is assigned. The
 // parameters and variables of a function are named function.name.
