@@ -13,7 +13,7 @@ var otherNames = map[string]string{
 	"drds": "mysql", "oceanbase": "mysql", "infobright": "mysql", "infinidb": "mysql", "adbmysql": "mysql",
 	"pgsql": "postgres", "pivotal": "postgres", "mssqlnative": "sqlserver", "azuresqldb": "sqlserver",
 	"ch": "clickhouse", "googlebigquery": "bigquery", "snowflakehv": "snowflake", "sybaseiq": "sybase", "vertica5": "vertica",
-	"kingbase8": "kingbase", "kingbasees": "kingbase", "dameng": "dm",
+	"kingbase8": "kingbase", "kingbasees": "kingbase", "dameng": "dm", "taos": "tdengine", "taos-rs": "tdengine",
 }
 
 // A relative is a product with no record of its own, whose SQL is read as that of an engine.

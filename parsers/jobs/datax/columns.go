@@ -26,15 +26,15 @@ func (c copyJob) Trace(s *resolve.Session) {
 	streams := make([]resolve.Stream, len(c.inputs))
 	for i, input := range c.inputs {
 		streams[i] = input.Stream(s, c.write.Origin)
-		if c.picks != nil && len(streams[i].Open) == 0 {
-			streams[i].Fields = pick(streams[i].Fields, c.picks)
+		if c.picks != nil {
+			streams[i] = pickByPosition(streams[i], c.picks)
 		}
 	}
 	if c.write.To.Name+c.write.To.Path == "" {
 		return
 	}
 	rows := transfer.Union(streams)
-	if len(rows.Open) > 0 && (len(c.transformers) > 0 || c.places != nil) {
+	if len(rows.Open) > 0 && (len(c.transformers) > 0 || c.places != nil || c.picks != nil && c.write.Columns != nil) {
 		s.Gap(graph.Gap{
 			File: c.write.File, Line: c.write.Line, Code: graph.GapUnknownSchema, Subject: rows.Open[0], Tables: []string{s.Name(c.write.To)},
 			Message: "the job picks columns of " + rows.Open[0] + " by their positions, which are not known",
@@ -55,6 +55,23 @@ func (c copyJob) Trace(s *resolve.Session) {
 	}
 	c.write.From = rows
 	s.Write(c.write)
+}
+
+// pickByPosition calls the columns of a file of unknown shape as Hive would: _c0, _c1. It leaves a table of unknown shape whole.
+func pickByPosition(rows resolve.Stream, positions []int) resolve.Stream {
+	switch {
+	case len(rows.Open) == 0:
+		rows.Fields = pick(rows.Fields, positions)
+	case len(rows.Fields) == 0 && graph.KindOf(rows.Open[0]) == graph.Folder:
+		picked := make([]resolve.Field, len(positions))
+		for i, position := range positions {
+			if position != constant {
+				picked[i], _ = rows.Field("_c" + strconv.Itoa(position))
+			}
+		}
+		rows.Fields, rows.Open = picked, nil
+	}
+	return rows
 }
 
 func pick(fields []resolve.Field, positions []int) []resolve.Field {
@@ -112,7 +129,7 @@ func columnNames(list *hocon.Node) (names []string) {
 		name := strings.TrimSpace(column.Text)
 		switch {
 		case column.IsObject:
-			name = column.First("name")
+			name = strings.Replace(column.First("name"), ": ", ":", 1)
 		case name == "*" && len(items) == 1:
 			return nil
 		case len(items) == 1 && strings.Contains(name, ",") && !strings.ContainsAny(name, "('"): // "a,b,c" works as a select list

@@ -23,7 +23,8 @@ var harmless = transfer.HarmlessOptions(`connection datasource envType guid tabl
 	allowFiltering asyncWrite connectionsPerHost labelPrefix flushQueueLength clusterName loadProps streamLoadProps primaryKey
 	replicaCount skipFail beginDateTime endDateTime beginTimestampMillis shard shardId timeStampUnit cleanup discovery multiThread
 	ignoreWriteError ignoreParseError dynamic settings splitter type indexType esVersion actionType primaryKeyInfo sliceRecordCount
-	print upsertInfo schemaCreateMode enableDynamicSchema newVersion ack acks kafkaConfig groupId useSpecialSecret`)
+	print upsertInfo schemaCreateMode enableDynamicSchema newVersion ack acks kafkaConfig groupId useSpecialSecret
+	ignoreTagsUnmatched client directPath database`)
 
 // Of the properties that Doris and StarRocks take for a load, these say which columns and rows go where.
 var steeringProperties = []string{"columns", "where", "jsonpaths", "json_root"}
@@ -64,6 +65,9 @@ func contentOf(root *hocon.Node) (c content) {
 func pluginOf(node *hocon.Node) plugin {
 	name := strings.ToLower(node.First("stepType", "plugin", "name"))
 	p := plugin{name: strings.TrimSuffix(strings.TrimSuffix(name, "reader"), "writer"), parameter: node.Get("parameter")}
+	if p.parameter == nil && name != "" {
+		p.parameter = &hocon.Node{Line: node.Line}
+	}
 	p.Options = transfer.OptionsOf(p.parameter)
 	for _, entry := range p.parameter.Get("connection").Items() {
 		p.connections = append(p.connections, p.With(entry))

@@ -47,9 +47,9 @@ func (d database) table(schema, name string) resolve.Dataset {
 
 // fileDataset takes a path without a scheme for one on the server's own disk.
 func fileDataset(name string) resolve.Dataset {
-	if scheme, rest, ok := strings.Cut(name, "://"); ok && scheme != "file" {
+	if scheme, rest, ok := strings.Cut(name, ":/"); ok && scheme != "file" && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) {
 		if scheme == "hc" { // a named Hadoop cluster
-			_, folder, _ := strings.Cut(rest, "/")
+			_, folder, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
 			name = "hdfs:///" + folder
 		}
 		return resolve.Dataset{Path: name}

@@ -21,7 +21,7 @@ var quietEntries = strings.Fields(`SPECIAL SUCCESS ABORT DUMMY DELAY MAIL GET_PO
 // runEntries reads each entry that an enabled hop can lead to, whether on success or on failure.
 func (r *run) runEntries() {
 	entries := slices.Collect(r.root.all("entries/entry"))
-	starts := slices.DeleteFunc(slices.Clone(entries), func(e *element) bool { return e.get("type") != "SPECIAL" || !e.is("start") })
+	starts := slices.DeleteFunc(slices.Clone(entries), func(e *element) bool { return e.get("type") != "SPECIAL" || !e.is("start") && e.find("start") != nil })
 	if len(starts) == 0 && len(entries) > 0 {
 		r.gap(r.origin(r.root), graph.GapUnsupported, "", "the job has no START entry, so none of its entries runs")
 	}

@@ -71,7 +71,7 @@ func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 	for name, value := range call.Vars {
 		r.given.set(name, value)
 	}
-	outside := &run{reader: r, file: file.Path, vars: variables{"java.io.tmpdir": "/tmp"}}
+	outside := &run{reader: r, file: file.Path, vars: variables{"java.io.tmpdir": "/tmp", "file.separator": "/"}}
 	if isHopFile(file.Path) {
 		r.project = projectOf(job, file.Path)
 		maps.Copy(outside.vars, r.project.vars)

@@ -16,6 +16,7 @@ type rows struct {
 	Open    []feeder // whatever has other columns, of unknown names, that are fields too
 	Rows    []feeder // the columns that filter, join, group or sort it
 	Reads   []string
+	made    bool      // a generator makes them, if only with no fields
 	united  bool      // each of Open has every unlisted field, as after a union; else only one of them does
 	queries []string  // the SQL behind it
 	steps   []string  // the names of the steps behind it
@@ -39,7 +40,7 @@ func (r rows) withUsedLookups() rows {
 	return r
 }
 
-func (r rows) isEmpty() bool { return len(r.Fields) == 0 && len(r.Open) == 0 }
+func (r rows) isEmpty() bool { return len(r.Fields) == 0 && len(r.Open) == 0 && !r.made }
 
 func (r rows) index(name string) int {
 	name = strings.ToLower(name)

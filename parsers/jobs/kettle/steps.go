@@ -77,7 +77,7 @@ func listStepTypes() map[string]stepType {
 		"Mapping SimpleMapping":          mapping,
 		"KafkaConsumerInput":             kafkaInput,
 		"MongoDbInput":                   mongoInput,
-		"RowGenerator DataGrid SystemInfo GetVariable RandomValue Fake": constants("fields/field/name", "row_time_field", "last_time_field"),
+		"RowGenerator DataGrid SystemInfo GetVariable RandomValue Fake": generate,
 	})
 	enter(stepType{}, map[string]func(v *visit){
 		"TextFileOutput TextFileOutputLegacy HadoopFileOutputPlugin S3FileOutputPlugin": fileOutput,

@@ -35,6 +35,14 @@ func constants(paths ...string) func(v *visit) {
 	}
 }
 
+func generate(v *visit) {
+	v.made = true
+	constants("fields/field/name")(v)
+	if v.is("never_ending") {
+		constants("row_time_field", "last_time_field")(v)
+	}
+}
+
 // literals adds fields whose values the step states.
 func literals(v *visit) {
 	for field := range v.all("fields/field") {

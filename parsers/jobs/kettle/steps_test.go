@@ -85,7 +85,7 @@ func TestOutputs(t *testing.T) {
 		"TableOutput connection=hive schema=ods table=T specify_fields=Y fields{field{column_name=c stream_name=y}}":        "a.y > ods.t.c",
 		"TableOutput connection=my table=t specify_fields=N fields{field{column_name=c stream_name=y}}":                     "a.x > t.x; a.y > t.y",
 		"InsertUpdate connection=my lookup{table=t key{name=x field=id} value{name=c rename=y}}":                            "a.x > t join; a.y > t.c",
-		"Delete connection=my lookup{table=t key{name=x field=id}}":                                                         "a.x > t join",
+		"Delete connection=my lookup{table=t key{name=x field=id}}":                                                         "a.x > t join; t.id > t join",
 		"PGBulkLoader connection=my table=t mapping{stream_name=c field_name=x}":                                            "a.x > t.c",
 		"DimensionLookup connection=my table=t update=Y fields{key{name=x lookup=k} field{name=y lookup=c}}":                "a.x > t.k; a.x > t join; a.y > t.c",
 		"ExecSQL connection=my sql=`insert into t (c, d) values ('?', ? + 1)` arguments{argument{name=y} argument{name=x}}": "a.y > t.c; a.x > t.d transformation",
@@ -216,4 +216,26 @@ func TestALookupCountsOnlyWhereItMatters(t *testing.T) {
 	expectFlow(t, transformation("in>city>land>out", in, city+" eat_row_on_failure=Y}", land, writes("y")), "a.y > t.c; a.x > t join; city.id > t join")
 	expectFlow(t, transformation("in>city>land>out", in, city+"}", land, writes("flag")),
 		"land.flag > t.c; land.id > t join; city.land > t join; city.id > t join; a.x > t join")
+}
+
+func TestOutputsAreNeverPassedOver(t *testing.T) {
+	results := analyze(map[string]string{"a.ktr": transformation("rows>id>out", "rows RowGenerator", "id Sequence valuename=id", output)}, repo.Options{})
+	if steps := results[0].Job.Steps; len(steps) != 1 || steps[0].Target != "mysql:s.t" {
+		t.Errorf("generated rows gave %+v", steps)
+	}
+	expect(t, analyze(map[string]string{"a.ktr": transformation("in>out", "in CsvInput", output)}, repo.Options{}), "! unsupported t")
+}
+
+func TestInjectionHidesOnlyItsTargets(t *testing.T) {
+	expect(t, analyze(map[string]string{
+		"a.ktr": transformation("", "inject MetaInject filename=template.ktr mappings{mapping{target_step_name=set}}"),
+		"template.ktr": transformation("set>out fixed>other", input("set", "select x from placeholder"), output,
+			input("fixed", "select y from b"), "other TableOutput connection=my table=u"),
+	}, repo.Options{}), "b.y > u.y; ! unsupported MetaInject t")
+}
+
+func TestListsOfAllowedValuesFeedNoField(t *testing.T) {
+	expect(t, analyze(map[string]string{"a.ktr": transformation("in>check>out list>check", input("in", "select x from a"), input("list", "select y from b"),
+		"check Validator validator_field{name=x is_sourcing_values=Y sourcing_step=list sourcing_field=y}", output)}, repo.Options{}),
+		"a.x > t.x; a.x > t filter; b.y > t filter")
 }

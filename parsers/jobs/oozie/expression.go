@@ -29,8 +29,8 @@ var (
 )
 
 // timeFunctions give another value for each run.
-var timeFunctions = strings.Fields(`timestamp wf:id wf:run coord:formatTime coord:nominalTime coord:actualTime coord:dateOffset
-	coord:dateTzOffset coord:epochTime coord:actionId coord:dataOutPartitionValue coord:dataInPartitionMin coord:dataInPartitionMax`)
+var timeFunctions = strings.Fields(`timestamp wf:run coord:formatTime coord:nominalTime coord:actualTime coord:dateOffset
+	coord:dateTzOffset coord:epochTime coord:dataOutPartitionValue coord:dataInPartitionMin coord:dataInPartitionMax`)
 
 func (r run) evaluate(expression string) string {
 	expression = strings.TrimSpace(expression)
@@ -65,8 +65,23 @@ func (r run) apply(function string, arguments []string) (value string, ok bool) 
 	case "wf:user", "coord:user":
 		return r.lookup("user.name", r.vars), true
 	case "wf:name", "coord:name":
-		return r.root.nameAttribute(), true
+		return r.title, true
+	case "wf:id", "coord:actionId": // no other workflow has it, so the folders that are named by it do not meet
+		return schedule.Date + "_" + r.id, true
+	case "replaceAll":
+		pattern, err := regexp.Compile(arguments[1])
+		if err != nil || len(first)*len(arguments[2]) > maxValueBytes || strings.Contains(strings.ReplaceAll(first, schedule.Date, ""), "${") {
+			return "", false
+		}
+		pieces := strings.Split(first, schedule.Date)
+		for i, piece := range pieces {
+			pieces[i] = pattern.ReplaceAllString(piece, arguments[2])
+		}
+		return strings.Join(pieces, schedule.Date), true
 	case "wf:appPath":
+		if path.Base(r.file.Path) != workflow.file {
+			return shell.Root + "/" + r.file.Path, true
+		}
 		return shell.Root + "/" + path.Dir(r.file.Path), true
 	case "concat":
 		return first + arguments[1], true
@@ -84,13 +99,6 @@ func (r run) apply(function string, arguments []string) (value string, ok bool) 
 		}
 	}
 	return "", false
-}
-
-func (e *element) nameAttribute() string {
-	if e == nil {
-		return ""
-	}
-	return e.attributes["name"]
 }
 
 // lookup never gives a password, so that none can be filled in anywhere.

@@ -3,6 +3,7 @@
 package oozie
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -23,6 +24,7 @@ import (
 var Format = parsers.Format{Name: "oozie", Claims: claims, Read: read}
 
 const (
+	maxValueBytes   = 1 << 16
 	maxDepth        = 16
 	maxApplications = 10_000 // that follow from one file
 )
@@ -41,6 +43,8 @@ var (
 	rootElement = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->)*<(?:\w+:)?(?:workflow|coordinator|bundle)-app[\s>]`)
 	})
+	datesInTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-_ :=]*\$\{date\}`) })
+	notWord      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\d]+`) })
 	pathProperty = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*oozie\.(?:wf|coord|bundle)\.application\.path\s*[=:]`)
 	})
@@ -63,6 +67,8 @@ type run struct {
 	started *int
 	file    parsers.File
 	root    *element
+	title   string // its name, without the time of the run
+	id      string // the titles of the workflows that lead to it, as one word
 	vars    map[string]string
 	events  map[string]string // a coordinator's inputs and outputs, by name
 	callers []string          // the files that lead to it
@@ -150,6 +156,11 @@ func (r run) enter(file parsers.File) {
 			r.setDefaults(parse(r.job, defaults))
 		}
 	}
+	title := strings.Trim(datesInTitle().ReplaceAllString(r.expand(r.root.attributes["name"]), ""), "-_ ")
+	if r.title = cmp.Or(title, path.Base(path.Dir(file.Path))); !r.inTask {
+		r.id = ""
+	}
+	r.id = strings.Trim(notWord().ReplaceAllString(r.id+"_"+r.title, "_"), "_")
 	switch r.root.name {
 	case workflow.root:
 		r.runWorkflow()

@@ -2,7 +2,6 @@ package oozie
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
@@ -22,7 +21,6 @@ func (r run) runWorkflow() {
 		return
 	}
 	order, before := walk(start, nodes)
-	title := cmp.Or(r.expand(r.root.attributes["name"]), path.Base(path.Dir(r.file.Path)))
 	for _, node := range order {
 		if node.name != "action" {
 			continue
@@ -30,8 +28,8 @@ func (r run) runWorkflow() {
 		a := action{run: r, name: node.attributes["name"]}
 		if !r.inTask {
 			root := append(slices.Clip(r.callers), r.file.Path)[0]
-			a.job, a.inTask = r.job.Job(title+":"+a.name), true
-			a.job.Add(resolve.Task{Workflow: root + "#" + title, Name: a.name, After: actionsBefore(node, before)})
+			a.job, a.inTask = r.job.Job(r.title+":"+a.name), true
+			a.job.Add(resolve.Task{Workflow: root + "#" + r.title, Name: a.name, After: actionsBefore(node, before)})
 			for _, name := range r.opened {
 				a.job.Open(shell.Root+"/"+name, r.file.Path)
 			}

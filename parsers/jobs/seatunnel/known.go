@@ -22,7 +22,9 @@ var harmless = transfer.HarmlessOptions(`plugin_input plugin_output source_table
 	consistency_level async_write null_mode wal_write hbase_extra_config ttl client_worker_count session_flush_mode ignore_not_* flat.*
 	buffer-flush* virtual_host epoch enable_auto_id enable_dynamic_field row_error_handle_way column_error_handle_way engine separator
 	replacement is_regex replace_first regex_pattern default_values include_kinds exclude_kinds transform_type convert_case model*
-	api_path oauth_path custom_config prompt output_data_type single_vectorized_input_number dimension algorithm key mode`)
+	api_path oauth_path custom_config prompt output_data_type single_vectorized_input_number dimension algorithm key mode openai.*
+	schema uri key_time key_tags match.projection partition.split-* upsert-key durable exclusive auto_delete project_id
+	include.schema.changes debezium.* query_type es.mapping.*`)
 
 // Of the properties that Doris and StarRocks take for a load, these say which columns and rows go where.
 var steeringProperties = []string{"columns", "where", "jsonpaths"}

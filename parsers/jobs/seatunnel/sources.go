@@ -80,8 +80,27 @@ func (t *tracer) narrow(p plugin, e transfer.Endpoint, rows resolve.Stream) reso
 	}
 	filters := slices.Concat(p.Strings("partition_column"), transfer.QueriedFields(p.First("match.query")),
 		transfer.PartitionKeys(p.First("read_partitions", "partition_spec")))
+	if strings.HasSuffix(e.System, "search") {
+		filters = append(filters, searchedFields(p.Get("query"))...)
+	}
 	rows = transfer.FilterBy(t.Session, p.at, rows, filters...)
 	return transfer.Pick(t.Session, p.at, t.shaped(p, e, rows), listOf(p.Strings("read_columns", "doris.read.field", "source", "query_columns"))...)
+}
+
+// searchedFields gives the fields that a query of Elasticsearch's tests.
+func searchedFields(query *hocon.Node) (names []string) {
+	for _, node := range query.Fields() {
+		switch {
+		case query.Key == "exists":
+			names = append(names, node.Text)
+		case slices.Contains(strings.Fields("term terms range match match_phrase prefix wildcard regexp"), query.Key):
+			name, _, _ := strings.Cut(node.Key, ".")
+			names = append(names, name)
+		default:
+			names = append(names, searchedFields(node)...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "boost" })
 }
 
 // shaped gives the rows the fields that the source declares. A text file's are matched by position, and others by name.

@@ -76,16 +76,20 @@ func Quoted(d resolve.Dataset) resolve.Dataset {
 }
 
 // lendsProtocol lists the products whose URLs say mysql or postgresql, or nothing.
-var lendsProtocol = []string{"doris", "starrocks", "hive", "odps"}
+var lendsProtocol = []string{"doris", "starrocks", "hive", "odps", "hbase"}
 
 func serverOf(product string, o *Options) connection.Info {
 	url := o.First("jdbcUrl", "url", "base-url")
 	info := Database(url, cmp.Or(driverProduct(product, o), product))
+	mode := connection.Product(o.First("compatible_mode", "obCompatibilityMode"))
+	if slices.Contains(lendsProtocol, mode.System) {
+		product = mode.System
+	}
 	if slices.Contains(lendsProtocol, product) {
 		own := connection.Product(product)
 		info.System, info.Dialect = own.System, own.Dialect
 	}
-	if mode := connection.Product(o.First("compatible_mode", "obCompatibilityMode")); mode.Dialect != "" {
+	if mode.Dialect != "" {
 		info.Dialect = mode.Dialect
 	}
 	info.Database = cmp.Or(o.First("selectedDatabase", "database", "dbName", "database-name", "keyspace", "project", "namespace", "instanceName"), info.Database)
@@ -183,7 +187,7 @@ func locate(scheme, root, path string) string {
 	case scheme == "hdfs" && (!strings.Contains(root, "://") || strings.HasPrefix(root, "hdfs:") && !strings.HasPrefix(path, "/")):
 		return path
 	case !strings.Contains(root, "://"):
-		root = scheme + "://" + root
+		root = scheme + "://" + cmp.Or(root, "${host}")
 	}
 	return strings.TrimSuffix(root, "/") + "/" + strings.TrimPrefix(path, "/")
 }

@@ -78,6 +78,7 @@ func (in Input) quote(name string) string {
 	switch lower := strings.ToLower(name); {
 	case name == "":
 		return "NULL"
+	case in.NamesOnly && strings.Contains(name, ":"):
 	case strings.ContainsFunc(name, isOperator) || name[0] <= '9' || lower == "null" || lower == "true" || lower == "false" ||
 		lower == "sysdate" || strings.HasPrefix(lower, "current_time") || lower == "current_date":
 		return name
