@@ -19,6 +19,7 @@ type action struct {
 	run
 	name string
 	body *element
+	line int // of its command
 }
 
 func (a action) perform(node *element) {
@@ -26,7 +27,8 @@ func (a action) perform(node *element) {
 	if at < 0 {
 		return
 	}
-	switch a.body = node.children[at]; a.body.name {
+	a.body, a.line = node.children[at], node.children[at].line
+	switch a.body.name {
 	case "hive", "hive2":
 		a.runHive()
 	case "sqoop":
@@ -65,7 +67,7 @@ func (a action) shell(env map[string]string, text string) {
 	if env == nil {
 		env = a.given
 	}
-	a.job.Run("shell", parsers.File{Path: a.file.Path, Line: a.body.line, Text: text}, parsers.Call{Vars: env})
+	a.job.Run("shell", parsers.File{Path: a.file.Path, Line: a.line, Text: text}, parsers.Call{Vars: env})
 }
 
 func (a action) environment() map[string]string {
@@ -109,7 +111,7 @@ func (a action) runHive() {
 		words = []string{"beeline", "-u", url}
 	}
 	if query := a.text(a.body, "query"); query != "" {
-		words = append(words, "-e", query)
+		words, a.line = append(words, "-e", query), a.body.child("query").line
 	} else {
 		words = append(words, "-f", a.linked(a.text(a.body, "script")))
 	}
