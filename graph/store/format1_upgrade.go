@@ -37,7 +37,6 @@ func (j *Job1) Upgrade() *graph.Job {
 		job.Uses = append(job.Uses, usesOfStep(&job.Steps[i])...)
 	}
 	for _, end := range j.DeadEnds {
-		end.Table = secret.MaskName(end.Table)
 		job.Uses = append(job.Uses, end.Use())
 	}
 	job.Uses = mergedReads(job.Uses)
@@ -107,18 +106,20 @@ func mask1(job *graph.Job) {
 	}
 	for i := range job.Tables {
 		t := &job.Tables[i]
-		t.Name, t.Location, t.Comment = secret.MaskName(t.Name), secret.MaskName(t.Location), secret.MaskComment(t.Comment)
+		t.Comment = secret.MaskComment(t.Comment)
 		for k := range t.Columns {
 			t.Columns[k].Comment = secret.MaskComment(t.Columns[k].Comment)
 		}
 	}
 	for _, f := range job.Functions {
-		maskEach(f.Jars, secret.Mask)
+		for i := range f.Jars {
+			f.Jars[i] = secret.Mask(f.Jars[i])
+		}
 	}
 	for i := range job.Gaps {
 		gap := &job.Gaps[i]
-		gap.Message, gap.Subject = secret.Mask(gap.Message), secret.MaskName(gap.Subject)
-		if maskEach(gap.Tables, secret.MaskName); job.Runs != nil && gap.Code == graph.GapSyntax {
+		gap.Message, gap.Subject = secret.Mask(gap.Message), secret.Mask(gap.Subject)
+		if job.Runs != nil && gap.Code == graph.GapSyntax {
 			gap.Message = secret.MaskData(gap.Message, secret.Quoting{DoubleQuotes: true}) // it quotes the token that it stopped at
 		}
 	}
@@ -127,18 +128,11 @@ func mask1(job *graph.Job) {
 	}
 }
 
-func maskEach(texts []string, mask func(string) string) {
-	for i := range texts {
-		texts[i] = mask(texts[i])
-	}
-}
-
 func maskStep(step *graph.Step, mask func(string) string) {
 	plain := step.SQL
-	step.SQL, step.Target = mask(plain), secret.MaskName(step.Target)
+	step.SQL = mask(plain)
 	for i := range step.Edges {
 		edge := &step.Edges[i]
-		edge.From, edge.To = secret.MaskName(edge.From), step.Target
 		for k := range edge.Columns {
 			// Only the statement around it shows that the 'x' of 'x' AS phone is personal.
 			c := &edge.Columns[k]

@@ -39,7 +39,7 @@ var (
 	harmlessEndings = []string{
 		"file", "alias", "path", "dir", "env", "id", "type", "flag", "status", "length", "len", "policy", "time", "date",
 		"at", "days", "count", "cnt", "num", "times", "expired", "changed", "enabled", "required", "field", "column",
-		"stdin", "provider", "algorithm", "reset", "log", "name",
+		"stdin", "provider", "algorithm", "reset", "log", "name", "table",
 	}
 )
 

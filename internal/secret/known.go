@@ -11,18 +11,30 @@ type Known []string
 // shortestKnown keeps the 1 of pass=1 from being masked everywhere.
 const shortestKnown = 4
 
-// Named adds a value if its name is a secret's, and otherwise the secrets that it holds.
-func (k Known) Named(name, value string) Known {
-	if IsKey(name) {
-		return k.with(value)
+// Among adds the values of the variables that have a secret's name, and the secrets that the others hold.
+func (k Known) Among(variables map[string]string) Known {
+	for name, value := range variables {
+		if IsKey(name) {
+			k = k.with(value)
+		} else {
+			k = k.In(value)
+		}
 	}
-	return k.In(value)
+	return k
+}
+
+// And adds other known values.
+func (k Known) And(others Known) Known {
+	for _, value := range others {
+		k = k.with(value)
+	}
+	return k
 }
 
 // In adds the values that a text gives to names such as password.
 func (k Known) In(text string) Known {
 	m := masker{text: text, keepNamed: true}
-	m.namedValues(0)
+	m.namedValues()
 	for _, value := range m.values {
 		// A shell's ${KEY:-value} gives the name a value too.
 		if _, fallback, found := strings.Cut(value, ":-"); found && strings.HasPrefix(value, "${") {
@@ -37,10 +49,15 @@ func (k Known) In(text string) Known {
 const mostKnown = 1000
 
 func (k Known) with(value string) Known {
-	if len(value) < shortestKnown || len(k) == mostKnown || strings.Contains(value, "${") || slices.Contains(k, value) {
+	if len(value) < shortestKnown || len(k) == mostKnown || isPlaceholder(value) || slices.Contains(k, value) {
 		return k
 	}
 	return append(slices.Clip(k), strings.Clone(value))
+}
+
+// isPlaceholder is true of what only says where a value comes from, or that it was masked.
+func isPlaceholder(value string) bool {
+	return strings.Contains(value, "${") || strings.Contains(value, "{{") || strings.Trim(value, "*") == "" || isOneOf(value, "null", "none", "true", "false")
 }
 
 // Mask is the package's Mask, which also hides the known values.
@@ -64,6 +81,22 @@ func (k Known) Mask(text string) string {
 			}
 			from = end
 		}
+	}
+	return m.result()
+}
+
+// MaskEcho hides the words of a message that come from a text, and that only its masked parts hold.
+func MaskEcho(message, text, masked string) string {
+	m := masker{text: message}
+	for start := 0; start < len(message) && text != masked; start++ {
+		end := start
+		for end < len(message) && isWordByte(message[end]) {
+			end++
+		}
+		if word := message[start:end]; len(word) > 1 && strings.Contains(text, word) && !strings.Contains(masked, word) {
+			m.hide(start, end)
+		}
+		start = end
 	}
 	return m.result()
 }

@@ -3,9 +3,9 @@ package secret
 import "strings"
 
 // namedValues masks each value that follows a name such as password.
-func (m *masker) namedValues(from int) {
+func (m *masker) namedValues() {
 	text := m.text
-	for {
+	for from := 0; ; {
 		cue := nextCue(text, from)
 		if cue < 0 {
 			return
@@ -101,6 +101,10 @@ func (m *masker) afterKey(start, end int, class keyClass) int {
 		if equals := strings.IndexByte(text[sign:min(sign+longestUser, len(text))], '='); equals >= 0 {
 			return m.literal(skipSpace(text, sign+equals+1))
 		}
+	case isTypeName(text[sign:nameEnd(text, sign)]), isOneOf(text[sign:nameEnd(text, sign)], "constant"):
+		return m.initialValue(sign)
+	case isSetByConsole(text, start):
+		return m.word(sign)
 	case byteAt(text, sign) == '(':
 		return m.literal(start)
 	case sign > end && quoteAt(text, sign) != "" && !isIn(byteAt(text, sign+1), " \t\r\n,);\x00"): // WITH PASSWORD 'x'
@@ -283,4 +287,27 @@ func (m *masker) connectUsing(start, end int) int {
 		return m.word(skipBlanks(m.text, end))
 	}
 	return end
+}
+
+// initialValue masks the x of password varchar(20) := 'x' and of password string DEFAULT 'x'; i is at the type.
+func (m *masker) initialValue(i int) int {
+	const longestType = 4 // in words and brackets
+	text := m.text
+	for next, parts := i, 0; parts <= longestType; parts++ {
+		end := nameEnd(text, next)
+		if width := assignment(text[next:]); width > 0 || isOneOf(text[next:end], "default") {
+			return max(i, m.literal(skipSpace(text, end+width)))
+		}
+		if byteAt(text, next) == '(' {
+			end = min(until(text, next, "();\n")+1, len(text))
+		}
+		next = skipBlanks(text, end)
+	}
+	return i
+}
+
+// isSetByConsole knows :setvar name x and \set name x.
+func isSetByConsole(text string, name int) bool {
+	command, at := tokenBefore(text, name)
+	return isOneOf(command, "setvar", "set") && isIn(byteAt(text, at-1), `:\`)
 }

@@ -44,5 +44,5 @@ func (q *queryTracker) covers(text string, offset int) bool {
 }
 
 func isTypeName(word string) bool {
-	return isOneOf(word, "string", "varchar", "char", "binary", "int", "bigint", "boolean", "double", "array", "map", "struct")
+	return isOneOf(word, "string", "varchar", "varchar2", "nvarchar", "text", "sysname", "raw", "char", "binary", "int", "bigint", "boolean", "double", "array", "map", "struct")
 }

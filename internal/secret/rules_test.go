@@ -35,6 +35,8 @@ func TestOptionsAndEngineArguments(t *testing.T) {
 		"select * from openrowset('SQLNCLI', 'srv';'«sa»';'«k9»', 'select 1')",
 		"copy t from 's3://b/k' credentials '«aws_access_key_id=AK;aws_secret_access_key=k9»'",
 		"copy t from 's3://b/k' access_key_id '«AK»' secret_access_key '«k9»'",
+		"declare @password nvarchar(max) = N'«k9»'; v_api_key constant varchar2(30) := '«k9»'; declare token string default '«k9»'",
+		":setvar password «k9»\n\\set db_password '«k9»'",
 		".LOGON td/etl,«k9»;",
 		"connect scott/«tiger»\nselect a from t\nconnect by prior id = parent",
 	)
@@ -97,9 +99,14 @@ func TestEveryWordHasACue(t *testing.T) {
 
 func TestKnownValues(t *testing.T) {
 	known := Known{}.In("AES_KEY=${AES_KEY:-a/b+c==}\nhive --hivevar password=shop --hivevar day=20240501 --hivevar pass=1").
-		Named("api_token", "T0ken").Named("url", "jdbc:x://h?password=Pw99").Named("db", "sales")
+		Among(map[string]string{"api_token": "T0ken", "url": "jdbc:x://h?password=Pw99", "db": "sales"})
 	wantMasked(t, known.Mask,
 		"select f(a, '«a/b+c==»', '«shop»', 'x«T0ken»', '«Pw99»', 1, 20240501, 'sales') from shop.orders where password = '«other»'")
+}
+
+func TestEcho(t *testing.T) {
+	const text = "select aes_encrypt(a 'open sesame')"
+	wantMasked(t, func(message string) string { return MaskEcho(message, text, Mask(text)) }, `expected ")" after aes_encrypt, found "'«open» «ses»…"`)
 }
 
 func TestData(t *testing.T) {

@@ -12,7 +12,7 @@ func Mask(text string) string {
 }
 
 func (m *masker) all() string {
-	m.namedValues(0)
+	m.namedValues()
 	m.logins()
 	m.shortFlags()
 	m.personalNumbers()
@@ -20,12 +20,12 @@ func (m *masker) all() string {
 }
 
 type masker struct {
-	text              string
-	isName, isComment bool   // what the whole text is
-	out               []byte // a copy of text, from the first password on
-	query             queryTracker
-	listEnd           int // of the last list that turned out to be no INSERT's
-	callEnd           int // of the last call whose arguments were all masked
+	text      string
+	isComment bool   // the whole text is one
+	out       []byte // a copy of text, from the first password on
+	query     queryTracker
+	listEnd   int // of the last list that turned out to be no INSERT's
+	callEnd   int // of the last call whose arguments were all masked
 
 	named     bool // a value that has a secret's name is being masked
 	keepNamed bool // such values are collected
@@ -65,22 +65,6 @@ func isVariable(value string) bool {
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "hivevar:"), "hiveconf:")
 	return name[nameEnd(name, 0):] == "}"
-}
-
-// MaskName hides the login and signature in a dataset that a URL names. Any other name stays, whatever it looks like,
-// since two tables must never become one.
-func MaskName(name string) string {
-	if !strings.Contains(name, "/") || !strings.ContainsAny(name, "@=") {
-		return name
-	}
-	m := masker{text: name, isName: true}
-	if query := strings.IndexAny(name, "?;"); query >= 0 {
-		m.namedValues(query)
-	}
-	if strings.Contains(name, "://") {
-		m.logins()
-	}
-	return m.result()
 }
 
 // MaskComment is Mask for the comment on a table or column.

@@ -19,6 +19,7 @@ func draftsOf(roots []*entry) []*draft {
 	for _, root := range inRunningOrder(roots) {
 		for _, d := range root.drafts {
 			if first := rows[d.name]; d.row && first != nil {
+				first.secrets = first.secrets.And(d.secrets)
 				first.items = append(first.items, d.items...)
 				first.calls = append(append(first.calls, d.calls...), d.file)
 				continue
@@ -52,7 +53,7 @@ func assemble(drafts []*draft) []*resolve.Job {
 }
 
 func (d *draft) job(name string) *resolve.Job {
-	job := &resolve.Job{Job: graph.Job{Name: name, Kind: d.kind, File: d.file, Calls: sortedWithout(d.calls, d.file)}}
+	job := &resolve.Job{Job: graph.Job{Name: name, Kind: d.kind, File: d.file, Calls: sortedWithout(d.calls, d.file)}, Secrets: d.secrets}
 	type place struct {
 		file, message string
 		line          int
@@ -98,7 +99,7 @@ func hoistShared(drafts []*draft) (hoisted []*draft) {
 				hoisted = append(hoisted, homes[it.file])
 			}
 			if !moved[it] {
-				moved[it] = true
+				moved[it], homes[it.file].secrets = true, homes[it.file].secrets.And(d.secrets)
 				homes[it.file].items = append(homes[it.file].items, it)
 			}
 		}

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -28,11 +30,12 @@ type item struct {
 
 // A run is what came of reading one file with one set of values, its own calls included.
 type run struct {
-	items []*item
-	calls []string
-	asks  []graph.Key
-	keyed bool // it picks its own rows of the parameter table
-	cut   bool // by a limit, so that it is not the answer for other callers
+	items   []*item
+	calls   []string
+	asks    []graph.Key
+	secrets secret.Known
+	keyed   bool // it picks its own rows of the parameter table
+	cut     bool // by a limit, so that it is not the answer for other callers
 }
 
 // A draft is a job before it is assembled.
@@ -88,6 +91,7 @@ func (b *builder) Open(path, from string) (parsers.File, bool) {
 	file, ok := b.files().find(path, from)
 	if ok {
 		b.run.calls = append(b.run.calls, file.Path)
+		b.noteSecrets(file, strings.HasSuffix(file.Path, ".sql"))
 	}
 	return file, ok
 }
@@ -98,7 +102,18 @@ func (b *builder) Peek(path, from string) (parsers.File, bool) { return b.files(
 // Glob gives the base names of the files that a pattern on the server matches.
 func (b *builder) Glob(pattern, from string) []string { return b.files().glob(pattern, from) }
 
-func (b *builder) At(path string) (parsers.File, bool) { return b.files().at(path) }
+func (b *builder) At(path string) (parsers.File, bool) {
+	file, ok := b.files().at(path)
+	b.noteSecrets(file, strings.HasSuffix(path, ".sql"))
+	return file, ok
+}
+
+// noteSecrets looks at a file whose values may be filled into others. The resolver looks at SQL itself.
+func (b *builder) noteSecrets(file parsers.File, isSQL bool) {
+	if !isSQL {
+		b.run.secrets = b.run.secrets.In(file.Text)
+	}
+}
 
 func (b *builder) Head(path string) (parsers.File, bool) { return b.files().head(path) }
 
@@ -153,6 +168,7 @@ func (b *builder) Run(name string, file parsers.File, call parsers.Call) {
 			planner: b.planner, reading: b.reading, run: &run{}, file: file.Path,
 			stack: append(slices.Clip(b.stack), key), spent: b.spent, hasArgs: len(call.Args) > 0,
 		}
+		callee.noteSecrets(file, format == &sqlFormat)
 		format.Read(callee, file, call)
 		callee.run.calls, callee.run.asks = sortedWithout(callee.run.calls, ""), sortedKeys(callee.run.asks)
 		if known = callee.run; !callee.run.cut {
@@ -201,6 +217,7 @@ func (b *builder) merge(callee *run) {
 		}
 	}
 	b.run.calls, b.run.asks = append(b.run.calls, callee.calls...), append(b.run.asks, callee.asks...)
+	b.run.secrets = b.run.secrets.And(callee.secrets)
 	b.run.cut, b.run.keyed = b.run.cut || callee.cut, b.run.keyed || callee.keyed
 }
 

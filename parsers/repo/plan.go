@@ -187,7 +187,11 @@ func (p *planner) read(e *entry, vars map[string]string) []*draft {
 	if e.format == &sqlFormat {
 		readSQL(job, e.file, spec.call, spec.dialect)
 	} else {
+		job.noteSecrets(e.file, false)
 		e.format.Read(job, e.file, spec.call)
+	}
+	for _, d := range drafts[1:] {
+		d.secrets = d.secrets.And(first.secrets)
 	}
 	return drafts
 }

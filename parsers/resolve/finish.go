@@ -27,6 +27,7 @@ func (s *Session) finish() *Result {
 			job.Tables = append(job.Tables, t)
 		}
 	}
+	maskComments(job.Tables)
 	if len(s.seen) > 0 {
 		// A table that is only queried is no part of the graph.
 		used := make(map[string]bool)

@@ -62,7 +62,7 @@ func (t *tracer) formula(e *sql.Expr, mark int) uint64 {
 		text.WriteString(" c" + strconv.FormatUint(h.formula, 36) + h.field + " ")
 	}
 	text.WriteString(t.parsed.Text[at:e.End])
-	return xxhash.Sum64String(sql.Canonical(text.String(), t.dialect))
+	return xxhash.Sum64String(sql.Canonical(text.String(), t.dialect)) + t.session.withheldFormula(text.String())
 }
 
 // generatedFormula gives the formula of one output of a table function.

@@ -1,15 +1,19 @@
 // Package resolve turns SQL and transfers, with the help of a catalog, into reads, writes and column edges.
 package resolve
 
-import "github.com/riverhead-lineage/riverhead/graph"
+import (
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+)
 
 // A Job is what a reader found in a file or a log, before it is traced.
 type Job struct {
 	// The reader fills in the identity, Calls, Runs and its own Gaps; tracing adds the rest to a copy.
 	graph.Job
 	Units   []Unit
-	Options *Options // instead of the catalog's
-	Private bool     // what it declares is only for the jobs with the same Options
+	Secrets secret.Known // that its files hold, to be masked wherever they were filled in
+	Options *Options     // instead of the catalog's
+	Private bool         // what it declares is only for the jobs with the same Options
 }
 
 // audience gives the Options of the jobs that see what this one declares, or nil for all.

@@ -100,7 +100,7 @@ func (c *client) each(do func(t *tracer)) {
 	parser.Reset(c.script.Text, c.dialect)
 	for parsed := parser.Next(); parsed != nil; parsed = parser.Next() {
 		if err := parsed.Err; err != nil {
-			gap := c.gapAt(err.Line, err.Column, err.Code, err.Message)
+			gap := c.gapAt(err.Line, err.Column, err.Code, c.maskEcho(err.Message, parsed.Text))
 			if err.Code == graph.GapSkippedText {
 				gap.Severity = graph.Warning
 			}

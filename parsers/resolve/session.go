@@ -34,6 +34,9 @@ type Session struct {
 	cycle       int  // as in derivedTables
 	asks, lacks []graph.Key
 
+	knownSecrets secret.Known
+	hasSecrets   bool // they have been looked for
+
 	*workspace
 	client   *client           // of the last script
 	known    map[string]*table // as the job has left them so far
@@ -118,7 +121,7 @@ func (s *Session) Gap(gap graph.Gap) {
 		return
 	}
 	gap.Job = s.job.Name
-	gap.Message, gap.Subject = secret.Mask(gap.Message), secret.Mask(gap.Subject)
+	gap.Message, gap.Subject = s.secrets().Mask(gap.Message), secret.Mask(gap.Subject)
 	if gap.File == "" {
 		gap.File = s.job.File
 	}

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/slab"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -90,7 +89,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 // masked gives the statement's text without its passwords.
 func (t *tracer) masked() string {
 	if t.text == "" {
-		t.text = secret.Mask(t.parsed.Text)
+		t.text = t.session.maskSQL(t.parsed.Text, t.dialect)
 	}
 	return t.text
 }

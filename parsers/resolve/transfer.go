@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -87,7 +86,7 @@ func (s *Session) QueryOver(q Script, streams map[string]Stream) (rows Stream) {
 	}
 	c := s.connect(&q)
 	for name, stream := range streams {
-		c.keepTemporary(lowerName(name), stream.asTable(name, func(_ int, f Field) string { return f.Name }))
+		c.keepTemporary(lowerName(name), stream.asTable(s, name, func(_ int, f Field) string { return f.Name }))
 	}
 	c.each(func(t *tracer) {
 		query, ok := t.parsed.Statement.(*sql.Query)
@@ -135,12 +134,12 @@ func (t *tracer) stream(rel *relation) (stream Stream) {
 }
 
 // asTable gives a temporary table that holds the stream, with its fields under the names that columnName gives.
-func (stream Stream) asTable(name string, columnName func(int, Field) string) *table {
+func (stream Stream) asTable(s *Session, name string, columnName func(int, Field) string) *table {
 	def := &table{Table: graph.Table{Name: name}, traits: traits{temporary: &temporary{formulas: map[string]uint64{}}}}
 	edges := make([]graph.Edge, 0, len(stream.Reads))
 	add := func(to string, sources ...Source) {
 		for _, source := range sources {
-			c := graph.ColumnEdge{From: source.Column, FromField: source.Field, To: to, Kind: source.Kind, Expression: secret.Mask(source.Expression)}
+			c := graph.ColumnEdge{From: source.Column, FromField: source.Field, To: to, Kind: source.Kind, Expression: s.maskText(source.Expression, "")}
 			edges = append(edges, graph.Edge{From: source.Table, To: name, Columns: []graph.ColumnEdge{c}})
 			def.temporary.formulas[to] = combine(def.temporary.formulas[to], sourceFormula(source))
 		}
@@ -180,12 +179,13 @@ func (s *Session) Write(w Write) {
 	}
 	c := s.connect(&Script{Origin: w.Origin, Dialect: "hive"})
 	s.tracer.begin(c, &sql.Parsed{Text: w.Text, Line: 1})
+	s.tracer.text = s.maskText(w.Text, w.Dialect)
 	s.tracer.guard(func(t *tracer) { t.transfer(&w, def) })
 }
 
 func (t *tracer) transfer(w *Write, def *table) {
 	const fieldPrefix = "field " // which no column's name has
-	from := t.newRef("stream", w.From.asTable("stream", func(i int, _ Field) string { return fieldPrefix + strconv.Itoa(i) }))
+	from := t.newRef("stream", w.From.asTable(t.session, "stream", func(i int, _ Field) string { return fieldPrefix + strconv.Itoa(i) }))
 	var columns []column
 	if len(from.Columns) > 0 {
 		columns = slices.Clone(t.columnsOf(&from.rows))
