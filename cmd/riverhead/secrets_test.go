@@ -105,6 +105,8 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 }
 
 func TestDiffSeesThatAMaskedValueChanged(t *testing.T) {
+	file := newStoreFile(t)
+	outputOf(t, file, "ingest", folderOf(t, map[string]string{"a.sql": "insert into a select id from b"}))
 	for name, text := range map[string]string{
 		"literal.sql":  "insert into dw.t select aes_decrypt(a, 's3cr3t§') a from ods.u",
 		"setting.sql":  "set hivevar:password=s3cr3t§; insert into dw.t select dec(a, '${password}') a from ods.u",
@@ -115,8 +117,8 @@ func TestDiffSeesThatAMaskedValueChanged(t *testing.T) {
 		version := func(ending string) string {
 			return folderOf(t, map[string]string{name: strings.Replace(text, "§", ending, 1)})
 		}
-		same := outputOf(t, newStoreFile(t), "diff", version("a"), version("a"), "--format", "markdown")
-		changed := outputOf(t, newStoreFile(t), "diff", version("a"), version("b"), "--format", "markdown")
+		same := outputOf(t, file, "diff", version("a"), version("a"), "--format", "markdown")
+		changed := outputOf(t, file, "diff", version("a"), version("b"), "--format", "markdown")
 		if checkNoneIn(t, name, changed); strings.Contains(same, "dw.t") || !strings.Contains(changed, "dw.t") {
 			t.Errorf("%s gives, unchanged:\n%s\nand changed:\n%s", name, same, changed)
 		}

@@ -93,8 +93,8 @@ func MaskEcho(message, text, masked string) string {
 		for end < len(message) && isWordByte(message[end]) {
 			end++
 		}
-		if word := message[start:end]; len(word) > 1 && strings.Contains(text, word) && !strings.Contains(masked, word) {
-			m.hide(start, end)
+		if word := strings.TrimSuffix(message[start:end], "…"); len(word) > 1 && strings.Contains(text, word) && !strings.Contains(masked, word) {
+			m.hide(start, start+len(word))
 		}
 		start = end
 	}

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"cmp"
 	"strings"
 )
 
@@ -92,43 +91,4 @@ func (m *masker) teradataLogin(i int) int {
 		return m.word(skipBlanks(m.text, comma+1))
 	}
 	return i
-}
-
-// loginWords announce a login in a comment, as a password's name does.
-var loginWords = []string{"login", "logon", "credential", "credentials", "pass", "pw", "账号"}
-
-// longestComment bounds how far a comment is followed on each side of such a word.
-const longestComment = 200
-
-func (m *masker) inComment(i int) bool {
-	before := m.text[max(0, i-longestComment):i]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return m.isComment || strings.Contains(before, "-- ") || strings.Contains(before, "/*") || strings.Contains(before, "// ") ||
-		strings.Contains(before, "# ") || isIn(byteAt(strings.TrimLeft(before, " \t"), 0), "*#")
-}
-
-// loginInComment masks, in the rest of a comment's line, a lone word after "is", what follows a slash, and each word that no sentence
-// would hold.
-func (m *masker) loginInComment(i int) {
-	line := m.text[:min(len(m.text), i+longestComment)]
-	line = line[:until(line, i, "\n")]
-	if end := strings.Index(line[i:], "*/"); end >= 0 {
-		line = line[:i+end]
-	}
-	if word, isAll := strings.CutPrefix(strings.TrimSpace(line[i:]), "is "); isAll && !strings.Contains(word, " ") {
-		end := len(strings.TrimRight(line, " \t\r"))
-		m.hide(end-len(word), end)
-	}
-	for previous := ""; i < len(line); i++ {
-		start := i
-		for i < len(line) && line[i] < 0x80 && !isIn(line[i], " \t\r:=,;()'\"") {
-			i++
-		}
-		word := line[start:i]
-		isProse := !strings.ContainsAny(word, "0123456789!@#$%^&*+/") && (word == "" || word[1:] == strings.ToLower(word[1:]) || word == strings.ToUpper(word))
-		if len(word) > 2 && (!isProse || previous == "/") {
-			m.hide(start, i)
-		}
-		previous = cmp.Or(word, previous)
-	}
 }

@@ -52,7 +52,7 @@ func (m *masker) afterName(start, end int) int {
 	}
 	m.arguments(name, end)
 	class := classify(name)
-	if (class == passwordKey || isOneOf(name, loginWords...)) && m.inComment(start) {
+	if class == passwordKey || isOneOf(name, loginWords...) {
 		m.loginInComment(end)
 	}
 	switch class {
@@ -299,7 +299,7 @@ func (m *masker) initialValue(i int) int {
 			return max(i, m.literal(skipSpace(text, end+width)))
 		}
 		if byteAt(text, next) == '(' {
-			end = min(until(text, next, "();\n")+1, len(text))
+			end = min(until(text, next+1, "();\n")+1, len(text))
 		}
 		next = skipBlanks(text, end)
 	}

@@ -37,7 +37,7 @@ func (m *masker) personalValue(start, end int) int {
 // addresses masks the e-mail addresses in a word. Outside quotes, user@host.domain may be a table behind a link.
 func (m *masker) addresses(start, end int) {
 	text := m.text
-	if !isIn(byteAt(text, start-1), `'"<`) && !isIn(byteAt(text, end), `'">`) && !m.inComment(start) {
+	if _, inComment := m.commentAround(start); !inComment && !isIn(byteAt(text, start-1), `'"<`) && !isIn(byteAt(text, end), `'">`) {
 		return
 	}
 	for at := start; at < end; at++ {

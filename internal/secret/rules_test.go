@@ -53,12 +53,14 @@ func TestSignaturesInURLs(t *testing.T) {
 
 func TestLoginsInComments(t *testing.T) {
 	wantMasked(t, Mask,
-		"select 1 -- login: «etl/hunter»\nfrom t1",
-		"select 1 /* login etl / «hunter» */ from t1",
+		"select 1 -- login: etl/«hunter»\nfrom t1",
+		"select 1 /* login = etl / «hunter» */ from t1",
 		"-- user etl, password «Hunter2»\nselect a1",
 		"# the password is «hunter»",
 		"-- 账号 etl 密码 «abc123»",
 		"-- the password is hashed before it is stored",
+		"(a int comment 'password is «hunter»', b int comment 'login success/failure in 30d since 2024-05-01', c123456 int)",
+		"(a int comment 'password, in sha256', b int comment 'the password is hashed')",
 		"select login, pass, a1b2 from t",
 	)
 }
