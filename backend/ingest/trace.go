@@ -131,10 +131,14 @@ func (p *pipeline) trace(ctx context.Context, jobs []*resolve.Job, visit func(*r
 	}, func(result *resolve.Result) error {
 		done++
 		progress(done)
-		if !shaper.shape(result) {
-			return nil
+		for _, own := range append([]*resolve.Result{result}, result.Routines...) {
+			if shaper.shape(own) {
+				if err := emit(own); err != nil {
+					return err
+				}
+			}
 		}
-		return emit(result)
+		return nil
 	})
 	for _, result := range shaper.finish() {
 		if err == nil {

@@ -21,7 +21,7 @@ var BigQuery = &Engine{
 		NestedTables: true, UnnestGivesValue: true,
 	},
 	Meaning: Meaning{
-		System: "bigquery", UnnamedPrefix: "f", PivotNames: AliasThenValue, RowValues: true, BareVariables: true,
+		System: "bigquery", UnnamedPrefix: "f", PivotNames: AliasThenValue, RowValues: true,
 		PseudoColumns: []string{
 			"_table_suffix", "_partitiontime", "_partitiondate", "_file_name", "_change_type", "_change_timestamp",
 		},

@@ -30,7 +30,6 @@ type Meaning struct {
 	AlwaysRecursive      bool // a CTE sees itself without RECURSIVE
 	RowValues            bool // a table's name is also a value: its row
 	LateralAliases       bool // a select item may use the alias of an earlier one
-	BareVariables        bool // a declared variable is named without an @
 	BareFields           bool // the field of a ROW may be named without its column
 	BuiltinsOutrankTemps bool // only a TEMPORARY SYSTEM function hides a built-in one
 	NumberedFields       bool // struct(a, b) has the fields col1 and col2

@@ -10,7 +10,7 @@ var MySQL = &Engine{
 	Syntax: Syntax{
 		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,
 		ValueWords: utcWords, ValuesFunction: true, Arrow: ArrowReadsJSON, IntervalExpressions: true,
-		BinaryOperator: true, DeleteUsingAll: true, SetAssigns: true, RoutineBodies: true, FunctionBodies: true,
+		BinaryOperator: true, DeleteUsingAll: true,
 		MySQLGrammar: true,
 	},
 	Meaning: Meaning{

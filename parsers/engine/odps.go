@@ -18,7 +18,7 @@ var ODPS = &Engine{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
 		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
 		ResourceCommands: true, DottedQuotes: true, TrailingCommas: true, ParameterisedViews: true,
-		FunctionPrefixes: true, JavaCode: true, SharedWith: true, TableVariables: true, RoutineBodies: true,
+		FunctionPrefixes: true, JavaCode: true, SharedWith: true, TableVariables: true,
 		ConsoleCommands: true,
 	},
 	Meaning: Meaning{

@@ -17,7 +17,7 @@ var Oracle = &Engine{
 	Syntax: Syntax{
 		DatabaseLinks: true, IntoVariables: true, NamedPartitions: true,
 		ValueWords: []string{"sysdate", "systimestamp", "user", "uid", "rownum", "dbtimezone", "sessiontimezone"},
-		Sequences:  true, BareTargetAlias: true, FunctionBodies: true,
+		Sequences:  true, BareTargetAlias: true,
 		MiningFunctions: true,
 		Methods:         strings.Fields("extract existsnode getclobval getstringval getnumberval getblobval getrootelement"),
 	},

@@ -13,7 +13,7 @@ var Postgres = &Engine{
 	Spelling: Spelling{EscapeStrings: true, DollarQuotes: true, NestedComments: true, SymbolOperators: true},
 	Syntax: Syntax{
 		Inheritance: true, EmptySelects: true, Arrow: ArrowReadsJSON, ValueWords: []string{"user"}, TypedStrings: true,
-		PostfixIsNull: true, FieldTargets: true, SearchPath: true, FunctionBodies: true,
+		PostfixIsNull: true, FieldTargets: true, SearchPath: true,
 	},
 	Meaning: Meaning{
 		System: "postgres", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,

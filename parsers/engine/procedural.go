@@ -15,15 +15,21 @@ type Procedural struct {
 	ExecuteIsText   bool // in a block, EXECUTE takes text with no IMMEDIATE
 	DollarVariables bool // $name reads what SET gave it
 	BindsByPosition bool // in dynamic SQL, each :name takes the next value of USING, whatever it is called
+	LoopsAssign     bool // a FOR over a query fills variables that are already declared
+	NestedCreates   bool // a routine may create another
 	PlusJoinsText   bool
 	NoRoutines      bool // it has only scripts
 
 	// Meaning.
-	VariablesFirst   bool // a variable hides a column of its name
-	SessionVariables bool // @name lasts as long as the connection, and routines share it
-	LocalTemporaries bool // a routine's #tables end with it
-	BareLoopColumns  bool // the columns of a FOR loop's row may be named without the row
-	OwnersNames      bool // bare names in a routine are in the routine's schema
+	VariablesFirst   bool     // a variable hides a column of its name
+	SessionVariables bool     // @name lasts as long as the connection, and routines share it
+	LocalTemporaries bool     // a routine's #tables end with it
+	BareLoopColumns  bool     // the columns of a FOR loop's row may be named without the row
+	HandlersContinue bool     // the statements after an error may still run
+	Overloads        bool     // routines of one name differ by their parameters
+	Synonyms         bool     // a name may stand for another, or for one on a linked server
+	NullIsEmpty      bool     // NULL joins text as '' does
+	Values           []string // the names that a program has without declaring them
 	// Harmless lists the engine's own routines that move no data. One that ends in . or _ stands for all that start so.
 	Harmless []string
 }
@@ -32,6 +38,7 @@ type Procedural struct {
 var (
 	TransactSQL = &Procedural{
 		Batches: true, OneStatementArm: true, BlocksInScripts: true, ExecuteCalls: true, PlusJoinsText: true, LocalTemporaries: true,
+		Synonyms: true,
 		Harmless: []string{
 			"sp_addextendedproperty", "sp_updateextendedproperty", "sp_dropextendedproperty", "sp_addrole", "sp_addrolemember",
 			"sp_droprolemember", "sp_addsrvrolemember", "sp_adduser", "sp_addlogin", "sp_addlinkedsrvlogin", "sp_addmessage", "sp_addtype",
@@ -44,7 +51,7 @@ var (
 	}
 	PLSQL = &Procedural{
 		BlocksInScripts: true, DeclareSections: true, Packages: true, LineCommands: true, ExecuteCalls: true, BindsByPosition: true,
-		OwnersNames: true,
+		NullIsEmpty: true, Overloads: true, Synonyms: true, Values: []string{"sqlcode", "sqlerrm", "inserting", "updating", "deleting"},
 		Harmless: []string{
 			"raise_application_error", "dbms_output.", "dbms_stats.", "dbms_application_info.", "dbms_lock.", "dbms_session.",
 			"dbms_mview.", "dbms_snapshot.", "dbms_refresh.", "dbms_utility.", "dbms_lob.", "dbms_random.", "dbms_sql.", "dbms_errlog.",
@@ -52,18 +59,21 @@ var (
 			"dbms_standard.", "htp.", "owa_util.",
 		},
 	}
-	PLpgSQL = &Procedural{DeclareSections: true, QuotedBodies: true, ExecuteIsText: true}
+	PLpgSQL = &Procedural{
+		DeclareSections: true, QuotedBodies: true, ExecuteIsText: true, LoopsAssign: true, Overloads: true, NestedCreates: true,
+		Values: []string{"sqlstate", "sqlerrm", "found"},
+	}
 
 	SnowflakeScripting = &Procedural{
-		BlocksInScripts: true, DeclareSections: true, QuotedBodies: true, SetAssigns: true, DollarVariables: true, OwnersNames: true,
+		BlocksInScripts: true, DeclareSections: true, QuotedBodies: true, SetAssigns: true, DollarVariables: true, Overloads: true, NestedCreates: true,
 		Harmless: []string{"system$wait", "system$log", "system$log_", "system$set_return_value", "system$send_email"},
 	}
-	BigQueryScripting = &Procedural{BlocksInScripts: true, SetAssigns: true, Harmless: []string{"bq."}}
-	SparkScripting    = &Procedural{BlocksInScripts: true, BareLoopColumns: true}
+	BigQueryScripting = &Procedural{BlocksInScripts: true, SetAssigns: true, NestedCreates: true, Harmless: []string{"bq."}}
+	SparkScripting    = &Procedural{BlocksInScripts: true, BareLoopColumns: true, HandlersContinue: true, NestedCreates: true}
 	// StoredPrograms is MySQL's and MariaDB's.
-	StoredPrograms = &Procedural{BlocksInScripts: true, VariablesFirst: true, SessionVariables: true, OwnersNames: true}
+	StoredPrograms = &Procedural{BlocksInScripts: true, VariablesFirst: true, SessionVariables: true, HandlersContinue: true}
 	// PersistentModules is the standard's SQL/PSM, as Teradata has it.
-	PersistentModules = &Procedural{BlocksInScripts: true, ExecuteCalls: true, OwnersNames: true}
+	PersistentModules = &Procedural{BlocksInScripts: true, ExecuteCalls: true, HandlersContinue: true}
 	// Macros are functions of one expression or query, as DuckDB has them.
 	Macros           = &Procedural{}
 	MaxComputeScript = &Procedural{OneStatementArm: true, BlocksInScripts: true, NoRoutines: true}

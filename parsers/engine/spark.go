@@ -18,11 +18,11 @@ var Spark = &Engine{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
 		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
 		ResourceCommands: true, FromAlone: true, IdentifierClause: true, AtVersions: true, PivotTakesAll: true,
-		StreamReads: true, ColonPaths: true, ChangeType: true, SetVar: true, RoutineBodies: true,
+		StreamReads: true, ColonPaths: true, ChangeType: true,
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
-		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true, BareVariables: true,
+		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true,
 		PseudoColumns: hivePseudoColumns,
 	},
 	Naming:     Naming{Branches: true},

@@ -18,7 +18,7 @@ var SQLServer = &Engine{
 	Syntax: Syntax{
 		EmptySchemas: true, Top: true, AliasFirst: true, BareHints: true, ValueWords: []string{"user", "system_user"},
 		DateParts: DatePartsFirst, ConvertTypeFirst: true, OptionalInto: true, QueryNeedsAs: true,
-		OneAlteration: true, AlterRedefines: true, RoutineBodies: true, FunctionBodies: true,
+		OneAlteration: true, AlterRedefines: true,
 		StaticMethods: true,
 		Methods: strings.Fields(`value query exist nodes modify tostring getancestor getdescendant getlevel getreparentedvalue
 isdescendantof makevalid reduce starea stas* stbuffer stcentroid stcontains stdistance stenvelope stequals stintersect*

@@ -80,13 +80,9 @@ type Syntax struct {
 	ChangeType       bool // CHANGE c TYPE int renames nothing
 	AlterRedefines   bool // ALTER FUNCTION and ALTER PROCEDURE give a whole definition
 	SearchPath       bool // SET search_path
-	SetAssigns       bool // SET name = (SELECT ...)
-	SetVar           bool // SET VAR name = expr
 	TableVariables   bool // @name := query
 	StatementSets    bool // EXECUTE STATEMENT SET, COMPILE PLAN
 	OptionHints      bool // /*+ OPTIONS(...) */ may lead a name to another dataset
-	RoutineBodies    bool // the statements inside procedures are read
-	FunctionBodies   bool // a function with parameters is a routine
 	MySQLGrammar     bool // vitess's parser reads it
 	LineSettings     bool // SET takes the rest of its line as it stands
 	ResourceCommands bool // ADD JAR, DELETE FILE

@@ -105,3 +105,8 @@ func (m *Machine) joined(c Choice, s Split) Value {
 	}
 	return both
 }
+
+// Joined gives the value of a variable that is yes or no by a choice, for a language that joins its states itself.
+func (m *Machine) Joined(c Choice, name string, yes, no Value) Value {
+	return m.joined(c, Split{Key: Key{Name: name}, Yes: yes, No: no})
+}

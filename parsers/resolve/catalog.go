@@ -65,13 +65,14 @@ func NewCatalog(options Options) *Catalog {
 	}
 }
 
-// Analyze traces jobs with the DDL that they hold themselves.
+// Analyze traces jobs with the DDL that they hold themselves. The jobs of their routines follow them all.
 func Analyze(options Options, jobs ...*Job) []*Result {
 	c := NewCatalog(options)
 	c.Declare(jobs)
 	results := make([]*Result, len(jobs))
 	for i, job := range jobs {
 		results[i] = c.Trace(job)
+		results = append(results, results[i].Routines...)
 	}
 	return results
 }
@@ -146,6 +147,7 @@ func (c *Catalog) add(d *declaration) {
 func (c *Catalog) Trace(job *Job) *Result {
 	s := c.run(job, tracing, nil)
 	result := s.finish()
+	s.finishRoutines(result)
 	if s.options.Lookups {
 		result.Lookups = s.lookups()
 	}

@@ -48,7 +48,7 @@ func (t *tracer) byColumn(values []column) []column {
 }
 
 func (t *tracer) update(update *sql.Update) *relation {
-	sc := t.newScope(t.outermost(), len(update.Tables)+len(update.From))
+	sc := t.newScope(nil, len(update.Tables)+len(update.From))
 	t.with(update.With, update.Recursive, sc.parent)
 	var targets []source
 	if t.dialect.Name == "sqlserver" && len(update.From) > 0 && len(update.Tables) == 1 && len(update.Tables[0].Table) > 0 {
@@ -168,7 +168,7 @@ func (t *tracer) tableBehind(src source) *tableRef {
 }
 
 func (t *tracer) delete(del *sql.Delete) *relation {
-	sc := t.newScope(t.outermost(), len(del.From))
+	sc := t.newScope(nil, len(del.From))
 	t.with(del.With, del.Recursive, sc.parent)
 	t.from(sc, del.From)
 	targets := slices.Clone(sc.sources[:min(1, len(sc.sources))])
@@ -189,7 +189,7 @@ func (t *tracer) delete(del *sql.Delete) *relation {
 }
 
 func (t *tracer) merge(merge *sql.Merge) *relation {
-	sc := t.newScope(t.outermost(), 1+len(merge.Using))
+	sc := t.newScope(nil, 1+len(merge.Using))
 	t.with(merge.With, false, sc.parent)
 	t.from(sc, []*sql.Source{merge.Target})
 	if len(sc.sources) == 0 {

@@ -38,7 +38,7 @@ func (t *tracer) createTable(create *sql.CreateTable) {
 	t.computeColumns(def, create)
 	t.connect(def, create, p)
 	if !def.external && (create.Temporary || create.View && p.local) {
-		def.Name, def.Location, def.temporary = p.written, "", t.newTemporary(p.written, t.dialect.TableVariables)
+		def.Name, def.Location, def.temporary = p.written, "", &temporary{}
 	}
 	t.checkDataset(def.Name, create.Span)
 
@@ -76,15 +76,6 @@ func (t *tracer) register(def *table, create *sql.CreateTable, p place) {
 	if p.host != "" && !def.external {
 		s.see(graph.Table{Name: def.Name, Kind: def.Kind, Hosts: []string{p.host}})
 	}
-}
-
-// newTemporary gives the content of a new temporary table or variable. A variable that is set in the arms of an IF
-// keeps what each arm put into it.
-func (t *tracer) newTemporary(name string, branching bool) *temporary {
-	if old := t.temporaries[name]; branching && old != nil && old.temporary != nil && isVariable(name) {
-		return &temporary{rows: old.temporary.rows, functions: old.temporary.functions, unnamed: old.temporary.unnamed}
-	}
-	return &temporary{}
 }
 
 func (c *client) keepTemporary(key string, def *table) {
@@ -152,7 +143,7 @@ func (t *tracer) createdColumns(def *table, create *sql.CreateTable) (*relation,
 	if create.View {
 		defer t.enterSchemaOf(create.Name)()
 	}
-	rows := t.query(create.Query, t.outermost())
+	rows := t.query(create.Query, nil)
 	columns := t.columnsOf(rows)
 	t.listColumns(def, create)
 	if declared := t.temporaries[create.Name[0]]; declared != nil && isVariable(declared.Name) && !declared.Derived && len(def.Columns) == 0 {

@@ -60,6 +60,8 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 		if t.need(column{origins: t.pending[mark:]}); u.want != 0 {
 			t.checkFields(t.pending[mark:], e.Span)
 		}
+	case sql.Variable:
+		t.bound(sc, e, u)
 	case sql.Star:
 		mark := len(t.outputs)
 		t.star(sc, e)
@@ -132,6 +134,9 @@ func (t *tracer) call(sc *scope, e *sql.Expr, u use) {
 		name := e.Args[0].Name
 		c, _ := t.columnOf(t.inserted, name[len(name)-1], e.Span)
 		t.mention(c, e, false, u)
+		return
+	}
+	if t.programCall(sc, e, u) {
 		return
 	}
 	name := t.noteFunction(e.Name)

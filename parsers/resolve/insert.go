@@ -17,12 +17,11 @@ func (t *tracer) target(spec *sql.Target) *tableRef {
 }
 
 func (t *tracer) insert(insert *sql.Insert) *relation {
-	outer := t.outermost()
-	t.with(insert.With, insert.Recursive, outer)
+	t.with(insert.With, insert.Recursive, nil)
 	spec := &insert.Target
-	sc := t.newScope(outer, 0)
+	sc := t.newScope(nil, 0)
 	if insert.Query != nil {
-		sc = t.queryScope(insert.Query, outer)
+		sc = t.queryScope(insert.Query, nil)
 	}
 	t.shape(sc, filter, insert.When)
 	rows := sc.result
@@ -36,8 +35,7 @@ func (t *tracer) insert(insert *sql.Insert) *relation {
 		t.rowRule(rows, "overwrite", nil)
 	}
 	if len(insert.OnConflict) == 0 && insert.Where == nil && len(insert.Returning) == 0 {
-		// In a routine the statement may be one that is not always run.
-		t.draft(target, columns, rows).replaces = insert.Overwrite && len(spec.Partition) == 0 && t.parsed.Routine == nil
+		t.draft(target, columns, rows).replaces = insert.Overwrite && len(spec.Partition) == 0
 		return rows
 	}
 
@@ -66,15 +64,6 @@ func (t *tracer) insert(insert *sql.Insert) *relation {
 	t.inserted = nil
 	t.draft(target, t.byColumn(changed), conflict.result)
 	return t.returning(conflict, &target.rows, insert.Returning)
-}
-
-// returning traces RETURNING, whose rows are those of the changed table.
-func (t *tracer) returning(sc *scope, rows *relation, items []sql.Item) *relation {
-	returned := t.derive(rows, t.items(sc, items))
-	if t.keepsUses() && t.ctes == nil {
-		t.needOutputs(returned)
-	}
-	return returned
 }
 
 func (t *tracer) multiInsert(multi *sql.MultiInsert) {

@@ -74,6 +74,7 @@ type Dataset struct {
 type Result struct {
 	Job        graph.Job   // what a store keeps: temporary tables folded, names resolved to datasets
 	Statements []Statement // every statement, with tables under the names that the SQL gives them
+	Routines   []*Result   // the jobs of the routines that it defines
 	// Formulas has, by table and column, a hash of the expressions that compute each written column. Aliases, letter
 	// case, spacing and comments do not change it. Under "" is a hash of the conditions on its rows.
 	Formulas map[string]map[string]uint64

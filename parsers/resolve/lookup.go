@@ -45,9 +45,8 @@ type shelved struct {
 
 // The shelves of this package that hold no tables.
 const (
-	locationShelf  Shelf[string]  = "location" // by folder, the tables stored in it
-	catalogShelf   Shelf[catalog] = "catalog"
-	procedureShelf Shelf[bool]    = "procedure" // by bare name
+	locationShelf Shelf[string]  = "location" // by folder, the tables stored in it
+	catalogShelf  Shelf[catalog] = "catalog"
 )
 
 // Offer declares a value for all jobs. It counts in the declaring pass alone, in which nothing of other jobs is known.

@@ -36,6 +36,9 @@ func (c *client) findTable(name sql.Name) (string, *table) {
 	if def := c.findTemporary(name, p); def != nil {
 		return p.written, def
 	}
+	if def := c.findElsewhere(name, p); def != nil {
+		return p.written, def
+	}
 	if p.local {
 		if def := c.session.find(p.localKey()); def != nil {
 			return p.written, def

@@ -102,6 +102,11 @@ func (t *tracer) lookup(sc *scope, name sql.Name, at sql.Span) (c column, fields
 		}
 	}
 	if lacking == nil {
+		if len(name) > 1 && t.names != nil {
+			if c, fields, ok := t.qualifiedVariable(sc, name, at); ok {
+				return c, fields
+			}
+		}
 		return t.bare(sc, name[0], at), name[1:]
 	}
 	if c, ok := t.declaredIn(sc.sources, name[0], at); ok {
@@ -120,6 +125,11 @@ func (t *tracer) columnOf(rel *relation, name string, at sql.Span) (column, bool
 
 // bare finds an unqualified column, from the innermost scope outwards.
 func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
+	if t.names != nil {
+		if c, ok := t.bareVariable(sc, name, at); ok {
+			return c
+		}
+	}
 	for level := sc; level != nil; level = level.parent {
 		if c, ok := t.engineColumn(level, name, at); ok {
 			return c
@@ -138,11 +148,11 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 				return c
 			}
 		}
-		if t.isPseudoColumn(name) || t.dialect.BareVariables && t.temporaries["@"+name] != nil {
-			if c, ok := t.variable("@" + name); ok {
-				return c
-			}
+		if t.isPseudoColumn(name) {
 			continue
+		}
+		if c, ok := t.loopColumn(name, at, false); ok {
+			return c
 		}
 		if t.dialect.RowValues {
 			if src := level.source(sql.Name{name}); src != nil {
@@ -157,6 +167,14 @@ func (t *tracer) bare(sc *scope, name string, at sql.Span) column {
 			return c
 		}
 		if c, ok := level.earlierItem(name); ok {
+			return c
+		}
+	}
+	if c, ok := t.loopColumn(name, at, true); ok {
+		return c
+	}
+	if t.names != nil && t.language().Packages {
+		if c, ok := t.calledWithoutArguments(sc, sql.Name{name}, at); ok {
 			return c
 		}
 	}
@@ -326,5 +344,5 @@ func (t *tracer) rowWithField(sources []source, name string) (column, bool) {
 }
 
 func (t *tracer) isPseudoColumn(name string) bool {
-	return slices.Contains(t.dialect.PseudoColumns, name) || t.parsed.Routine != nil && slices.Contains(t.parsed.Routine.Parameters, name)
+	return slices.Contains(t.dialect.PseudoColumns, name) || t.names != nil && slices.Contains(t.language().Values, name)
 }

@@ -3,11 +3,11 @@ package resolve
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 	"github.com/riverhead-lineage/riverhead/parsers/sql/mysql"
 )
@@ -29,6 +29,10 @@ type client struct {
 	settings      map[string]string
 	temporaries   map[string]*table
 	overrides     []string // built-in functions that the script has replaced
+
+	flow
+	prepared map[string]eval.Value // the text of each prepared statement
+	spliced  *names                // of the program whose dynamic SQL this is
 }
 
 // connect starts a client for a script.
@@ -73,43 +77,82 @@ func (script Script) Trace(s *Session) {
 	if s.pass == tracing && s.result.Job.Dialect == "" {
 		s.result.Job.Dialect = s.client.dialect.Name
 	}
-	s.client.each(func(t *tracer) {
-		t.trace(t.parsed.Statement)
+	parser := s.client.startParser()
+	for parsed := parser.NextWhole(); parsed != nil; parsed = parser.NextWhole() {
+		s.client.follow(parsed)
+	}
+}
+
+func (c *client) startParser() *sql.Parser {
+	s := c.session
+	parser := &s.parser
+	parser.Vars, parser.Skim, parser.Frontend = c.lookupVariable, s.pass == declaring, nil
+	if parser.Dependencies = s.options.Uses; c.dialect.MySQLGrammar {
+		parser.Frontend = mysql.Parse
+	}
+	if s.surveying {
+		parser.Reset("", c.dialect)
+	} else {
+		parser.Reset(c.script.Text, c.dialect)
+	}
+	return parser
+}
+
+// each hands every simple statement of the script to a tracer, whatever block it is in.
+func (c *client) each(do func(t *tracer)) {
+	parser := c.startParser()
+	for parsed := parser.Next(); parsed != nil; parsed = parser.Next() {
+		c.withTracer(parsed, do)
+	}
+}
+
+// simple traces a statement that holds no others, and reports it.
+func (c *client) simple(parsed *sql.Parsed, do func(t *tracer)) {
+	c.withTracer(parsed, func(t *tracer) {
+		tables := len(t.temporaries)
+		do(t)
 		for _, variable := range t.parsed.Loose {
 			t.checkVariables(variable, sql.Span{})
 		}
-		if r := t.parsed.Routine; r != nil && r.Function && slices.ContainsFunc(t.tables, (*tableRef).isRealRead) {
-			t.reportReadingFunction(r.Name)
-		}
+		t.checkBorrowedTables()
 		t.commit()
+		t.noteEffects(tables)
 	})
 }
 
-// each hands every statement of the script to a tracer. One that cannot be read or traced is a gap.
-func (c *client) each(do func(t *tracer)) {
+// withTracer hands a statement to a tracer. One that cannot be read or traced is a gap.
+func (c *client) withTracer(parsed *sql.Parsed, do func(t *tracer)) {
 	s := c.session
-	if s.surveying {
+	if parsed.Err != nil {
+		c.reportError(parsed)
+	}
+	if parsed.Statement == nil {
 		return
 	}
-	parser := &s.parser
-	parser.Vars, parser.Skim, parser.Frontend = c.lookupVariable, s.pass == declaring, nil
-	if c.dialect.MySQLGrammar {
-		parser.Frontend = mysql.Parse
-	}
-	parser.Dependencies = s.options.Uses
-	parser.Reset(c.script.Text, c.dialect)
-	for parsed := parser.Next(); parsed != nil; parsed = parser.Next() {
-		if err := parsed.Err; err != nil {
-			gap := c.gapAt(err.Line, err.Column, err.Code, c.maskEcho(err.Message, parsed.Text))
-			if err.Code == graph.GapSkippedText {
-				gap.Severity = graph.Warning
-			}
-			gap.Mentions = s.mentionsOf(parsed.Text)
-			s.Gap(gap)
-		} else if parsed.Statement != nil {
-			s.tracer.begin(c, parsed)
-			s.tracer.guard(do)
+	t := &s.tracer
+	if s.nested > 0 {
+		if len(s.inner) < s.nested {
+			s.inner = append(s.inner, new(tracer))
 		}
+		t = s.inner[s.nested-1]
+	}
+	s.nested++
+	t.begin(c, parsed)
+	t.guard(do)
+	s.nested--
+}
+
+func (c *client) reportError(parsed *sql.Parsed) {
+	err, counts := parsed.Err, true
+	gap := c.gapAt(err.Line, err.Column, err.Code, c.maskEcho(err.Message, parsed.Text))
+	if err.Code == graph.GapSkippedText {
+		gap.Severity = graph.Warning
+	}
+	if gap.Mentions = c.session.mentionsOf(parsed.Text); c.spliced != nil {
+		gap, counts = c.softened(gap, cmp.Or(parsed.Text, c.script.Text))
+	}
+	if counts {
+		c.session.Gap(gap)
 	}
 }
 

@@ -170,6 +170,10 @@ func (t *tracer) visibleColumns(sources []source) {
 
 // structFields expands s.* where s is a column.
 func (t *tracer) structFields(sc *scope, e *sql.Expr) {
+	if columns := t.recordNamed(e.Name); columns != nil {
+		t.outputs = append(t.outputs, columns...)
+		return
+	}
 	whole, inside := t.lookup(sc, e.Name, e.Span)
 	for _, name := range inside {
 		whole = t.fieldOf(whole, name, e.Span)

@@ -49,6 +49,7 @@ type Session struct {
 	altering   map[*declaration][]sql.Change // see alterLater
 	remade     []remaking
 	usage
+	programs
 	buildsFields bool // some edge so far has a field
 	results      int  // how many queries have been given a target
 	result       *Result
@@ -65,6 +66,7 @@ type findings struct {
 type workspace struct {
 	parser sql.Parser
 	tracer tracer
+	inner  []*tracer // for the statements that run inside another
 
 	statements []Statement // room for a result's lists while their length is not known
 	steps      []graph.Step

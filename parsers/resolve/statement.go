@@ -1,12 +1,12 @@
 package resolve
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -16,7 +16,7 @@ func (t *tracer) trace(statement sql.Statement) {
 	kind := &t.statement.Kind
 	switch s := statement.(type) {
 	case *sql.CreateTable:
-		t.createTable(s)
+		t.createTable(new(*s)) // which changes what it is given
 	case *sql.AlterTable:
 		*kind = "alter_table"
 		t.alterTable(s)
@@ -47,8 +47,27 @@ func (t *tracer) trace(statement sql.Statement) {
 		t.createFunction(s)
 	case *sql.Routine:
 		*kind = "routine"
-		if !s.Gives {
-			procedureShelf.Offer(t.session, s.Name[len(s.Name)-1], true)
+		t.routineHeading(s)
+	case *sql.DeclareType:
+		*kind = "declare"
+		t.declareType(s)
+	case *sql.Synonym:
+		*kind = "create_synonym"
+		t.createSynonym(s)
+	case *sql.Link:
+		*kind = "create_link"
+		linkShelf.Offer(t.session, s.Name, *s)
+	case *sql.Execute:
+		if *kind = "execute"; t.session.pass == tracing {
+			t.execute(s, false)
+		} else {
+			t.skimExecute(s)
+		}
+	case *sql.CallProcedure:
+		if *kind = "call"; t.session.pass == tracing {
+			t.callProcedure(s, false)
+		} else if s.Trigger {
+			triggerShelf.Offer(t.session, s.Name[len(s.Name)-1], "")
 		}
 	default:
 		if t.session.pass == tracing {
@@ -63,21 +82,41 @@ func (t *tracer) run(statement sql.Statement) {
 	switch s := statement.(type) {
 	case *sql.Query:
 		*kind = "select"
-		rows := t.query(s, t.outermost())
+		rows := t.query(s, nil)
 		if t.session.options.Uses {
 			t.needOutputs(rows)
 		}
 		t.result(rows)
 		t.assignedBySelect(s, rows)
+		if f := t.frame; f != nil && f.collects {
+			t.addResult(&f.rows, t.valueFrom("result", yield{shapes: []*relation{rows}, texts: t.textsOf(s, len(rows.columns))}, nil, sql.Span{}))
+		}
 	case *sql.Evaluate:
 		*kind = "evaluate"
-		t.evaluate(s)
+		t.exprs(t.newScope(nil, 0), s.Exprs, use{})
+	case *sql.Declare:
+		*kind = "declare"
+		for i := range s.Locals {
+			t.declare(&s.Locals[i])
+		}
+	case *sql.Assign:
+		*kind = "evaluate"
+		t.assignAll(s)
+	case *sql.InsertRows:
+		t.insertRows(s)
+	case *sql.Return:
+		*kind = "return"
+		t.returnStatement(s)
+	case *sql.Jump:
+		*kind = "jump"
+		t.jump(s)
+	case *sql.Prepare:
+		*kind = "prepare"
+		t.prepare(s.Name, t.yieldOfExpr(nil, s.Text, false).text())
 	case *sql.Explain:
 		t.explain(s)
 	case *sql.Opaque:
-		if *kind = kindOfVerb(s.Verb); t.isTracedCall(s) {
-			return
-		}
+		*kind = kindOfVerb(s.Verb)
 		what := strings.TrimSpace(strings.ToUpper(s.Verb) + " " + s.Subject)
 		t.warn(graph.GapUnsupported, s.Subject, sql.Span{}, what+" may move data that cannot be traced")
 	case *sql.Other:
@@ -88,16 +127,6 @@ func (t *tracer) run(statement sql.Statement) {
 	default:
 		t.write(statement)
 	}
-}
-
-// isTracedCall reports whether a CALL runs a procedure of the input, whose statements are traced where it is declared,
-// and hands it nothing that came from a table.
-func (t *tracer) isTracedCall(call *sql.Opaque) bool {
-	return call.Verb == "call" && procedureShelf.All(t.session, graph.ShortName(call.Subject)) != nil &&
-		!slices.ContainsFunc(call.Words, func(word string) bool {
-			variable := t.temporaries["@"+strings.TrimPrefix(word, "@")]
-			return word == "select" || word == "new" || word == "old" || variable != nil && !variable.temporary.isEmpty()
-		})
 }
 
 func kindOfVerb(verb string) string { return strings.ReplaceAll(verb, " ", "_") }
@@ -132,18 +161,6 @@ func (t *tracer) write(statement sql.Statement) *relation {
 	return t.derive(nil, nil)
 }
 
-// outermost gives the scope around a statement: in a trigger, that of its rows.
-func (t *tracer) outermost() *scope {
-	if t.parsed.Routine == nil || len(t.parsed.Routine.Table) == 0 {
-		return nil
-	}
-	sc := t.newScope(nil, 2)
-	rows := &t.tableNamed(t.parsed.Routine.Table, sql.Span{}).rows
-	sc.sources = append(sc.sources,
-		source{alias: "new", relation: rows, qualified: true}, source{alias: "old", relation: rows, qualified: true})
-	return sc
-}
-
 // result gives a query that writes nothing a target, if the options ask for one.
 func (t *tracer) result(rel *relation) {
 	if t.session.options.Results {
@@ -176,8 +193,8 @@ func (t *tracer) explain(e *sql.Explain) {
 		t.statement.Affects = append(t.statement.Affects, d.target.written)
 	}
 	t.statement.Kind, t.steps = e.Verb, t.steps[:0]
-	if e.Verb == "prepare" && len(t.statement.Affects) > 0 {
-		t.warn(graph.GapUnsupported, "", sql.Span{}, "a prepared statement is not traced when it is executed")
+	if e.Name != "" {
+		t.prepare(e.Name, new(eval.Received(t.parsed.Text[e.Body.Start:e.Body.End])))
 	}
 }
 

@@ -21,6 +21,7 @@ type table struct {
 
 type traits struct {
 	inferred   bool                          // the columns are only those of an earlier INSERT's select list
+	borrowed   bool                          // a #table that some caller must have made
 	external   bool                          // a local name for a dataset elsewhere, of which it may show only a part
 	virtual    []string                      // columns that take no position in an INSERT
 	metadata   []string                      // Flink's METADATA columns

@@ -10,6 +10,9 @@ import (
 
 // tableFunction traces a call in FROM.
 func (t *tracer) tableFunction(sc *scope, entry *sql.Source) *relation {
+	if rel := t.programRows(sc, entry); rel != nil {
+		return rel
+	}
 	e := entry.Call
 	if e.Kind == sql.Call && len(e.Name) > 0 {
 		if rel := t.functionOverTables(sc, e, entry.Lateral); rel != nil {

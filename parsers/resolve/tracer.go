@@ -7,6 +7,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/slab"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -26,23 +27,25 @@ type tracer struct {
 	steps     []draft
 	gaps      []graph.Gap
 
-	tables      []*tableRef
-	byName      map[string]*tableRef // once there are many tables
-	leaves      []leaf
-	ctes        *cte
-	shared      *scope     // the FROM of a multi-insert, for the next query block to take
-	inserted    *relation  // the row that VALUES(c) means, in ON DUPLICATE KEY UPDATE
-	inserting   *tableRef  // the table of that row
-	lambdas     []sql.Name // the parameters in force
-	explaining  bool       // nothing that it would do is done
-	feedsStream bool       // it is a query whose rows a job file writes somewhere
-	probing     int        // above zero inside EXISTS, whose select list is never evaluated
-	holes       []hole     // see formula.go
-	fields      fieldTable
-	builtShape  uint16 // of the value being traced
-	countsRows  bool   // it has count(*)
-	epoch       uint32
-	work        int
+	tables        []*tableRef
+	byName        map[string]*tableRef // once there are many tables
+	leaves        []leaf
+	ctes          *cte
+	shared        *scope               // the FROM of a multi-insert, for the next query block to take
+	inserted      *relation            // the row that VALUES(c) means, in ON DUPLICATE KEY UPDATE
+	inserting     *tableRef            // the table of that row
+	lambdas       []sql.Name           // the parameters in force
+	explaining    bool                 // nothing that it would do is done
+	feedsStream   bool                 // it is a query whose rows a job file writes somewhere
+	feedsVariable bool                 // it puts what it reads into a variable
+	returnedTexts map[int32]eval.Value // by where the call starts
+	probing       int                  // above zero inside EXISTS, whose select list is never evaluated
+	holes         []hole               // see formula.go
+	fields        fieldTable
+	builtShape    uint16 // of the value being traced
+	countsRows    bool   // it has count(*)
+	epoch         uint32
+	work          int
 
 	pending []origin    // a stack of origins being collected
 	outputs []column    // a stack of columns being collected
@@ -75,6 +78,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	t.probing, t.work, t.explaining, t.feedsStream = 0, 0, false, false
 	t.countsRows = false
 	t.fields.reset()
+	t.feedsVariable, t.returnedTexts = false, nil
 	t.origins.Reset()
 	t.columns.Reset()
 	t.sources.Reset()

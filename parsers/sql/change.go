@@ -2,8 +2,6 @@ package sql
 
 import (
 	"slices"
-
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // assignments: (name | "(" names ")") "=" expr {"," ...}.
@@ -52,7 +50,7 @@ func (p *grammar) modifiers() {
 }
 
 func (p *grammar) top() {
-	if p.dialect.Brackets && p.is("top") && p.peek(1) == "(" {
+	if p.dialect.Top && p.is("top") && p.peek(1) == "(" {
 		p.at++
 		p.skip()
 		p.take("percent")
@@ -78,11 +76,11 @@ func (p *grammar) update() *Update {
 	update := &Update{Tables: p.fromList()}
 	p.want("set")
 	update.Set = p.assignments()
-	if p.output(); p.take("from") {
+	if update.Returning = p.output(); p.take("from") {
 		update.From = p.fromList()
 	}
 	update.Where, update.OrderBy = p.rowsChosen()
-	update.Returning = p.returning()
+	update.Returning = append(update.Returning, p.returning()...)
 	return update
 }
 
@@ -98,17 +96,20 @@ func (p *grammar) delete() *Delete {
 		names = append(names, p.tableName())
 		p.takeAll(".", "*")
 	}
-	if p.output(); names != nil && (p.take("from") || p.dialect == engine.MySQL && p.take("using")) {
+	if del.Returning = p.output(); names != nil && (p.take("from") || p.dialect.DeleteUsingAll && p.take("using")) {
 		del.Targets = names
 	} else {
 		p.at = first
 	}
 	del.From = p.fromList()
-	if p.output(); p.take("using") {
+	if p.is("output") {
+		del.Returning = p.output()
+	}
+	if p.take("using") {
 		del.From = append(del.From, p.fromList()...)
 	}
 	del.Where, del.OrderBy = p.rowsChosen()
-	del.Returning = p.returning()
+	del.Returning = append(del.Returning, p.returning()...)
 	return del
 }
 
@@ -132,9 +133,9 @@ func (p *grammar) merge() *Merge {
 	for more := true; more; more = p.is("when") {
 		merge.Actions = append(merge.Actions, p.mergeAction())
 	}
-	p.output()
+	merge.Returning = p.output()
 	p.tail(&Query{})
-	merge.Returning = p.returning()
+	merge.Returning = append(merge.Returning, p.returning()...)
 	p.logErrors()
 	return merge
 }

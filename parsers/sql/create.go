@@ -22,11 +22,9 @@ func (p *grammar) create() Statement {
 			return p.createTable(c)
 		case word == "function" || word == "macro":
 			p.at++
-			return p.createFunction(first, &CreateFunction{Temporary: temporary, System: system})
+			return p.createFunction(&CreateFunction{Temporary: temporary, System: system})
 		case word == "procedure" || word == "proc" || word == "trigger" || word == "event" && p.holds("schedule") || word == "package":
-			return p.createRoutine(first)
-		case word == "rule" && p.holds("do"):
-			return p.rule(first)
+			return p.foreignRoutine()
 		case (word == "database" || word == "schema") && p.holds("location") && p.isString(p.distanceTo("location")+1):
 			return p.createDatabase()
 		case word == "job" && p.holds("do"):
@@ -333,17 +331,11 @@ func (p *grammar) createCatalog() Statement {
 }
 
 // createFunction: name AS class [USING JAR path {"," ...}], or a function with a body.
-func (p *grammar) createFunction(first int, f *CreateFunction) Statement {
+func (p *grammar) createFunction(f *CreateFunction) Statement {
 	isMacro := p.peek(-1) == "macro"
 	f.IfNotExists = p.takeAll("if", "not", "exists")
 	p.takeAll("if", "exists")
 	f.Name = p.name()
-	if p.is("(") && p.dialect.FunctionBodies {
-		for p.at = first; !isAny(p.peek(0), "function", "macro"); {
-			p.at++
-		}
-		return p.createRoutine(first)
-	}
 	if isMacro && p.is("(") && p.tokens[p.tok().partner+1].text != "as" {
 		p.skipBrackets()
 		f.Macro = p.expr()

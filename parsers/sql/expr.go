@@ -259,6 +259,11 @@ func (p *grammar) isPrefix() bool {
 }
 
 func (p *grammar) primary() *Expr {
+	if p.binds {
+		if e := p.variable(); e != nil {
+			return e
+		}
+	}
 	first, t := p.at, p.tok()
 	switch t.kind {
 	case wordToken:

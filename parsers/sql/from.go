@@ -253,6 +253,9 @@ func (p *grammar) isPathTable() bool {
 }
 
 func (p *grammar) bracketedSource(s *Source) {
+	if s.Query = p.writtenRows(); s.Query != nil {
+		return
+	}
 	// In ((SELECT 1) a JOIN b), the query is only the first of a group.
 	if p.startsQuery(0) {
 		s.Query = p.subquery(Subquery, p.at).Query

@@ -152,9 +152,6 @@ func outline(parsed *Parsed) string {
 		tree := reflect.ValueOf(parsed.Statement).Elem()
 		line = tree.Type().Name() + spell(tree)
 	}
-	if parsed.Routine != nil {
-		line = "in " + strings.Join(parsed.Routine.Name, ".") + ": " + line
-	}
 	return strings.Join(append([]string{line}, parsed.Loose...), " loose:")
 }
 

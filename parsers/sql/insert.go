@@ -3,8 +3,6 @@ package sql
 import (
 	"cmp"
 	"slices"
-
-	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // queryOrWrite: [with] (query | insert | update | delete | merge | multi-insert).
@@ -134,7 +132,7 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 		}
 		insert.Query = &Query{Values: [][]*Expr{row}}
 	case isAny(p.peek(0), "exec", "execute"):
-		panic(failure{p.at, graph.GapUnsupported, "the rows that a procedure returns cannot be traced"})
+		p.insertedRows()
 	case multi != nil:
 		insert.Query = p.branchQuery()
 	default:
@@ -147,7 +145,7 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 		}
 	}
 	p.onConflict(insert)
-	insert.Returning = p.returning()
+	insert.Returning = append(insert.Returning, p.returning()...)
 	p.logErrors()
 	insert.Span = p.since(first)
 	return insert
@@ -210,7 +208,7 @@ func (p *grammar) insertTarget(insert *Insert) {
 		case p.is("[") && p.tok().partner > 0:
 			p.skip()
 		case p.is("output"):
-			p.output()
+			insert.Returning = p.output()
 		case p.is("as") && p.startsQuery(1):
 			p.at++
 		case p.is("as"), p.dialect.BareTargetAlias && target.Alias == "" && p.isName(0) && p.tok().role&(clause|opener) == 0:
@@ -266,33 +264,10 @@ func (p *grammar) onConflict(insert *Insert) {
 	}
 }
 
-func (p *grammar) returning() []Item {
-	if !p.take("returning") {
-		return nil
-	}
-	if p.take("with") {
-		p.skip()
-	}
-	items := p.itemList()
-	if p.take("into") {
-		p.exprList()
-	}
-	return items
-}
-
 // logErrors passes Oracle's LOG ERRORS [INTO table] [REJECT LIMIT n].
 func (p *grammar) logErrors() {
 	if p.takeAll("log", "errors") {
 		p.rest()
-	}
-}
-
-// output passes SQL Server's OUTPUT. With INTO it is a second write, which is not traced.
-func (p *grammar) output() {
-	if p.take("output") {
-		if p.itemList(); p.is("into") {
-			panic(failure{p.at, graph.GapUnsupported, "OUTPUT ... INTO is not traced"})
-		}
 	}
 }
 

@@ -29,9 +29,8 @@ type grammar struct {
 	wholeBatch  bool   // the statement runs on past its semicolons, to the end of the batch
 	readsInput  bool   // rows of data follow the statement
 	loose       []string
-	routine     *Routine
-	blocks      int  // BEGINs of the routine that are still open
 	continues   bool // the statement just read needs no terminator, as with BEGIN
+	program
 
 	exprs     slab.Of[Expr]
 	exprLists slab.Of[*Expr]

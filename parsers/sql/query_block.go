@@ -9,6 +9,7 @@ func (p *grammar) selectBlock(from []*Source) *Select {
 		s.Items = p.itemList()
 		p.transform(s, first)
 	} else {
+		p.leadingInto()
 		p.selectList(s)
 	}
 	if p.dialect.NamedExpressions {
@@ -170,6 +171,7 @@ func (p *grammar) expand(s *Select) {
 
 // item: expr [[AS] alias | AS "(" aliases ")"].
 func (p *grammar) item() (item Item) {
+	p.compoundInto()
 	if p.dialect.AliasFirst && p.peek(1) == "=" && (p.isName(0) || p.isString(0) || p.tok().kind == variableToken) {
 		if p.tok().kind == variableToken {
 			p.intoVariable(p.label())

@@ -4,247 +4,427 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
-// The statements in the body of a procedure are read one by one, as those of a script are. The words that only
-// steer, such as BEGIN and IF ... THEN, are statements too, which need no terminator.
+// routineWord gives how many tokens ahead the kind of a routine stands, if the statement at hand defines one; or -1.
+func (p *grammar) routineWord() int {
+	verb := p.peek(0)
+	switch {
+	case p.language.NoRoutines:
+		return -1
+	case verb == "create", verb == "alter" && p.dialect.AlterRedefines, verb == "replace" && !p.dialect.ReplaceInserts:
+	case p.language.Packages:
+		return p.memberWord()
+	default:
+		return -1
+	}
+	for n := 1; ; n++ {
+		switch p.peek(n) {
+		case "or", "replace", "alter", "editionable", "noneditionable", "secure", "temp", "temporary", "aggregate", "constraint", "table":
+			if p.peek(n) == "table" && (p.peek(n+1) != "function" || !p.isName(n+2)) {
+				return -1
+			}
+		case "definer":
+			n = p.find(p.at+n, "view", "procedure", "function", "trigger", "event") - p.at - 1
+		case "procedure", "proc", "trigger", "package":
+			return n
+		case "event":
+			return p.when(p.find(p.at, "do") < p.last(), n)
+		case "rule":
+			return p.when(p.language.ExecuteIsText, n)
+		case "type":
+			return p.when(p.peek(n+1) == "body", n)
+		case "function", "macro":
+			// One with no list of parameters only names a class.
+			open := p.find(p.at+n, "(", "as", "returns")
+			return p.when(p.language.Packages || p.tokens[open].text == "(" || p.peek(n) == "macro" && p.language.ExecuteCalls, n)
+		default:
+			return -1
+		}
+	}
+}
 
-// createRoutine: PROCEDURE | FUNCTION | TRIGGER | EVENT name, up to its body.
-func (p *grammar) createRoutine(first int) Statement {
+func (*grammar) when(holds bool, n int) int {
+	if holds {
+		return n
+	}
+	return -1
+}
+
+// memberWord is routineWord for a routine or package with no CREATE before it.
+func (p *grammar) memberWord() int {
+	n := 0
+	for isAny(p.peek(n), "member", "static", "constructor", "map", "order", "overriding", "final", "instantiable", "not") {
+		n++
+	}
+	return p.when(p.isName(n+1) && (isAny(p.peek(n), "procedure", "function") || p.peek(n) == "package" && p.routine == nil), n)
+}
+
+// A heading is what the words before a routine's body say.
+type heading struct {
+	*Routine
+	language string
+	quoted   int // the index of the string that is the body, or 0
+	end      int // the index of the first token of any other body
+}
+
+// definition reads a routine, trigger or package.
+func (p *Parser) definition() *Parsed {
+	word := p.at + p.routineWord()
+	h := &heading{Routine: &Routine{}}
+	h.end = p.headingEnd(word)
+	head := p.piece(h.end, 0, func() Statement { return p.heading(h, word) })
+	def := &Definition{Head: head, Routine: h.Routine}
+	if _, isRead := head.Statement.(*Routine); !isRead && (head.Err == nil || h.Name == nil) {
+		if head.Err == nil {
+			p.at = p.last()
+		}
+		return head
+	}
+	outer, block := p.routine, p.innermost
+	p.routine, p.innermost = h.Routine, nil
+	switch {
+	case h.quoted > 0:
+		p.inString(h.quoted, func() { def.Body = p.routineBody(h, head, true) })
+	case !p.done() || p.language.Batches:
+		def.Body = p.routineBody(h, head, false)
+	}
+	p.routine, p.innermost = outer, block
+	if outer == nil || p.language.NestedCreates {
+		def.Source = p.sourceFrom(head, h.quoted > 0)
+	}
+	return p.holder(head, def)
+}
+
+// sourceFrom gives the script from a piece to the end of the last one.
+func (p *Parser) sourceFrom(first *Parsed, alone bool) string {
+	last := first
+	if !alone {
+		last = p.pieces[len(p.pieces)-1]
+	}
+	start, end := min(first.Offset-p.shift, p.resume), last.Offset-p.shift+len(last.Text)
+	if end <= start || end > len(p.script) || last.Err != nil || !strings.HasSuffix(p.script[:end], last.Text) { // variables were filled in
+		end = p.resume
+	}
+	return p.script[start:end]
+}
+
+// headingEnd gives the index of the first token of a routine's body. A body in quotes is part of the heading.
+func (p *grammar) headingEnd(word int) int {
+	kind, from := p.tokens[word].text, word+1
+	after := func(words ...string) int { return min(p.find(from, words...)+1, p.last()) }
+	switch {
+	case kind == "event":
+		return after("do")
+	case kind == "rule":
+		end := after("do")
+		if isAny(p.tokens[end].text, "also", "instead") {
+			end++
+		}
+		return end
+	case kind == "trigger" && p.language.Packages:
+		if end := p.find(from, "compound"); p.tokens[end+1].text == "trigger" {
+			return end + 2
+		}
+		return p.find(from, "declare", "begin", "call")
+	case kind == "trigger" && p.language.ExecuteIsText:
+		return p.find(from, "execute")
+	case kind == "trigger" && !p.language.Batches:
+		from = p.find(from, "on") + 1
+	case p.language.Packages:
+		end := after("is", "as")
+		for p.tokens[end].text == "result" || p.tokens[end-2].text == "self" { // RETURN SELF AS RESULT
+			from = end
+			end = after("is", "as")
+		}
+		return end
+	}
+	for i := from; i < p.last(); i = max(i, int(p.tokens[i].partner)) + 1 {
+		t, before, next := &p.tokens[i], &p.tokens[i-1], &p.tokens[i+1]
+		switch {
+		case before.text == "." || i == word+1:
+		case t.text == "as" && (isAny(before.text, "execute", "exec", "old", "new", "table", "row") && !isAny(next.text, "select", "begin", "(", "return") &&
+			next.kind != stringToken || p.language.Batches && before.kind == variableToken):
+		case t.text == "as" && (next.kind == stringToken || p.tokens[i+2].kind == stringToken && next.end == p.tokens[i+2].start):
+			if !p.language.Batches && kind != "macro" {
+				return p.last()
+			}
+			return i + 1
+		case t.text == "as":
+			return i + 1
+		case p.language.Batches && !isAny(t.text, "begin", "return"):
+		case t.text == "begin" || t.text == "return" || next.text == ":" && t.kind == wordToken:
+			return i
+		case p.language.QuotedBodies || isAny(before.text, "character", "returns", "exists", "not", "if") || next.text == "not":
+		case isAny(t.text, "select", "insert", "update", "delete", "replace", "merge", "set", "call", "with", "truncate", "create", "drop", "alter",
+			"if", "while", "case", "loop", "repeat", "signal", "do", "declare"):
+			return i
+		}
+	}
+	return p.last()
+}
+
+// heading reads all that comes before a routine's body. A routine whose body is not SQL gives another statement.
+func (p *grammar) heading(h *heading, word int) Statement {
+	h.Temporary = slices.ContainsFunc(p.tokens[p.at:word], func(t token) bool { return t.text == "temp" || t.text == "temporary" })
+	p.at = word
 	kind := p.next().text
+	switch kind {
+	case "function":
+		h.Kind = Function
+	case "macro":
+		if !p.language.ExecuteCalls {
+			h.Kind = Function
+		}
+	case "trigger", "rule", "event":
+		h.Kind = Trigger
+	case "package", "type":
+		if h.Kind = PackageSpec; p.take("body") {
+			h.Kind = PackageBody
+		}
+	}
 	p.takeAll("if", "not", "exists")
-	p.take("body")
-	routine := &Routine{Name: slices.Clone(p.name()), Function: kind == "function"}
-	if p.dialect != engine.MySQL {
-		return p.foreignRoutine(first, kind, routine.Name)
+	h.Name = p.tableName()
+	if h.Kind == Trigger {
+		p.triggerClauses(h, kind)
+		return h.Routine
 	}
 	if p.is("(") {
-		for end := p.open(); p.at < end; p.take(",") {
-			routine.Gives = !p.take("in") && p.takeAny("out", "inout") || routine.Gives
-			for routine.Parameters = append(routine.Parameters, p.label()); p.at < end && !p.is(","); {
-				p.skip()
+		h.Parameters = p.parameters()
+	}
+	for p.tok().kind == variableToken {
+		h.Parameters = append(h.Parameters, p.routineParameter())
+		p.take(",")
+	}
+	if foreign := p.routineClauses(h); foreign || p.language.Packages && h.end == len(p.tokens)-lookahead && !isAny(p.peek(-1), "is", "as") {
+		return p.unreadRoutine(h, kind, foreign)
+	}
+	return h.Routine
+}
+
+// routineClauses reads what follows the parameters, and reports whether the body is in another language.
+func (p *grammar) routineClauses(h *heading) (foreign bool) {
+	for !p.done() {
+		switch {
+		case p.take("returns") || p.language.Packages && p.take("return"):
+			if p.tok().kind == variableToken {
+				h.Result = p.label()
 			}
-		}
-		p.want(")")
-	}
-	switch kind {
-	case "trigger":
-		for !p.take("on") {
-			p.next()
-		}
-		routine.Table = slices.Clone(p.tableName())
-		if p.takeAll("for", "each", "row"); p.takeAny("follows", "precedes") {
-			p.label()
-		}
-	case "event":
-		for !p.take("do") {
-			p.skip()
-		}
-	default:
-		for !p.done() && !p.startsBody() {
-			if !p.takeAll("character", "set") && !p.takeAll("returns", "table") && !p.takeAll("sql", "security") && !p.take("comment") {
-				p.skip()
+			if !p.is("null") {
+				h.Returns = p.variableType()
 			}
+		case p.take("language"):
+			h.language = p.label()
+			h.IsPlainSQL = h.language == "sql"
+		case p.takeAll("authid", "current_user"), p.takeAll("execute", "as", "caller"):
+			h.IsCaller = true
+		case p.takeAll("set", "search_path") && p.takeAny("=", "to"):
+			for ok := true; ok; ok = p.take(",") {
+				if schema, _, _ := strings.Cut(p.label(), ","); h.Schema == "" && !isAny(schema, "$user", "pg_catalog", "pg_temp", "default") {
+					h.Schema = schema
+				}
+			}
+		case p.take("wrapped"), p.takeAll("remote", "with"), p.takeAll("external", "name"):
+			foreign, p.at = true, p.last()
+		case p.take("as"):
+			if p.isString(1) && p.tok().kind == wordToken && p.touches(1) {
+				p.at++
+			}
+			if p.isString(0) {
+				h.quoted = p.at
+			}
+		case p.done():
+		default:
+			p.at = max(p.at, int(p.tok().partner)) + 1
 		}
 	}
-	p.routine, p.blocks, p.continues = routine, 0, true
-	return routine
+	return foreign || !isAny(h.language, "", "sql", "plpgsql", "pl/pgsql") || h.quoted > 0 && !p.language.QuotedBodies
 }
 
-func (p *grammar) startsBody() bool {
-	return p.tok().role&opener != 0 && !p.is("comment") || p.peek(1) == ":"
+// unreadRoutine gives the statement for a routine that has no body here, or none in SQL. It is opaque if it may move data.
+func (p *grammar) unreadRoutine(h *heading, kind string, foreign bool) Statement {
+	if !foreign {
+		return &Other{Verb: "declare"} // its body comes later
+	}
+	body := strings.ToLower(p.text[p.base:p.tok().start])
+	if h.quoted > 0 {
+		body = strings.ToLower(p.raw(&p.tokens[h.quoted]))
+	}
+	writes := h.Kind != Function || slices.ContainsFunc([]string{"insert ", "update ", "delete ", "merge ", "execute", " wrapped"},
+		func(word string) bool { return strings.Contains(body, word) })
+	if writes {
+		return &Opaque{Verb: "create " + kind, Subject: strings.Join(h.Name, ".")}
+	}
+	return &CreateFunction{Name: h.Name, Temporary: h.Temporary, Reads: strings.Contains(body, "select") && strings.Contains(body, "from")}
 }
 
-// foreignRoutine passes a routine in a procedural language that is not read. It is opaque if it may write.
-func (p *grammar) foreignRoutine(first int, kind string, name Name) Statement {
-	if p.dialect == engine.Oracle || p.dialect.Brackets || p.holds("atomic") {
-		p.wholeBatch = true
+// triggerClauses finds the table of a trigger or rule, and what its rows are called.
+func (p *grammar) triggerClauses(h *heading, kind string) {
+	if kind == "rule" {
+		p.at = p.find(p.at, "to")
+	} else {
+		p.at = p.find(p.at, "on")
 	}
-	p.at = len(p.tokens) - lookahead
-	body := strings.ToLower(p.text[p.tokens[first].end:p.tok().start])
-	writes := kind != "function" || p.wholeBatch || slices.ContainsFunc([]string{"insert ", "update ", "delete ", "merge ", "create ",
-		"execute ", "insert\n", "update\n"}, func(word string) bool { return strings.Contains(body, word) })
-	if !writes {
-		return &CreateFunction{Name: name, Reads: strings.Contains(body, "select") && strings.Contains(body, "from")}
+	if !p.done() && kind != "event" && (!isAny(p.peek(1), "database", "schema", "all") || p.peek(2) == ".") {
+		p.at++
+		if h.Table = p.tableName(); p.language.Batches {
+			h.RowSets = []string{"inserted", "deleted"}
+		} else {
+			h.Rows = []string{"new", "old"}
+		}
 	}
-	if kind == "trigger" && !p.wholeBatch {
-		return &Other{Verb: "create trigger"} // it only names a function
+	for !p.done() {
+		switch word := p.peek(0); {
+		case h.Rows != nil && isAny(word, "new", "old", "new_table", "old_table") && p.peek(1) != ".":
+			p.at++
+			isSet := p.take("table") || strings.HasSuffix(word, "_table")
+			p.take("row")
+			switch p.take("as"); {
+			case isSet:
+				h.RowSets = append(h.RowSets, p.identifier())
+			case word == "new":
+				h.Rows[0] = p.identifier()
+			default:
+				h.Rows[1] = p.identifier()
+			}
+		default:
+			p.at = max(p.at, int(p.tok().partner)) + 1
+		}
 	}
-	return &Opaque{Verb: "create " + kind, Subject: strings.Join(name, ".")}
 }
 
-// procedural reads a statement that steers others, or gives nil.
-func (p *grammar) procedural() Statement {
-	word := p.peek(0)
-	if p.isName(0) && p.peek(1) == ":" && p.dialect.RoutineBodies && isAny(p.peek(2), "begin", "loop", "while", "repeat", "for") { // a label
-		p.at += 2
-		return p.statement()
-	}
-	if p.dialect == engine.Oracle && (word == "begin" || word == "declare") || word == "do" && p.dialect == engine.Postgres {
-		p.wholeBatch = p.dialect == engine.Oracle
-		return p.opaque("anonymous block")
+// routineBody reads the body, which is all that is left if it was in quotes.
+func (p *Parser) routineBody(h *heading, head *Parsed, quoted bool) (body []*Parsed) {
+	if !p.ready() {
+		return nil
 	}
 	switch {
-	case word == "end":
-		p.end()
-	case word == "declare":
-		return p.declare()
-	case !p.dialect.RoutineBodies:
+	case p.language.Batches && p.is("external"), p.language.Packages && isAny(p.peek(0), "language", "external") && p.peek(2) != ":=":
+		return []*Parsed{p.piece(p.last(), 0, func() Statement {
+			p.at = p.last()
+			return p.unreadRoutine(h, "routine", true)
+		})}
+	case p.language.Packages && !p.is("call"):
+		return p.declaredBody(h, head)
+	case h.Kind == Trigger && p.is("execute") && p.language.ExecuteIsText:
+		return []*Parsed{p.piece(p.last(), 0, p.triggerFunction)}
+	case h.Kind == Trigger && p.is("nothing"):
+		p.steering(1)
 		return nil
-	case word == "begin" && (p.ahead(1).kind == endToken || isAny(p.peek(1), "work", "tran", "transaction", "distributed")):
-		return nil
-	case word == "begin":
-		p.at++
-		_ = p.takeAny("try", "catch", "atomic") || p.takeAll("not", "atomic")
-		p.blocks, p.continues = p.blocks+1, true
-	case word == "loop" || word == "repeat" || word == "else":
-		p.at++
-		if p.continues = true; word != "else" {
-			p.blocks++
-		}
-	case word == "if" || word == "elseif" || word == "while" || word == "when" || word == "until" || word == "case":
-		return p.steeringCondition()
-	case word == "for":
-		return p.forLoop()
-	case word == "fetch" && p.routine != nil:
-		return p.fetch()
-	case word == "return" || word == "do":
-		if p.at++; !p.endsStatement() {
-			return &Evaluate{Exprs: p.exprList()}
-		}
+	case h.Kind != Function && p.is("(") && !p.startsQuery(0):
+		return p.bracketedBody(head)
+	case h.Kind == Function && p.startsFunctionValue():
+		body = []*Parsed{p.piece(p.last(), 0, p.functionValue)}
+	case quoted || p.language.Batches:
+		body = p.toEnd()
 	default:
-		return nil
+		body = p.one()
 	}
-	return &Other{Verb: word}
+	if h.Kind == Function && h.language != "plpgsql" && !p.language.Batches {
+		returnLastRows(body)
+	}
+	return body
 }
 
-// fetch: FETCH [[NEXT] FROM] cursor INTO variables. A cursor is a temporary view.
-func (p *grammar) fetch() Statement {
-	first := p.at
-	p.at++
-	_ = p.takeAll("next", "from") || p.take("from")
-	cursor := &Source{Table: cursorName(p.identifier()), Span: p.since(first)}
-	p.want("into")
-	for ok := true; ok; ok = p.take(",") {
-		cursor.Columns = append(cursor.Columns, p.label())
+// declaredBody: declarations, and then a block; a package or compound trigger may have only its END.
+func (p *Parser) declaredBody(h *heading, head *Parsed) []*Parsed {
+	body := p.declarations()
+	if p.ready() && p.is("end") {
+		p.steering(p.endWords())
+		return body
 	}
-	evaluate := &Evaluate{Variables: cursor.Columns}
-	for _, name := range cursor.Columns {
-		q := p.starOver(cursor, first)
-		q.Select.Items[0].Expr.Kind, q.Select.Items[0].Expr.Name = Column, Name{name}
-		evaluate.Exprs = append(evaluate.Exprs, p.oneOutput(q, 0, 1))
+	if h.Kind == PackageSpec {
+		return append(body, p.problem(head, graph.GapSyntax, "this has no END"))
 	}
-	return evaluate
+	block := &Block{}
+	return append(body, p.holder(p.blockBody(block, head), block))
 }
 
-func cursorName(name string) Name { return Name{"@cursor " + name} }
-
-// forLoop: FOR [name AS] query DO.
-func (p *grammar) forLoop() Statement {
-	if p.at++; p.peek(1) == "as" {
-		p.at += 2
+// bracketedBody: "(" statement {";" statement} ")", as a rule or a Teradata macro has.
+func (p *Parser) bracketedBody(head *Parsed) (body []*Parsed) {
+	for p.steering(1); p.ready(); {
+		end := p.find(p.at, ")")
+		if end > p.at {
+			body = append(body, p.piece(end, 0, p.simpleStatement))
+		}
+		if p.is(")") {
+			p.steering(1)
+			return body
+		}
 	}
-	q := p.query()
-	p.want("do")
-	p.blocks, p.continues = p.blocks+1, true
-	return q
+	return append(body, p.problem(head, graph.GapSyntax, `this has no ")"`))
 }
 
-// rule: PostgreSQL's RULE name AS ON event TO table [WHERE expr] DO [ALSO | INSTEAD], which its statement follows.
-func (p *grammar) rule(first int) Statement {
-	p.at++
-	routine := &Routine{Name: slices.Clone(p.name())}
-	for !p.take("to") {
-		p.next()
+// startsFunctionValue reports whether a function's body is one expression, or TABLE and a query.
+func (p *grammar) startsFunctionValue() bool {
+	if p.language.Batches || p.labelWords() > 0 || p.directiveWords() > 0 {
+		return false
 	}
-	if routine.Table = slices.Clone(p.tableName()); p.take("where") {
-		p.expr()
+	return p.tok().role&opener == 0 || p.is("table") && p.startsQuery(1) || p.is("case") && !p.language.SessionVariables ||
+		p.peek(1) == "(" && isAny(p.peek(0), "if", "replace", "count", "list", "map", "repeat")
+}
+
+func (p *grammar) functionValue() Statement {
+	_ = p.startsQuery(1) && p.take("table")
+	s := &Return{From: new(p.value())}
+	if p.take("options") {
+		p.skip()
 	}
-	p.want("do")
-	if p.takeAny("also", "instead"); !isAny(p.peek(0), "insert", "update", "delete") {
-		p.at = first
-		return p.other()
+	return s
+}
+
+// returnLastRows makes the last query in a function of plain SQL its result.
+func returnLastRows(body []*Parsed) {
+	if len(body) == 0 {
+		return
 	}
-	p.routine, p.blocks, p.continues = routine, 0, true
-	return routine
+	switch last := body[len(body)-1]; s := last.Statement.(type) {
+	case *Block:
+		if first, ok := s.Body[0].Statement.(*Other); ok && first.Verb == "begin" && strings.HasSuffix(strings.ToLower(s.Body[0].Text), "atomic") {
+			returnLastRows(s.Body)
+		}
+	case *Query:
+		last.Statement = &Return{From: &Rows{Query: s}}
+	case *Insert, *Update, *Delete, *Merge:
+		if returningOf(s) != nil {
+			last.Statement = &Return{From: &Rows{Write: s}}
+		}
+	}
+}
+
+// triggerFunction: EXECUTE (FUNCTION | PROCEDURE) name arguments.
+func (p *grammar) triggerFunction() Statement {
+	p.at += 2
+	call := &CallProcedure{Name: p.name(), Trigger: true}
+	call.Arguments = p.argumentList()
+	return call
+}
+
+// foreignRoutine passes a routine of an engine whose procedural language is not read.
+func (p *grammar) foreignRoutine() Statement {
+	s := &Opaque{Verb: "create " + p.next().text}
+	p.takeAll("if", "not", "exists")
+	p.take("body")
+	s.Subject, p.at = strings.Join(p.name(), "."), p.last()
+	return s
 }
 
 // scriptedView passes MaxCompute's view whose body is BEGIN ... END.
 func (p *grammar) scriptedView(c *CreateTable) Statement {
-	p.at, p.wholeBatch = len(p.tokens)-lookahead, true
+	p.at, p.wholeBatch = p.last(), true
 	return &Opaque{Verb: "create view", Subject: strings.Join(c.Name, ".")}
 }
 
-func (p *grammar) end() {
-	p.at++
-	if !p.dialect.Brackets || p.is("try") || p.is("catch") {
-		for n := 0; n < 2 && p.isName(0) && !isAny(p.peek(0), "create", "drop") && (p.dialect != engine.ODPS || p.tok().role&opener == 0); n++ {
-			p.at++ // END IF, END LOOP label
+// mayDefineRoutine reports whether a statement's first words have one of the words for a routine.
+func (*grammar) mayDefineRoutine(text string) bool {
+	const head = 200
+	for word := range strings.FieldsSeq(text[:min(len(text), head)]) {
+		for _, kind := range [...]string{"procedure", "function", "macro", "trigger", "event", "rule", "task"} {
+			if len(word) == len(kind) && strings.EqualFold(word, kind) {
+				return true
+			}
 		}
 	}
-	p.blocks, p.explainsSet, p.continues = max(0, p.blocks-1), false, p.dialect.Brackets || p.dialect == engine.ODPS
-	if p.dialect == engine.Postgres {
-		p.rest()
-	}
-}
-
-func (p *grammar) steeringCondition() Statement {
-	word := p.next().text
-	evaluate := &Evaluate{}
-	if !p.is("when") {
-		evaluate.Exprs = []*Expr{p.expr()}
-	}
-	if p.takeAny("then", "do") && word != "elseif" && word != "when" || word == "case" {
-		p.blocks++
-	}
-	p.continues = true
-	return evaluate
-}
-
-// declare: a cursor, a handler, or variables.
-func (p *grammar) declare() Statement {
-	first := p.at
-	if p.at++; p.dialect == engine.Spark {
-		p.takeAll("or", "replace")
-		_ = p.isName(1) && p.takeAny("var", "variable")
-	}
-	if p.peek(1) == "handler" {
-		for !p.done() && (!p.startsBody() || isAny(p.peek(0), "handler", "for", "exit")) {
-			p.skip()
-		}
-		p.continues = true
-		return &Other{Verb: "declare"}
-	}
-	if p.tok().kind == variableToken && (p.peek(1) == "table" || p.peek(2) == "table") {
-		c := &CreateTable{Name: p.tableName(), Temporary: true, Span: p.since(first)}
-		p.take("as")
-		p.want("table")
-		p.tableElements(c)
-		return c
-	}
-	evaluate := &Evaluate{}
-	for named := true; !p.endsStatement(); {
-		switch {
-		case named && (p.isName(0) || p.tok().kind == variableToken):
-			name := p.label()
-			if named = false; p.routine != nil {
-				p.routine.Parameters = append(p.routine.Parameters, name)
-			}
-			evaluate.Variables = append(evaluate.Variables[:min(len(evaluate.Exprs), len(evaluate.Variables))], name)
-		case p.is("for") && (p.startsQuery(1) || p.peek(1) == "with"):
-			if p.at++; p.routine == nil || evaluate.Variables == nil {
-				return p.query()
-			}
-			return &CreateTable{
-				Span: p.since(first), Name: cursorName(evaluate.Variables[0]), View: true, Temporary: true, HasQuery: true, Query: p.query(),
-			}
-		case p.takeAny("default", "="):
-			evaluate.Exprs = append(evaluate.Exprs, p.expr())
-		default:
-			named = p.is(",")
-			p.skip()
-		}
-	}
-	return evaluate
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/slab"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
@@ -23,16 +24,33 @@ type Parser struct {
 	Dependencies bool
 	// Frontend, if set, gets each statement first.
 	Frontend func(text string) (Statement, bool)
+	// Dynamic says that a program built the text, so that ? and :name stand for values that it is given.
+	Dynamic bool
 
 	grammar
-	script  string
-	resume  int    // where the next chunk starts in the script
-	origin  int    // where the text of this one does
-	pending string // what is left of a text whose variables held several statements
-	cursor  cursor // in the script
-	inner   cursor // in the chunk's text
-	cut     bool   // the statement is being read again, without the prose after it
-	parsed  Parsed
+	stream
+	cut    bool // the statement is being read again, without the prose after it
+	parsed Parsed
+
+	pieces    []*Parsed // of the last statement, if it holds others
+	served    int       // how many of them Next has given
+	strays    []*Parsed // read between the statements of a block, and not yet in its body
+	innermost *Block
+	spare     []token // for a body in quotes
+	kept      slab.Of[Parsed]
+	lists     slab.Of[*Parsed]
+}
+
+// A stream is a script, or a body in quotes within one, and how far it has been read.
+type stream struct {
+	script     string
+	shift      int    // where it starts in the outermost script
+	resume     int    // where the next chunk starts in it
+	origin     int    // where the text of this one does
+	pending    string // what is left of a text whose variables held several statements
+	cursor     cursor // in the script
+	inner      cursor // in the chunk's text
+	batchEnded bool   // GO, / or a chosen delimiter follows the chunk
 }
 
 // Parsed is one statement. It and its tree are valid until the next is read; the strings in them stay valid.
@@ -40,7 +58,6 @@ type Parsed struct {
 	Statement            Statement    // nil with Err
 	Text                 string       // from the first token to the last, variables filled in; spans index it
 	Offset, Line, Column int          // in the script; Line and Column count from 1
-	Routine              *Routine     // whose body it is in
 	Loose                []string     // unknown variables that stand for whole clauses
 	Dependencies         []Dependency // of DDL, if Parser.Dependencies asks for them
 	Err                  *Error
@@ -74,33 +91,82 @@ func (p *Parser) Reset(text string, d *engine.Engine) {
 	if p.words == nil {
 		p.words = new(dictionary)
 	}
-	p.script, p.resume, p.pending, p.cursor = text, 0, "", cursor{line: 1, column: 1}
+	p.stream = stream{script: text, cursor: cursor{line: 1, column: 1}}
 	p.dialect, p.delimiter, p.versioned, p.tokens, p.at = d, "", false, p.tokens[:0], 0
-	p.routine, p.blocks, p.explainsSet, p.broken = nil, 0, false, 0
+	p.program = program{language: languageOf(d), dynamic: p.Dynamic, marks: p.marks[:0]}
+	p.explainsSet, p.broken, p.pieces, p.strays, p.innermost = false, 0, p.pieces[:0], p.strays[:0], nil
 }
 
-// Next gives the next statement, or nil at the end.
+// Next gives the next simple statement, or nil at the end. Of a block or routine it gives each statement inside, and
+// the words between them as statements too, so that every token of the script is in one.
 func (p *Parser) Next() *Parsed {
-	p.recycle()
-	p.parsed, p.cut = Parsed{}, false
-	for len(p.tokens) == 0 || p.done() {
-		if p.pending != "" {
-			p.lex(p.pending)
-			continue
+	if p.served >= len(p.pieces) {
+		if whole := p.NextWhole(); len(p.pieces) == 0 {
+			return whole
 		}
-		p.resume = p.blank(p.script, p.resume)
-		if p.resume >= len(p.script) {
+	}
+	p.served++
+	return p.pieces[p.served-1]
+}
+
+// NextWhole gives the next statement with all that it holds, or nil at the end.
+func (p *Parser) NextWhole() *Parsed {
+	p.recycle()
+	p.kept.Reset()
+	p.lists.Reset()
+	p.parsed, p.cut, p.pieces, p.served = Parsed{}, false, p.pieces[:0], 0
+	for len(p.tokens) == 0 || p.done() {
+		switch p.load() {
+		case scriptEnded:
 			p.script, p.text = "", ""
 			return nil
+		case readWhole:
+			if p.parsed.Line > 0 {
+				return &p.parsed
+			}
+		case tokensReady:
 		}
-		p.tokens = p.tokens[:0]
-		p.cursor.advance(p.script, p.resume)
-		if p.loadChunk() {
-			return &p.parsed
-		}
+	}
+	if whole := p.compound(); whole != nil {
+		return whole
 	}
 	p.read()
 	return &p.parsed
+}
+
+// Release gives up the memory of the trees so far, so that they stay valid for as long as they are held.
+func (p *Parser) Release() {
+	*p = Parser{grammar: grammar{lexer: lexer{words: p.words, tokens: p.tokens[:0]}}, spare: p.spare}
+}
+
+type loaded uint8
+
+const (
+	tokensReady loaded = iota
+	readWhole          // the text needed no tokens; its result, if it has one, is at hand
+	scriptEnded
+)
+
+// load goes on to the next chunk.
+func (p *Parser) load() loaded {
+	if p.pending != "" {
+		p.lex(p.pending)
+		return tokensReady
+	}
+	if p.resume = p.blank(p.script, p.resume); p.resume >= len(p.script) {
+		return scriptEnded
+	}
+	p.tokens, p.batchEnded = p.tokens[:0], false
+	p.cursor.advance(p.script, p.resume)
+	if p.loadChunk() {
+		return readWhole
+	}
+	return tokensReady
+}
+
+// endsBatch reports whether a terminator ends more than a statement.
+func endsBatch(terminator string) bool {
+	return terminator != "" && terminator != ";" && terminator != wideSemicolon
 }
 
 // loadChunk makes tokens of the script up to its next semicolon. It reports whether that text has instead been dealt
@@ -109,10 +175,9 @@ func (p *Parser) loadChunk() (finished bool) {
 	start := p.resume
 	if end := p.clientCommand(start); end > start {
 		p.resume = end
-		if p.parsed.Statement == nil {
-			return false
+		if p.parsed.Statement != nil {
+			p.whole(start, end)
 		}
-		p.whole(start, end)
 		return true
 	}
 	rest := p.script[start:min(len(p.script), start+math.MaxInt32/2)]
@@ -122,30 +187,33 @@ func (p *Parser) loadChunk() (finished bool) {
 	p.unclosed = p.unclosed[:0]
 	first := *p.token(rest, 0)
 	p.tokens = p.tokens[:0]
-	if !p.canStart(&first, rest) {
+	if p.blocks == 0 && !p.canStart(&first, rest) {
 		p.skipText(start)
 		return true
 	}
 	// Sizing a statement up is far cheaper than making its tokens.
-	scannable := p.Skim && p.delimiter == "" && !p.dialect.Brackets && p.dialect != engine.Oracle
-	if scannable && !p.declares(&first) && !setsSchema(rest) && p.routine == nil {
+	scannable := p.Skim && p.delimiter == "" && !p.dialect.OptionalSemicolons && (!p.dialect.SlashBatches || p.blocks > 0)
+	if scannable && !p.declares(&first) && !setsSchema(rest) {
 		if end := skimEnd(p.dialect, rest, 0); end >= 0 {
 			p.resume += end
 			p.whole(start, p.resume)
 			return true
 		}
 	}
-	if len(rest) > maxStatement && !p.dialect.Brackets {
+	if len(rest) > maxStatement && !p.dialect.OptionalSemicolons {
 		if end := statementEnd(p.dialect, rest, 0); end > maxStatement {
 			p.resume += end
 			p.refuse(graph.GapLimit, fmt.Sprintf("the statement is longer than %d MB", maxStatement>>20))
 			return true
 		}
 	}
-	p.headOnly, p.skim = scannable, p.Skim
+	p.headOnly, p.skim = scannable && (p.language.NoRoutines || !p.mayDefineRoutine(rest)), p.Skim
 	versioned := p.versioned
 	end := p.chunk(rest, 0)
 	p.text, p.at, p.origin, p.resume = rest[:end], 0, start, start+end
+	if stop := int(p.tokens[p.last()].start); stop < end && p.terminatorEnd(rest, stop) == end {
+		p.batchEnded = endsBatch(rest[stop:end])
+	}
 	p.inner = cursor{line: p.cursor.line, column: p.cursor.column}
 	if p.Vars != nil && hasVariable(p.text) {
 		filled, ok := substitute(p.text, p.Vars)
@@ -178,13 +246,13 @@ func (p *Parser) declares(first *token) bool {
 	case "select", "insert", "with", "from", "update", "delete", "merge", "explain", "(":
 		return false
 	case "replace": // REPLACE TABLE, where there is no REPLACE INTO
-		return !p.dialect.HashComments
+		return !p.dialect.ReplaceInserts
 	}
 	return true
 }
 
 func (p *Parser) whole(start, end int) {
-	p.parsed.Text, p.parsed.Offset, p.parsed.Line, p.parsed.Column = p.script[start:end], start, p.cursor.line, p.cursor.column
+	p.parsed.Text, p.parsed.Offset, p.parsed.Line, p.parsed.Column = p.script[start:end], p.shift+start, p.cursor.line, p.cursor.column
 }
 
 func (p *Parser) refuse(code, message string) {
@@ -192,15 +260,30 @@ func (p *Parser) refuse(code, message string) {
 	p.parsed.Err = &Error{Line: p.cursor.line, Column: p.cursor.column, Code: code, Message: message}
 }
 
-// read parses the statement at the next token.
-func (p *Parser) read() {
+// start begins a result at the next token.
+func (p *Parser) start() {
 	p.first, p.base = p.at, p.tok().start
 	p.inner.advance(p.text, int(p.base))
+	p.parsed = Parsed{Offset: p.shift + p.origin + int(p.base), Line: p.inner.line, Column: p.inner.column}
+	p.depth, p.into, p.captured, p.loose, p.continues, p.inMerge, p.readsInput, p.wholeBatch = 0, nil, nil, nil, false, false, false, false
+	p.binds = p.blocks > 0 || p.dynamic || p.language.DollarVariables
+}
+
+// read parses the simple statement at the next token.
+func (p *Parser) read() {
+	p.start()
 	out := &p.parsed
-	out.Offset, out.Line, out.Column, out.Routine = p.origin+int(p.base), p.inner.line, p.inner.column, p.routine
+	if p.dialect.OptionalSemicolons {
+		f := p.raise(p.unterminatedEnd())
+		defer p.lower(&f)
+	}
 	defer p.finish()
 
-	if p.Frontend != nil && !p.Skim && p.routine == nil {
+	if p.Skim && (p.blocks > 0 || p.fences > 0) && !p.declares(p.tok()) && (!p.language.Batches || p.find(p.at, "into") == p.last() || p.is("insert")) {
+		p.at = p.last()
+		return
+	}
+	if p.Frontend != nil && !p.Skim && !p.binds {
 		last := len(p.tokens) - lookahead
 		if statement, ok := p.Frontend(p.text[p.base:p.tokens[last-1].end]); ok {
 			out.Statement, p.at = statement, last
@@ -210,7 +293,7 @@ func (p *Parser) read() {
 	explained := p.explainsSet && !p.is("end")
 	if p.looseVariable() {
 		out.Statement, p.continues = &Other{Verb: "variable"}, true
-	} else if out.Statement = p.statement(); explained {
+	} else if out.Statement = p.simpleStatement(); explained {
 		out.Statement = &Explain{Verb: "explain", Statement: out.Statement}
 	}
 	if p.Dependencies {
@@ -226,7 +309,7 @@ func (p *grammar) startsAnother() bool {
 	if p.tok().role&opener == 0 {
 		return false
 	}
-	if p.dialect.Brackets || p.blocks > 0 && isAny(p.peek(0), "end", "else", "until") || p.is("end") && p.dialect == engine.Flink {
+	if p.dialect.OptionalSemicolons || p.blocks > 0 && isAny(p.peek(0), "end", "else", "until") || p.is("end") && p.dialect.StatementSets {
 		return true
 	}
 	return p.startsLine() && !isAny(p.peek(0), "from", "values", "table", "map", "reduce", "end", "else", "when", "case", "if", "for",
@@ -235,7 +318,7 @@ func (p *grammar) startsAnother() bool {
 
 // lacksUnion reports whether the SELECT at hand may be meant for the write before it, which would then lose a source.
 func (p *grammar) lacksUnion(s Statement) bool {
-	if !p.is("select") || p.dialect.Brackets || strings.Count(p.text[p.ahead(-1).end:p.tok().start], "\n") > 1 {
+	if !p.is("select") || p.dialect.OptionalSemicolons || strings.Count(p.text[p.ahead(-1).end:p.tok().start], "\n") > 1 {
 		return false
 	}
 	switch s := s.(type) {
@@ -271,9 +354,6 @@ func (p *Parser) finish() {
 	case p.wholeBatch:
 		p.resume = p.batchEnd(p.resume)
 	}
-	if p.blocks == 0 && !p.continues {
-		p.routine = nil
-	}
 }
 
 // giveBack has the chunk's text from an offset on read again as script, if no variable has changed it.
@@ -287,7 +367,7 @@ func (p *Parser) giveBack(offset int) bool {
 
 // cutBeforeProse reads a failed statement again without the prose that follows it, if any does.
 func (p *Parser) cutBeforeProse(failed int) bool {
-	if p.cut {
+	if p.cut || p.blocks > 0 || p.fences > 0 {
 		return false
 	}
 	end := int(p.base) + p.proseStart(p.text[p.base:], min(failed, len(p.text))-int(p.base))
@@ -297,7 +377,6 @@ func (p *Parser) cutBeforeProse(failed int) bool {
 	p.text, p.at, p.cut = p.text[:end], 0, true
 	p.chunk(p.text, int(p.base))
 	p.recycle()
-	p.parsed = Parsed{}
 	p.read()
 	return true
 }
@@ -313,7 +392,7 @@ func (p *Parser) recover(failed int) {
 	}
 }
 
-// batchEnd gives the end of a routine that holds semicolons: a line with / or GO, or else the next CREATE.
+// batchEnd gives the end of a body that holds semicolons and is not read: a line with END, or else the next CREATE.
 func (p *Parser) batchEnd(i int) int {
 	if !strings.HasSuffix(p.text, ";") {
 		return i
@@ -322,7 +401,7 @@ func (p *Parser) batchEnd(i int) int {
 		end := lineEnd(p.script, i)
 		line := strings.ToLower(strings.TrimSpace(p.script[i:end]))
 		switch {
-		case line == "/" || line == "go" || (p.dialect == engine.Postgres || p.dialect == engine.ODPS) && (line == "end;" || line == "end"):
+		case line == "end;" || line == "end":
 			return end
 		case strings.HasPrefix(line, "create or ") || strings.HasPrefix(line, "create proc"):
 			return i

@@ -1,17 +1,19 @@
 package sql
 
+import "strings"
+
 // selectInto is what a query's INTO names.
 type selectInto struct {
 	target    Target
 	temporary bool
-	variables []string
+	variables []Place
 }
 
 func (p *grammar) intoVariable(name string) {
 	if p.into == nil {
 		p.into = &selectInto{}
 	}
-	p.into.variables = append(p.into.variables, name)
+	p.into.variables = append(p.into.variables, Place{Name: Name{name}})
 }
 
 // selectInto: INTO table | OUTFILE path | variables.
@@ -26,13 +28,10 @@ func (p *grammar) selectInto() {
 		for !p.done() && !isAny(p.peek(0), "from", "for", "lock", "union", ")") {
 			p.skip()
 		}
-	case p.dialect.IntoVariables || p.tok().kind == variableToken:
-		for ok := true; ok; ok = p.take(",") {
-			p.intoVariable(p.label())
-			for p.take(".") {
-				p.identifier()
-			}
-		}
+	case p.dialect.IntoVariables || p.tok().kind == variableToken || p.is(":") ||
+		p.blocks > 0 && !p.language.OneStatementArm && (!isAny(p.peek(0), "temp", "temporary", "table") || !p.isName(1) || p.peek(1) == "from"):
+		_ = p.isName(1) && p.peek(1) != "from" && p.take("strict")
+		p.into = &selectInto{variables: p.places()}
 	default:
 		p.into = &selectInto{}
 		for p.isName(1) && p.ahead(1).role&reserved == 0 && p.takeAny("temp", "temporary", "unlogged", "table", "local", "global") {
@@ -56,25 +55,25 @@ func (p *grammar) withInto(q *Query) Statement {
 		name := into.target.Table
 		return &CreateTable{Span: into.target.Span, Name: name, Temporary: into.temporary || isScratch(name), HasQuery: true, Query: q}
 	}
-	evaluate := &Evaluate{Variables: into.variables}
-	for i := range into.variables {
-		evaluate.Exprs = append(evaluate.Exprs, p.oneOutput(q, i, len(into.variables)))
-	}
-	return evaluate
-}
-
-// oneOutput gives one of the outputs of a query that has width of them; or all, if they cannot be told apart.
-func (p *grammar) oneOutput(q *Query, i, width int) *Expr {
-	one := *q
-	if q.Select != nil && len(q.Select.Items) == width {
-		block := *q.Select
-		block.Items, one.Select = block.Items[i:i+1], &block
-	}
-	return &Expr{Kind: Subquery, Span: p.since(p.first), Query: &one}
+	return &Assign{Sets: []Assigned{{Places: into.variables, From: Rows{Query: q}}}}
 }
 
 // isScratch reports whether a name alone makes a table temporary.
 func isScratch(name Name) bool {
 	last := name[len(name)-1]
 	return last != "" && (last[0] == '#' && !hasVariable("$"+last[1:]) || last[0] == '@') || name[0] == "pg_temp"
+}
+
+// leadingInto reads PL/pgSQL's SELECT INTO variables, before the items.
+func (p *grammar) leadingInto() {
+	if p.blocks > 0 && p.language.ExecuteIsText && p.is("into") {
+		p.selectInto()
+	}
+}
+
+// compoundInto notes the variable of T-SQL's SELECT @a += value, which is then read as the sum that it is.
+func (p *grammar) compoundInto() {
+	if p.tok().kind == variableToken && p.language.Batches && p.peek(2) == "=" && isAny(p.peek(1), "+", "-", "*", "/", "|", "&") {
+		p.intoVariable(strings.ToLower(p.raw(p.tok())))
+	}
 }

@@ -38,7 +38,7 @@ func (p *grammar) statement() Statement {
 		return p.create()
 	case "function":
 		p.at++
-		return p.createFunction(p.at-1, &CreateFunction{Temporary: true})
+		return p.createFunction(&CreateFunction{Temporary: true})
 	case "alter":
 		return p.alter()
 	case "drop", "truncate":
@@ -78,10 +78,6 @@ func (p *grammar) statement() Statement {
 	case "sql":
 		p.at++
 		return p.statement()
-	case "prepare":
-		return p.prepare()
-	case "execute", "exec":
-		return p.execute()
 	case "submit":
 		return p.scheduled("as")
 	case "call", "source", "pai", "jar", "repl":
@@ -208,11 +204,7 @@ func (p *grammar) opaque(verb string) Statement {
 		s.Subject = strings.Join(p.name(), ".")
 	}
 	for !p.done() && (!p.endsStatement() || !p.dialect.OptionalSemicolons) {
-		if kind := p.tok().kind; verb == "call" && (kind == wordToken || kind == quotedToken || kind == variableToken) {
-			s.Words = append(s.Words, p.label())
-		} else {
-			p.at++
-		}
+		p.at++
 	}
 	return s
 }
@@ -235,7 +227,7 @@ func (p *grammar) use() Statement {
 	return use
 }
 
-// set: SET key = value, whose value is the text as it stands; or SET @variable = expr.
+// set: SET key = value, whose value is the text as it stands.
 func (p *grammar) set() Statement {
 	first := p.at
 	p.at++
@@ -243,13 +235,6 @@ func (p *grammar) set() Statement {
 		p.takeAny("session", "local", "var", "variable")
 	}
 	switch {
-	case p.routine != nil && p.routine.Table != nil && p.is("new") && p.peek(1) == ".":
-		return p.setNewRow()
-	case p.tok().kind == variableToken || p.routine != nil && isAny(p.peek(1), "=", ":=", ".") ||
-		p.dialect.SetAssigns && p.holds("select"):
-		return p.setVariables()
-	case p.dialect.SetVar && (isAny(p.peek(-1), "var", "variable") || p.blocks > 0):
-		return p.setSessionVariables()
 	case p.dialect.SearchPath && p.takeAny("search_path", "schema"):
 		p.takeAny("to", "=")
 		var schemas []string
@@ -295,88 +280,6 @@ func (p *grammar) holds(word string) bool { return p.distanceTo(word) >= 0 }
 // distanceTo gives how many tokens ahead a word is, or -1.
 func (p *grammar) distanceTo(word string) int {
 	return slices.IndexFunc(p.tokens[p.at:], func(t token) bool { return t.text == word })
-}
-
-// setNewRow reads a trigger's SET NEW.c = expr as the update that it is.
-func (p *grammar) setNewRow() Statement {
-	update := &Update{Tables: []*Source{{Table: p.routine.Table, Alias: "new"}}}
-	update.Set = slices.DeleteFunc(p.assignments(), func(set Assignment) bool { return set.Columns[0][0] != "new" })
-	return update
-}
-
-// setSessionVariables: Spark's SET VAR name = expr {"," ...}, or "(" names ")" = (query).
-func (p *grammar) setSessionVariables() Statement {
-	evaluate := &Evaluate{}
-	for _, set := range p.assignments() {
-		for i, name := range set.Columns {
-			value := set.Value
-			if value.Kind == Subquery {
-				value = p.oneOutput(value.Query, i, len(set.Columns))
-			}
-			evaluate.Variables, evaluate.Exprs = append(evaluate.Variables, name[len(name)-1]), append(evaluate.Exprs, value)
-		}
-	}
-	return evaluate
-}
-
-func (p *grammar) setVariables() Statement {
-	evaluate := &Evaluate{}
-	for ok := true; ok; ok = p.take(",") {
-		if p.is("names") || p.is("character") {
-			p.rest()
-			break
-		}
-		if p.isName(1) {
-			p.takeAny("global", "session", "local", "persist", "persist_only")
-		}
-		name := p.label()
-		for p.take(".") {
-			name = ""
-			p.identifier()
-		}
-		p.takeAny("+", "-", "*", "/")
-		if !p.take(":=") {
-			p.want("=")
-		}
-		if p.is("on") {
-			p.at++
-			continue
-		}
-		evaluate.Variables, evaluate.Exprs = append(evaluate.Variables, name), append(evaluate.Exprs, p.expr())
-	}
-	return evaluate
-}
-
-// variableStatement: MaxCompute's @name := query | expr, and @name type.
-func (p *grammar) variableStatement() Statement {
-	first := p.at
-	name := p.label()
-	span := p.since(first)
-	c := &CreateTable{Span: span, Name: Name{name}, View: true, Temporary: true}
-	if p.peek(1) == "(" && p.take("table") {
-		p.tableElements(c)
-	} else if p.isName(0) {
-		p.dataType()
-	}
-	switch c.HasQuery = p.take(":="); {
-	case c.HasQuery:
-	case !p.dialect.TableVariables:
-		p.at = first
-		return p.opaque("run script")
-	case c.Columns != nil:
-		return c
-	default:
-		return &Other{Verb: "declare"}
-	}
-	switch p.takeAll("cache", "on"); {
-	case p.startsQuery(0):
-		c.Query = p.query()
-	case p.tok().kind == variableToken && p.ahead(1).kind == endToken:
-		c.Query = p.wholeTable()
-	default:
-		return &Evaluate{Variables: []string{name}, Exprs: []*Expr{p.expr()}}
-	}
-	return c
 }
 
 // cache: CACHE [LAZY] TABLE name [OPTIONS] [[AS] query].
@@ -438,29 +341,4 @@ func (p *grammar) compile() Statement {
 		return &Other{Verb: "begin statement"}
 	}
 	return &Explain{Verb: "explain", Analyze: runs, Statement: p.statement()}
-}
-
-// prepare: PREPARE name [types] (FROM | AS) statement.
-func (p *grammar) prepare() Statement {
-	first := p.at
-	p.at++
-	p.label()
-	if p.skipBrackets(); !p.takeAny("from", "as") || p.tok().role&opener == 0 && !p.is("(") {
-		p.at = first
-		return p.other() // nothing happens until EXECUTE, which is a gap
-	}
-	return &Explain{Verb: "prepare", Statement: p.statement()}
-}
-
-// execute: Flink's EXECUTE of an insert or a statement set; anything else is opaque.
-func (p *grammar) execute() Statement {
-	switch {
-	case p.takeAll("execute", "statement", "set", "begin"):
-		p.continues = true
-		return &Other{Verb: "begin statement"}
-	case p.peek(1) == "insert" || p.peek(1) == "select":
-		p.at++
-		return p.statement()
-	}
-	return p.opaque(p.peek(0))
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // This file deals with what lies between statements and is not SQL: commands for the client, and prose.
@@ -18,7 +17,11 @@ import (
 func (p *Parser) clientCommand(i int) int {
 	text := p.script
 	if end := p.terminatorEnd(text, i); end > i {
+		p.batchEnded = endsBatch(text[i:end])
 		return end
+	}
+	if p.blocks > 0 && text[i] != '\\' && (!p.language.SessionVariables || !startsWithWord(text[i:], "delimiter")) {
+		return i
 	}
 	commandEnd := func() int {
 		end := i
@@ -44,9 +47,15 @@ func (p *Parser) clientCommand(i int) int {
 			p.parsed.Statement = &Other{Verb: "client"}
 		}
 		return lineEnd(text, i)
-	case c == 's' && p.dialect.RegexColumns && startsWith("set"):
+	case p.isLineCommand(text[i:]):
+		p.parsed.Statement = &Other{Verb: "client"}
+		if text[i] == '@' || startsWith(":r") || startsWith("start") {
+			p.parsed.Statement = &Opaque{Verb: "run script"}
+		}
+		return commandEnd()
+	case c == 's' && p.dialect.LineSettings && startsWith("set"):
 		return p.lineSetting(i)
-	case c == 't' && p.dialect == engine.ODPS && startsWith("tunnel"):
+	case c == 't' && p.dialect.ConsoleCommands && startsWith("tunnel"):
 		p.parsed.Statement = p.tunnel(text[i:commandEnd()])
 		return commandEnd()
 	case c == 'd' && startsWith("delimiter"):
@@ -55,8 +64,9 @@ func (p *Parser) clientCommand(i int) int {
 			p.delimiter = strings.TrimPrefix(strings.Fields(text[i:end])[1], ";")
 		}
 		p.parsed.Statement = &Other{Verb: "delimiter"}
+		p.batchEnded = true
 		return end
-	case c == 'd' && startsWith("dfs"), c == 'a' && startsWith("add") && p.dialect != engine.MySQL,
+	case c == 'd' && startsWith("dfs"), c == 'a' && startsWith("add") && !p.dialect.MySQLGrammar,
 		c == 'p' && startsWith("prompt"), c == 's' && startsWith("spool"), c == 'r' && startsWith("rem"):
 		// Their arguments are paths and prose, in which /* and ' open nothing.
 		p.parsed.Statement = &Other{Verb: strings.ToLower(strings.Fields(text[i:commandEnd()])[0])}
@@ -133,15 +143,43 @@ func (p *Parser) lineSetting(i int) int {
 func (p *Parser) canStart(t *token, text string) bool {
 	after := byteAt(text, int(t.end))
 	switch {
-	case t.kind == wordToken && after == ':' && byteAt(text, int(t.end)+1) != '/' && p.routine != nil:
+	case p.startsProgram(t, text):
 		return true
-	case p.dialect == engine.ODPS && (t.text == "function" || t.text == "sql" || isConsoleCommand(t.text)):
+	case p.dialect.ConsoleCommands && (t.text == "function" || t.text == "sql" || isConsoleCommand(t.text)):
 		return after != ':' && after != '=' && after != '.'
 	case t.role&opener != 0:
 		return after != ':' && after != '=' && after != '.' && after != '_'
 	}
-	return t.text == "(" || t.kind == variableToken || t.role == variables && isWholeVariable(t.text) ||
-		t.kind == wordToken && after == ':' && p.dialect.RoutineBodies && strings.HasPrefix(strings.ToLower(strings.TrimSpace(text[t.end+1:min(len(text), int(t.end)+12)])), "begin")
+	return t.text == "(" || t.kind == variableToken || t.role == variables && isWholeVariable(t.text)
+}
+
+// startsProgram reports whether a token is a label, or a word that only a procedural language starts a statement with.
+func (p *Parser) startsProgram(t *token, text string) bool {
+	rest := strings.TrimSpace(text[t.end:min(len(text), int(t.end)+len(": repeat  "))])
+	switch language := p.language; {
+	case !language.BlocksInScripts:
+		return false
+	case t.kind == wordToken && strings.HasPrefix(rest, ":"):
+		word := strings.ToLower(strings.TrimSpace(rest[1:]))
+		return language.Batches && isWholeLine(text, 0, int(t.end)+1) ||
+			slices.ContainsFunc([]string{"begin", "loop", "while", "repeat", "for "}, func(start string) bool { return strings.HasPrefix(word, start) })
+	case language.Packages:
+		return isAny(t.text, "procedure", "function", "package") || t.text == "<" && strings.HasPrefix(rest, "<")
+	}
+	return isAny(t.text, "break", "continue", "goto", "save", "revert", "reconfigure", "assert", "raise")
+}
+
+// isLineCommand reports whether a text starts with a command of SQL*Plus or sqlcmd that ends with its line.
+func (p *Parser) isLineCommand(text string) bool {
+	starts := func(word string) bool { return startsWithWord(text, word) }
+	switch {
+	case p.language.Batches:
+		return text[0] == ':' && slices.ContainsFunc([]string{":setvar", ":r", ":on", ":connect", ":out", ":error"}, starts)
+	case p.language.LineCommands:
+		return text[0] == '@' || slices.ContainsFunc([]string{"set", "show", "sho", "whenever", "define", "undefine", "column", "col", "variable",
+			"var", "accept", "connect", "conn", "disconnect", "pause", "clear", "timing", "start", "print", "ttitle", "btitle", "break", "host"}, starts)
+	}
+	return false
 }
 
 // isConsoleCommand reports whether a word starts a command that only MaxCompute has, and that moves no data.

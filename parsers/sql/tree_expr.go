@@ -29,6 +29,7 @@ const (
 	TableArg                  // Query is a table given to a table function; Extra.Over: its PARTITION BY and ORDER BY
 	Key                       // Args[0][Text], Args[0]->Text and Args[0]:Text, with Text as written
 	Element                   // an element of Args[0], which any further Args choose
+	Variable                  // Name: a program's variable and its fields, where no column could be meant; Args: subscripts
 )
 
 // An Expr is a value expression. Parentheses leave no node, and a chain of operators is one Operator.

@@ -208,10 +208,9 @@ type Use struct {
 // Set gives a setting or a variable its value. The key keeps its letter case and any hivevar: or hiveconf: prefix.
 type Set struct{ Key, Value string }
 
-// Evaluate computes expressions and stores nothing in a table: SET @a = (SELECT ...), DO, the condition of an IF.
+// Evaluate computes expressions and keeps nothing: DO, the condition of an IF.
 type Evaluate struct {
-	Variables []string // the variable that each expression is assigned to, or ""
-	Exprs     []*Expr
+	Exprs []*Expr
 }
 
 // CreateFunction declares a user-defined function or macro; ALTER FUNCTION is read as it too.
@@ -242,25 +241,16 @@ type CreateCatalog struct {
 // Explain describes Statement, and runs it only with Analyze. PREPARE is read as it too.
 type Explain struct {
 	Verb      string // explain or prepare
+	Name      string // by which EXECUTE runs Body
+	Body      Span
 	Analyze   bool
 	Statement Statement
 }
 
-// Routine opens a procedure, function or trigger. The statements of its body follow as statements of their own,
-// each with Parsed.Routine set.
-type Routine struct {
-	Name       Name
-	Function   bool     // it gives a value to the statement that calls it
-	Gives      bool     // it has OUT parameters
-	Table      Name     // a trigger's, whose rows are NEW and OLD
-	Parameters []string // and its declared variables: names that are not columns
-}
-
-// Opaque may move data in a way that cannot be read: CALL, EXECUTE IMMEDIATE, a block of PL/SQL.
+// Opaque may move data in a way that cannot be read: a routine in JavaScript, another script.
 type Opaque struct {
 	Verb    string
-	Subject string   // what is called, if it has a name
-	Words   []string // the words and variables among a CALL's arguments
+	Subject string // what is called, if it has a name
 }
 
 // Other moves no data: SHOW, GRANT, ANALYZE, CREATE INDEX, BEGIN STATEMENT SET.
@@ -289,6 +279,5 @@ func (*CreateFunction) statement() {}
 func (*CreateDatabase) statement() {}
 func (*CreateCatalog) statement()  {}
 func (*Explain) statement()        {}
-func (*Routine) statement()        {}
 func (*Opaque) statement()         {}
 func (*Other) statement()          {}

@@ -37,7 +37,7 @@ alter table t1 write ordered by a;
 declare or replace variable v int default (select c1 from t1);
 set var (v, w) = (select c1, c2 from t1);
 describe query select c1 from t1;
-create function twice(x int) returns int return x * 2;
+create function twice(c1 int) returns int return c1 * 2;
 begin declare n int default 0; while true do insert into t1 select c1 from t2; end while; for r as select c2 from t3 do select 1; end for; end;
 select struct(c1 x, c2 as y), c3 is ! null from t1@v3, stream(t2);
 create table t1 stored as parquet from t2 select c1;

@@ -2,7 +2,7 @@ select top (5) percent x = [c1], 'y' = c2, convert(varchar(max), c3, 120), datea
 select c1 from t1 for xml path(''), type;
 select c1 from t1 cross apply openjson(c2) with (a int '$.a') j order by c1 offset 1 rows fetch next 1 rows only;
 select c1 into t1 from t2 select c2 from t3;
-insert top (5) t1 with (tablock) (a) output inserted.a select c1 from t2;
+insert top (5) t1 with (tablock) (a) output inserted.c2 select c1 from t2;
 update top (5) t1 set c1 += c2 from t1 join t2 on c3;
 merge t1 using t2 on c1 when not matched by source then delete output $action option (loop join);
 if object_id('u') is not null drop table t1 create table t2 (a int identity(1, 1), b as c1 + 1 persisted, constraint k primary key clustered (a asc) with (pad_index = off) on [primary]) on [primary];

@@ -1,0 +1,195 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/sql"
+)
+
+// maxVariants bounds the texts that one statement of dynamic SQL is traced with.
+const maxVariants = 32
+
+// execute follows dynamic SQL, once for each text that it may have, and gives its rows if they are wanted.
+func (t *tracer) execute(e *sql.Execute, isWanted bool) (rows *value) {
+	s := t.session
+	text := t.prepared[e.Prepared]
+	if e.Text != nil {
+		t.value(t.newScope(nil, 0), e.Text)
+		text = t.textOfExpr(e.Text, false, false)
+	} else if text == nil {
+		t.warn(graph.GapUnsupported, e.Prepared, sql.Span{}, "the statement "+e.Prepared+" is not prepared here, so it cannot be traced")
+		return nil
+	}
+	texts, all := s.variants(text)
+	if !all {
+		t.warn(graph.GapLimit, "", sql.Span{}, fmt.Sprintf("this dynamic SQL has more than %d forms; each of its parts is traced, but not each combination", maxVariants))
+	}
+	s.executed++
+	values := t.argumentValues(nil, e.Using)
+	outs := make([]*value, len(values))
+	before := t.save()
+	var end *state
+	for _, text := range texts {
+		inner := t.dynamicClient(e, text, before)
+		inner.frame = &frame{routine: t.currentFrame().routine, prunes: t.frame.prunes, collects: isWanted || t.frame.collects}
+		scope := inner.enterScope("")
+		given := inner.bindUsing(t, e, values)
+		inner.followText(t, text)
+		inner.resume(s.join(inner.reached(), inner.frame.left))
+		for i, v := range given {
+			t.addResult(&outs[i], v.in(inner.current))
+		}
+		inner.leaveScope(scope)
+		inner.endTemporaries(withoutTableVariables(before.temporaries))
+		t.addResult(&rows, inner.frame.rows)
+		if end = s.join(end, inner.save()); !t.language().Batches {
+			t.addResult(&rows, inner.frame.result)
+			t.Connection, t.searchPath, t.places, t.prepared = inner.Connection, inner.searchPath, nil, inner.prepared
+		}
+	}
+	if end != nil {
+		t.goOnFrom(end, before)
+	}
+	for i, arg := range e.Using {
+		if arg.Out {
+			t.assignBack(arg.Value, outs[i], false)
+		}
+	}
+	if f := t.currentFrame(); f.collects && !isWanted {
+		t.addResult(&f.rows, rows)
+	}
+	return rows
+}
+
+// dynamicClient gives a client for one text. It sees none of the variables around it, but for those of the connection.
+func (t *tracer) dynamicClient(e *sql.Execute, text eval.String, from *state) *client {
+	inner := *t.client
+	inner.flow, inner.places, inner.spliced = flow{names: &names{}}, nil, t.scope()
+	if !t.language().Batches {
+		inner.names = t.scope().outermost()
+	}
+	inner.resume(&state{from.values, withoutTableVariables(from.temporaries)})
+	script := Script{Origin: Origin{File: t.script.File, Line: t.script.fileLine(t.parsed.Line), Flat: true}, Text: text.Text, Vars: t.script.Vars}
+	if e.Text != nil && !t.script.Flat && strings.Count(text.Text, "\n") == strings.Count(t.parsed.Text[e.Text.Start:e.Text.End], "\n") {
+		first, _ := t.position(e.Text.Start) // it is written here, line for line
+		if script.Line, script.Flat = first, false; len(t.script.Lines) > 0 {
+			script.Flat = true
+		}
+	}
+	if inner.script = &script; e.Server != "" {
+		inner.connectTo(e.Server)
+	}
+	return &inner
+}
+
+// bindUsing declares the values that dynamic SQL is given, by position and by name.
+func (c *client) bindUsing(t *tracer, e *sql.Execute, values []*value) (given []*variable) {
+	var declared []string
+	if e.Parameters != nil {
+		texts, _ := c.session.variants(t.textOfExpr(e.Parameters, false, false))
+		for _, text := range texts[:min(1, len(texts))] {
+			for token := range sql.Tokens(text.Text, c.dialect) {
+				if isVariable(token.Text) {
+					declared = append(declared, strings.ToLower(token.Text))
+				}
+			}
+		}
+	}
+	for i, arg := range e.Using {
+		v := c.newVariable("$"+strconv.Itoa(i+1), values[i])
+		name := arg.Name
+		if name == "" && i < len(declared) {
+			name = declared[i]
+		} else if name == "" && arg.Value.Kind == sql.Column && !c.language().BindsByPosition && !c.language().ExecuteIsText {
+			name = arg.Value.Name[len(arg.Value.Name)-1]
+		}
+		if given = append(given, v); name == "" {
+			continue
+		}
+		v.name = name
+		if c.names.add(name, v); c.language().SetAssigns { // there, it is read as @name
+			c.names.add("@"+name, v)
+		}
+		if def := t.temporaries[arg.Value.Text]; def != nil && arg.Value.Kind == sql.Constant {
+			c.keepTemporary(name, def)
+			c.snapshot = nil
+		}
+	}
+	return given
+}
+
+// followText traces the statements of one text. A part that is not known is a gap only where it stands in the way.
+func (c *client) followText(at *tracer, text eval.String) {
+	s := c.session
+	c.noteText(text.Known())
+	if text.Whole {
+		at.warn(graph.GapUnsupported, text.Name(), sql.Span{}, "the SQL that "+text.Text+" holds is not known")
+		return
+	}
+	if s.depth >= maxCalls || s.retraced > maxRetraced {
+		at.warn(graph.GapLimit, "", sql.Span{}, fmt.Sprintf("dynamic SQL nests more than %d deep or runs more than %d statements", maxCalls, maxRetraced))
+		return
+	}
+	s.depth++
+	defer func() { s.depth-- }()
+	parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
+	defer definitionParsers.Put(parser)
+	parser.Vars, parser.Skim, parser.Dynamic = c.lookupVariable, s.pass == declaring, true
+	defer func() { parser.Vars, parser.Skim, parser.Dynamic = nil, false, false }()
+	parser.Reset(text.Text, c.dialect)
+	for parsed := parser.NextWhole(); parsed != nil; parsed = parser.NextWhole() {
+		s.retraced++
+		c.follow(parsed)
+	}
+}
+
+// noteText tells the run at hand that other arguments might make more of its dynamic SQL known.
+func (c *client) noteText(isKnown bool) {
+	if run := c.session.running; run != nil && !isKnown {
+		run.lacksText = true
+	}
+}
+
+// softened gives the gap for dynamic SQL that cannot be read. The text is only one that the program may build, so it is
+// a warning; and none, where the statement moves no data whatever the unknown parts are.
+func (c *client) softened(gap graph.Gap, text string) (_ graph.Gap, counts bool) {
+	gap.Severity = graph.Warning
+	_, name, _, isUnknown := eval.Placeholders{}.Cut(text)
+	if !isUnknown {
+		gap.Message = "in dynamic SQL: " + gap.Message
+		return gap, true
+	}
+	words := strings.Fields(strings.ToLower(text[:min(len(text), len("create unique clustered index "))]))
+	if len(words) > 0 && slices.Contains([]string{"drop", "truncate", "grant", "revoke", "analyze", "vacuum", "comment", "set", "print", "use"}, words[0]) ||
+		slices.Contains(words, "index") || slices.Contains(words, "session") {
+		return gap, false
+	}
+	gap.Code, gap.Subject, gap.Mentions = graph.GapUnsupported, name, nil
+	gap.Message = "this dynamic SQL cannot be read while ${" + name + "} is not known: " + gap.Message
+	return gap, true
+}
+
+// skimExecute finds what dynamic SQL declares, if all of it is written in place.
+func (t *tracer) skimExecute(e *sql.Execute) {
+	if e.Text == nil || e.Text.Kind == sql.Column {
+		return
+	}
+	if text, ok := t.textOfExpr(e.Text, false, false).(*eval.String); ok && text.Known() {
+		inner := t.dynamicClient(e, *text, t.save())
+		if inner.followText(t, *text); !t.language().Batches {
+			t.Connection, t.searchPath, t.places, t.temporaries, t.snapshot = inner.Connection, inner.searchPath, nil, inner.temporaries, nil
+		}
+	}
+}
+
+func (c *client) prepare(name string, text eval.Value) {
+	if c.prepared == nil {
+		c.prepared = make(map[string]eval.Value)
+	}
+	c.prepared[name] = text
+}

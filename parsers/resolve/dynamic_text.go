@@ -1,0 +1,414 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/sql"
+)
+
+// Beside its lineage, each value has its text: an *eval.String in which what is unknown stands as ${name}, an *eval.Rope
+// where that depends on the way taken, an *eval.List, or nil for NULL.
+
+var (
+	emptyText  = new(eval.Literal(""))
+	textLimits = eval.Limits{Noun: "the routine", Steps: 50_000_000, ValueBytes: 8 << 20, BuiltBytes: 1 << 30}
+)
+
+func unknownText(name string) eval.Value { return new(eval.Unknown(strings.TrimPrefix(name, "@"))) }
+
+// namelessText is unknown, and takes the name of the variable that it is assigned to.
+func namelessText(hint string) eval.Value {
+	text := eval.Unknown(strings.TrimPrefix(cmp.Or(hint, "value"), "@"))
+	text.Nameless = hint != "date"
+	return &text
+}
+
+func named(text eval.Value, name string) eval.Value {
+	if s, ok := text.(*eval.String); ok && s.Nameless && name != "argument" && name != "result" {
+		return unknownText(name)
+	}
+	return text
+}
+
+// isTold reports whether anything of a text is known.
+func isTold(text eval.Value) bool {
+	s, ok := text.(*eval.String)
+	return text != nil && (!ok || !s.Whole)
+}
+
+// isPartlyTold reports whether a value's text is built around something unknown.
+func isPartlyTold(v *value) bool {
+	if v == nil || !isTold(v.text) {
+		return false
+	}
+	s, ok := v.text.(*eval.String)
+	return !ok || !s.Known()
+}
+
+// evaluate works with texts. Past the limits, the result is unknown.
+func (s *Session) evaluate(work func(m *eval.Machine) eval.Value) (result eval.Value) {
+	if s.machine == nil {
+		s.machine = eval.New(textLimits)
+	}
+	if m := s.machine; m.Run(func() { result = work(m) }) != nil {
+		m.State, m.Decided = eval.State{}, nil
+		return namelessText("")
+	}
+	return asRope(result)
+}
+
+// asRope keeps a choice inside a rope, so that what is added to it later is shared by its arms.
+func asRope(text eval.Value) eval.Value {
+	if either, ok := text.(*eval.Either); ok {
+		return (&eval.Rope{}).With(either)
+	}
+	return text
+}
+
+func (s *Session) eitherText(choice eval.Choice, name string, yes, no eval.Value) eval.Value {
+	_, listed := yes.(*eval.List)
+	_, alsoListed := no.(*eval.List)
+	switch {
+	case yes == nil || no == nil:
+		return cmp.Or(yes, no)
+	case eval.Same(yes, no), !isTold(yes) && !isTold(no):
+		return yes
+	case listed || alsoListed:
+		return unknownText(name)
+	}
+	return s.evaluate(func(m *eval.Machine) eval.Value { return m.Joined(choice, strings.TrimPrefix(name, "@"), yes, no) })
+}
+
+func (s *Session) concat(parts ...eval.Value) eval.Value {
+	return s.evaluate(func(m *eval.Machine) eval.Value {
+		rope := &eval.Rope{}
+		var plain []eval.String
+		flush := func() {
+			if len(plain) > 0 {
+				rope, plain = rope.With(m.Sized(eval.Concat(plain...))), nil
+			}
+		}
+		isRope := false
+		for i, part := range parts {
+			switch part := part.(type) {
+			case *eval.String:
+				plain = append(plain, *part)
+			case *eval.Rope:
+				if flush(); i == 0 {
+					rope = part
+				} else {
+					rope = rope.With(part)
+				}
+				isRope = true
+			case *eval.List:
+				plain = append(plain, eval.Unknown("list"))
+			}
+		}
+		if !isRope {
+			return m.Sized(eval.Concat(plain...))
+		}
+		flush()
+		m.Reserve(rope.Size())
+		return rope
+	})
+}
+
+// over computes a text from others, once for each way that they may be.
+func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.Value) eval.Value {
+	return s.evaluate(func(m *eval.Machine) eval.Value {
+		key := eval.Key{Name: "value"}
+		m.State = eval.State{}
+		m.Fork(func() {
+			if m.TooManyWays {
+				m.Set(key, namelessText(""))
+				return
+			}
+			flat := make([]eval.String, len(args))
+			for i, arg := range args {
+				switch arg.(type) {
+				case *eval.String, *eval.Rope:
+					flat[i] = m.Flatten(arg)
+				case *eval.List:
+					flat[i] = eval.Unknown("list")
+				}
+			}
+			result := compute(flat)
+			if text, ok := result.(*eval.String); ok {
+				m.Reserve(len(text.Text))
+			}
+			m.Set(key, cmp.Or[eval.Value](result, emptyText))
+		})
+		return m.State[key]
+	})
+}
+
+// variants lists what a text may be, but for nothing at all.
+func (s *Session) variants(text eval.Value) (texts []eval.String, all bool) {
+	if _, isList := text.(*eval.List); text == nil || isList {
+		return []eval.String{eval.Unknown("value")}, true
+	}
+	texts, all = []eval.String{eval.Unknown("value")}, true
+	s.evaluate(func(m *eval.Machine) eval.Value {
+		texts, all = m.Variants(text, maxVariants)
+		return nil
+	})
+	return slices.DeleteFunc(texts, func(text eval.String) bool { return strings.TrimSpace(text.Text) == "" }), all
+}
+
+// wording is the working out of one expression's text.
+type wording struct {
+	*tracer
+	start   int32 // of the expression in the statement
+	inQuery bool  // a name that is no variable is a column
+	settled bool  // only what no statement has changed is known
+}
+
+// textOfExpr gives the text of an expression that has been traced; with each, that of any of its elements.
+func (t *tracer) textOfExpr(e *sql.Expr, inQuery, each bool) eval.Value {
+	w := wording{tracer: t, start: e.Start, inQuery: inQuery}
+	var text eval.Value
+	switch source := t.parsed.Text[e.Start:e.End]; {
+	case e.Kind == sql.String && source[0] != 'q', e.Kind == sql.Integer:
+		text = new(eval.Literal(e.Text))
+	case e.Kind == sql.Column, e.Kind == sql.Variable && len(e.Args) == 0:
+		text = w.named(e.Name)
+	case e.Kind == sql.Subquery:
+		if texts := t.textsOf(e.Query, 1); texts != nil {
+			return texts[0]
+		}
+		return namelessText("")
+	default:
+		text = w.of(sql.TextOf(source, t.dialect))
+	}
+	if !each {
+		return text
+	}
+	list, ok := text.(*eval.List)
+	if !ok || len(list.Items) == 0 {
+		return namelessText("")
+	}
+	return t.session.anyOf(list.Items)
+}
+
+func (s *Session) anyOf(texts []eval.Value) eval.Value {
+	if len(texts) == 1 {
+		return texts[0]
+	}
+	return s.eitherText(s.newChoice(), "value", s.anyOf(texts[:len(texts)/2]), s.anyOf(texts[len(texts)/2:]))
+}
+
+// textsOf gives the texts of a query's columns, or nil. Those of a UNION's arms stay together.
+func (t *tracer) textsOf(q *sql.Query, width int) (texts []eval.Value) {
+	if len(q.Branches) > 0 && len(q.Branches) <= maxVariants {
+		for _, branch := range q.Branches {
+			own, choice := t.textsOf(branch.Query, width), t.session.newChoice()
+			if own == nil || branch.Op != sql.Union {
+				return nil
+			}
+			for i := range texts {
+				own[i] = t.session.eitherText(choice, "value", own[i], texts[i])
+			}
+			texts = own
+		}
+		return texts
+	}
+	if q.Select == nil || len(q.Select.Items) != width {
+		return nil
+	}
+	for _, item := range q.Select.Items {
+		if e := item.Expr; e == nil || e.Kind == sql.Star {
+			return nil
+		} else if q.Select.From != nil && !strings.ContainsAny(t.parsed.Text[e.Start:e.End], "'@\"") {
+			texts = append(texts, namelessText(item.Alias))
+		} else {
+			texts = append(texts, t.textOfExpr(e, q.Select.From != nil, false))
+		}
+	}
+	return texts
+}
+
+// keepText keeps the text that a function has returned, for the expression around the call.
+func (t *tracer) keepText(call *sql.Expr, returned *value) {
+	if returned != nil && isTold(returned.text) {
+		if t.returnedTexts == nil {
+			t.returnedTexts = make(map[int32]eval.Value)
+		}
+		t.returnedTexts[call.Start] = returned.text
+	}
+}
+
+func (w *wording) named(name sql.Name) eval.Value {
+	v, fields := w.findVariable(name)
+	if len(name) == 1 && isVariable(name[0]) {
+		v = w.variableNamed(name[0])
+	}
+	if v == nil {
+		return namelessText(name[len(name)-1])
+	}
+	if _, isSet := w.current[v]; isSet && w.settled {
+		return unknownText(v.name)
+	}
+	return w.textOfVariable(v, fields)
+}
+
+func (c *client) textOfVariable(v *variable, fields sql.Name) eval.Value {
+	held := c.valueOf(v)
+	switch {
+	case len(fields) > 0:
+		if held != nil && len(fields) == 1 && held.fields[fields[0]].value != nil && held.fields[fields[0]].text != nil {
+			return held.fields[fields[0]].text
+		}
+		return unknownText(v.name + "." + fields[0])
+	case held != nil:
+		return held.text
+	case v.local == nil && v.born == 0 || v.row != nil: // something outside may have set it
+		return unknownText(v.name)
+	}
+	return nil
+}
+
+func (w *wording) all(texts []*sql.Text) []eval.Value {
+	values := make([]eval.Value, len(texts))
+	for i, text := range texts {
+		values[i] = w.of(text)
+	}
+	return values
+}
+
+func (w *wording) of(text *sql.Text) eval.Value {
+	s := w.session
+	switch text.Kind {
+	case sql.LiteralText, sql.NumberText:
+		return new(eval.Literal(text.Value))
+	case sql.NullText:
+		return nil
+	case sql.NamedText:
+		return w.named(text.Name)
+	case sql.JoinedText:
+		parts := w.all(text.Args)
+		if text.Value == "+" && isSum(text.Args, parts) || !slices.ContainsFunc(parts, isTold) && len(parts) > 1 && text.Value == "+" {
+			return namelessText("")
+		}
+		return s.concat(parts...)
+	case sql.ListText:
+		return (&eval.List{}).With(w.all(text.Args)...)
+	case sql.CaseText:
+		return w.caseOf(text.Args)
+	case sql.CalledText:
+		if returned, ok := w.returnedTexts[w.start+text.Start]; ok {
+			return returned
+		}
+		return w.called(text)
+	case sql.UnknownText, sql.TestText:
+	}
+	if text.Kind == sql.TestText {
+		return namelessText("")
+	}
+	return namelessText(text.Value)
+}
+
+// isSum reports whether + adds numbers.
+func isSum(texts []*sql.Text, parts []eval.Value) bool {
+	return slices.ContainsFunc(texts, func(text *sql.Text) bool { return text.Kind == sql.NumberText }) ||
+		!slices.ContainsFunc(texts, func(text *sql.Text) bool { return text.Kind == sql.LiteralText }) &&
+			!slices.ContainsFunc(parts, func(part eval.Value) bool {
+				text, ok := part.(*eval.String)
+				if !ok {
+					return part != nil
+				}
+				_, isNumber := text.Integer()
+				return !isNumber && !text.Whole
+			})
+}
+
+func (w *wording) caseOf(parts []*sql.Text) eval.Value {
+	if len(parts) == 1 {
+		return w.of(parts[0])
+	}
+	switch may, must := w.test(parts[0]); {
+	case must:
+		return w.of(parts[1])
+	case !may:
+		return w.caseOf(parts[2:])
+	}
+	or := func(text eval.Value) eval.Value { return cmp.Or[eval.Value](text, emptyText) }
+	return w.session.eitherText(w.session.newChoice(), "value", or(w.of(parts[1])), or(w.caseOf(parts[2:])))
+}
+
+// test tells whether a condition may hold, and whether it must.
+func (w *wording) test(text *sql.Text) (may, must bool) {
+	if text.Kind != sql.TestText {
+		return true, false
+	}
+	switch text.Value {
+	case "not":
+		may, must = w.test(text.Args[0])
+		return !must, !may && !w.mayBeNull(text.Args[0])
+	case "and", "or":
+		may, must = w.test(text.Args[0])
+		for _, arg := range text.Args[1:] {
+			if alsoMay, alsoMust := w.test(arg); text.Value == "and" {
+				may, must = may && alsoMay, must && alsoMust
+			} else {
+				may, must = may || alsoMay, must || alsoMust
+			}
+		}
+		return may, must
+	}
+	return w.compare(text)
+}
+
+// mayBeNull reports whether a comparison that does not hold may be neither true nor false.
+func (w *wording) mayBeNull(text *sql.Text) bool { return text.Value != "in" && text.Value != "null" }
+
+// compare tests IS NULL, = or IN. A variable that is NULL on one way keeps only the text of the others, so only literals
+// and what has never changed are sure.
+func (w *wording) compare(text *sql.Text) (may, must bool) {
+	sure := *w
+	sure.settled = w.settled || text.Value == "null"
+	subject, isKnown := sure.of(text.Args[0]).(*eval.String)
+	if !isKnown || !subject.Known() || subject.Text == "" {
+		return true, false
+	}
+	if text.Value == "null" {
+		return false, false
+	}
+	_, isNumber := subject.Integer()
+	for _, arg := range text.Args[1:] {
+		other, ok := w.of(arg).(*eval.String)
+		if !ok || !other.Known() {
+			may = true
+			continue
+		}
+		_, alsoNumber := other.Integer()
+		// Collations and conversions make more things equal than are spelt alike.
+		may = may || strings.EqualFold(strings.TrimSpace(subject.Text), strings.TrimSpace(other.Text)) || isNumber != alsoNumber
+		must = must || subject.Text == other.Text
+	}
+	return may, must
+}
+
+// outcomesOf tells whether an arm may be taken, and whether it must. That is asked only for one caller's arguments, since
+// a routine's own job reports all its statements.
+func (c *client) outcomesOf(subject, test *sql.Parsed) (may, must bool) {
+	condition, ok := test.Statement.(*sql.Evaluate)
+	if c.frame == nil || !c.frame.prunes || !ok || len(condition.Exprs) != 1 {
+		return true, false
+	}
+	textOf := func(parsed *sql.Parsed, e *sql.Expr) *sql.Text {
+		return sql.TextOf(parsed.Text[e.Start:e.End], c.dialect)
+	}
+	text := textOf(test, condition.Exprs[0])
+	if subject != nil {
+		if of, ok := subject.Statement.(*sql.Evaluate); !ok {
+			return true, false
+		} else if len(of.Exprs) > 0 {
+			text = &sql.Text{Kind: sql.TestText, Value: "in", Args: []*sql.Text{textOf(subject, of.Exprs[0]), text}}
+		}
+	}
+	w := wording{tracer: &tracer{client: c}, settled: true}
+	return w.test(text)
+}
