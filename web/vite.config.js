@@ -24,7 +24,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: slowMachine,
           hookTimeout: slowMachine,
-          expect: { poll: { timeout: slowMachine / 2 } },
+          expect: { poll: { timeout: Number(process.env.PATIENCE ?? slowMachine / 2) } },
         },
       },
     ],

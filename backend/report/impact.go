@@ -43,7 +43,7 @@ func Impact(w io.Writer, a *query.Assessment, most int) error {
 			ddl = append(ddl, use)
 		}
 	}
-	p.verdict(statementsIn(reads), statementsIn(slices.Concat(writes, ddl)))
+	p.verdict()
 	p.section("Read by", p.useRows(reads, false))
 	p.section("Written by", p.useRows(writes, false))
 	p.section("Named in DDL by", p.useRows(ddl, false))
@@ -62,11 +62,11 @@ func Impact(w io.Writer, a *query.Assessment, most int) error {
 	return p.flush()
 }
 
-func (p *impactPrinter) verdict(readers, others int) {
+func (p *impactPrinter) verdict() {
 	subject := span{bold, graph.JoinFields(p.Table, p.Column)}
 	switch p.Verdict {
 	case query.InUse:
-		text := fill(": {n} {reads|read} it", readers, "statement", "")
+		text := fill(": {n} {reads|read} it", p.Readers, "statement", "")
 		if len(p.Tables) > 0 {
 			text += fill(", and {n} {lies|lie} downstream", len(p.Tables), "table", "")
 		}
@@ -78,8 +78,8 @@ func (p *impactPrinter) verdict(readers, others int) {
 	default:
 		p.line(subject, span{plain, " is "}, span{green, "unused"}, span{plain, ": nothing reads it, and no gap could hide a use."})
 	}
-	if others > 0 {
-		p.line(span{plain, fill("{n} {has|have} to change with it.", others, "statement", "")})
+	if p.Others > 0 {
+		p.line(span{plain, fill("{n} {has|have} to change with it.", p.Others, "statement", "")})
 	}
 }
 
@@ -113,22 +113,6 @@ func (p *impactPrinter) inSource(source, at string) string {
 		return source + "/" + at
 	}
 	return cmp.Or(at, source)
-}
-
-func statementsIn(uses []query.Usage) int {
-	type statement struct {
-		owner, file string
-		line        int
-	}
-	statements := map[statement]bool{}
-	for _, use := range uses {
-		owner := use.Job
-		if use.Runs == 0 && use.File != "" { // a file is one, however many jobs run it
-			owner, _, _ = strings.Cut(use.Job, "/")
-		}
-		statements[statement{owner, use.File, use.Line}] = true
-	}
-	return len(statements)
 }
 
 // useRows gives one row for a statement that several jobs run alike.

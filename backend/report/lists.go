@@ -21,20 +21,28 @@ func Path(w io.Writer, from, to string, lineage *query.Lineage) error {
 		}
 		p.line(span{bold, table.Name})
 	}
+	if lineage.Cycle {
+		p.line(span{yellow, "Data flows back too, so these tables lie on a cycle."})
+	}
 	return p.flush()
 }
 
 // Hits prints what a search found.
-func Hits(w io.Writer, text string, hits []query.Hit) error {
-	p := newPage(w)
+func Hits(w io.Writer, text string, found *query.Findings) error {
+	p, hits := newPage(w), found.Results
 	if len(hits) == 0 {
 		p.line(span{plain, `No table, column, comment or job matches "` + text + `".`})
+		if hits = found.Similar; len(hits) > 0 {
+			p.line(span{plain, "These are close:"})
+		}
 	}
 	rows := make([][]span, len(hits))
 	for i, hit := range hits {
 		rows[i] = []span{{plain, hit.Name}, {cyan, hit.Kind}, {faint, excerpt(hit.Comment)}}
 	}
-	p.table("", rows)
+	if p.table("", rows); found.More {
+		p.line(span{faint, "There are more: pass a larger --limit, or more words."})
+	}
 	return p.flush()
 }
 

@@ -94,6 +94,7 @@ func (s *Server) parse(ctx context.Context, in *body[ParseRequest]) (*Parsed, er
 		for _, result := range results {
 			out.Fields["dialect"] = cmp.Or(result.Job.Dialect, options.Dialect)
 			if request.Playground {
+				numberRefills(result)
 				out.Fields["tables"] = tablesOf(&result.Job, options.Stored)
 			}
 			if err := out.Add(result); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/url"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 
@@ -46,8 +47,12 @@ func (s *Server) markIncomplete(c *gin.Context) error {
 	gaps, err := s.incomplete.get(c.Request.Context(), s.Store, func(ctx context.Context) ([]graph.Gap, error) {
 		return query.Incomplete(ctx, s.Store)
 	})
-	for _, gap := range gaps {
-		c.Writer.Header().Add(incompleteHeader, url.QueryEscape(gap.Source))
+	names := make([]string, len(gaps))
+	for i, gap := range gaps {
+		names[i] = url.PathEscape(gap.Source)
+	}
+	if err == nil {
+		c.Writer.Header().Set(incompleteHeader, strings.Join(names, ", "))
 	}
 	return err
 }

@@ -24,7 +24,7 @@ func TestImpact(t *testing.T) {
 	c.get("impact?table=ods.orders&column=stat").fails(http.StatusNotFound, "not_found", "did you mean state")
 }
 
-func holding(t *testing.T, jobs ...*graph.Job) (client, store.Store) {
+func storing(t *testing.T, jobs ...*graph.Job) (client, store.Store) {
 	t.Helper()
 	db := emptyStore(t)
 	if err := db.Put(t.Context(), jobs); err != nil {
@@ -35,7 +35,7 @@ func holding(t *testing.T, jobs ...*graph.Job) (client, store.Store) {
 
 func TestImpactCountsLoggedQueries(t *testing.T) {
 	last := time.Date(2024, 5, 20, 12, 0, 0, 0, time.UTC)
-	c, _ := holding(t, &graph.Job{
+	c, _ := storing(t, &graph.Job{
 		Source: "trino", Name: "q", Runs: &graph.Runs{First: last.Add(-time.Hour), Last: last, IDs: []uint64{1, 2, 3}, Count: 3},
 		Uses: []graph.Use{{Table: "dw.t", How: graph.Select, Columns: []graph.ColumnUse{{Name: "a", How: graph.Select}}}},
 	})
@@ -44,14 +44,14 @@ func TestImpactCountsLoggedQueries(t *testing.T) {
 
 func TestAnEdgeIsAUseWhereItsJobTellsOfNone(t *testing.T) {
 	edge := graph.Edge{From: "a.t", To: "b.t", Columns: []graph.ColumnEdge{{From: "x", To: "y", Kind: graph.Aggregation}, {From: "k", Kind: graph.GroupBy}}}
-	c, _ := holding(t, &graph.Job{Source: "s", Name: "old.sql", Steps: []graph.Step{{File: "old.sql", Line: 4, Target: "b.t", Edges: []graph.Edge{edge}}}})
+	c, _ := storing(t, &graph.Job{Source: "s", Name: "old.sql", Steps: []graph.Step{{File: "old.sql", Line: 4, Target: "b.t", Edges: []graph.Edge{edge}}}})
 	c.get("impact?table=a.t&column=k").has("verdict", `"in_use"`, "uses.#.how", `["group_by"]`, "uses.#.line", "[4]")
 	c.get("impact?table=a.t").has("uses.#.columns", `[["k","x"]]`)
 	c.get("impact?table=b.t&column=y").has("verdict", `"unused"`, "uses.#.how", `["write"]`)
 }
 
 func TestAcceptedGapsAreNoDoubts(t *testing.T) {
-	c, _ := holding(t, &graph.Job{
+	c, _ := storing(t, &graph.Job{
 		Source: "s", Name: "a.sh", Tables: []graph.Table{{Name: "dw.t", Kind: graph.PlainTable}},
 		Gaps: []graph.Gap{{Job: "a.sh", Code: graph.GapOpaqueProgram, Tables: []string{"dw.t"}, Accepted: "it only sends mail"}},
 	})
@@ -60,9 +60,9 @@ func TestAcceptedGapsAreNoDoubts(t *testing.T) {
 }
 
 func TestAnIncompleteSourceShowsInEveryAnswer(t *testing.T) {
-	c, db := holding(t, &graph.Job{Source: "数 仓", Name: "a.sql", Tables: []graph.Table{{Name: "dw.t", Kind: graph.PlainTable}}})
+	c, db := storing(t, &graph.Job{Source: "数 仓", Name: "a.sql", Tables: []graph.Table{{Name: "dw.t", Kind: graph.PlainTable}}})
 	paths := []string{"impact?table=dw.t", "upstream?table=dw.t", "table?name=no.such", "search?q=t", "overview", "export"}
-	for unfinished, want := range map[string]string{"ingest": "%E6%95%B0+%E4%BB%93", "": ""} {
+	for unfinished, want := range map[string]string{"ingest": "%E6%95%B0%20%E4%BB%93", "": ""} {
 		if err := db.PutSource(t.Context(), graph.Source{Name: "数 仓", Unfinished: unfinished}); err != nil {
 			t.Fatal(err)
 		}
@@ -84,7 +84,7 @@ func TestCallsBothWays(t *testing.T) {
 		}
 		return calls
 	}
-	c, _ := holding(t,
+	c, _ := storing(t,
 		&graph.Job{Source: "s", Name: "night.sql", Invokes: calls("oracle:etl.load", "oracle:hr.load")},
 		&graph.Job{Source: "s", Name: "load", Routine: "oracle:etl.load", Invokes: calls("oracle:etl.log")},
 	)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -26,18 +27,16 @@ type searchInput struct {
 	Limit int    `query:"limit" default:"20" minimum:"1" maximum:"1000"`
 }
 
-// SearchResults come best first.
-type SearchResults struct {
-	Results []query.Hit `json:"results"`
+func (s *Server) search(ctx context.Context, in *searchInput) (*query.Findings, error) {
+	return query.Find(ctx, s.Store, in.Text, in.Limit, in.Kind == "table")
 }
 
-func (s *Server) search(ctx context.Context, in *searchInput) (*SearchResults, error) {
-	search := query.Search
-	if in.Kind == "table" {
-		search = query.SearchTables
+// holding keeps the items whose names hold a text, in any letter case. It leaves the list alone.
+func holding[T any](list []T, text string, nameOf func(T) string) []T {
+	if text = strings.ToLower(strings.TrimSpace(text)); text == "" {
+		return list
 	}
-	hits, err := search(ctx, s.Store, in.Text, in.Limit)
-	return &SearchResults{first(hits, 0)}, err
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !strings.Contains(strings.ToLower(nameOf(item)), text) })
 }
 
 type tableInput struct {
@@ -74,6 +73,7 @@ func (s *Server) job(ctx context.Context, in *jobInput) (*StoredJob, error) {
 type jobsInput struct {
 	Source   string `query:"source"`
 	Function string `query:"function"`
+	Text     string `query:"q" maxLength:"500" doc:"A part of the ID"`
 	Limit    int    `query:"limit" default:"1000" minimum:"0" doc:"0 for all"`
 }
 
@@ -85,6 +85,7 @@ type JobList struct {
 
 func (s *Server) jobs(ctx context.Context, in *jobsInput) (*JobList, error) {
 	jobs, err := s.Store.JobHeads(ctx, store.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function)})
+	jobs = holding(jobs, in.Text, func(job store.JobHead) string { return job.ID })
 	return &JobList{first(jobs, in.Limit), len(jobs)}, err
 }
 

@@ -106,6 +106,7 @@ func (s *Server) flows(ctx context.Context, in *flowsInput) (*FlowEdges, error) 
 
 type databaseInput struct {
 	Name  string `query:"name" doc:"As the overview names it"`
+	Text  string `query:"q" maxLength:"500" doc:"A part of the name of a table"`
 	Limit int    `query:"limit" default:"500" minimum:"0" doc:"0 for all"`
 }
 
@@ -120,5 +121,6 @@ func (s *Server) database(ctx context.Context, in *databaseInput) (*DatabaseTabl
 	if err != nil {
 		return nil, err
 	}
-	return &DatabaseTables{first(a.tables[in.Name], in.Limit), len(a.tables[in.Name])}, nil
+	tables := holding(a.tables[in.Name], in.Text, func(table query.Node) string { return table.Name })
+	return &DatabaseTables{first(tables, in.Limit), len(tables)}, nil
 }

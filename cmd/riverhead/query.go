@@ -134,14 +134,14 @@ func newSearchCommand() *cobra.Command {
 		collectLazily()
 		text := strings.Join(args, " ")
 		return ask(cmd, db, func(db store.Store) error {
-			hits, err := query.Search(cmd.Context(), db, text, *limit)
+			found, err := query.Find(cmd.Context(), db, text, *limit, false)
 			if err != nil {
 				return err
 			}
 			if *format == "json" {
-				return report.JSON(cmd.OutOrStdout(), map[string]any{"results": hits})
+				return report.JSON(cmd.OutOrStdout(), found)
 			}
-			return report.Hits(cmd.OutOrStdout(), text, hits)
+			return report.Hits(cmd.OutOrStdout(), text, found)
 		})
 	}
 	return cmd

@@ -31,6 +31,8 @@ type Assessment struct {
 	Table   string  `json:"table"`
 	Column  string  `json:"column,omitempty"` // as the table spells it, with its field
 	Verdict Verdict `json:"verdict" enum:"in_use,unknown,unused"`
+	Readers int     `json:"readers"` // how many statements read it; one that several jobs run counts once
+	Others  int     `json:"others"`  // how many write it, or name it in DDL
 
 	Uses      []Usage    `json:"uses"`             // the statements that name it: those that read, then write, then DDL
 	Itself    *Affected  `json:"itself,omitempty"` // what else of its own table a column shapes
@@ -102,7 +104,7 @@ func (w *walk) assess(ctx context.Context) (*Assessment, error) {
 	}
 	own, further, err := w.doubts(ctx)
 	a.Doubts = append(append([]Doubt{}, own...), further...)
-	if len(a.Uses) > 0 && a.Uses[0].Reads() {
+	if a.Readers, a.Others = countStatements(a.Uses); a.Readers > 0 {
 		a.Verdict = InUse
 	} else if len(own) > 0 {
 		a.Verdict = Unknown

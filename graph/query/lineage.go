@@ -24,6 +24,10 @@ type Lineage struct {
 	Edges     []graph.Link `json:"edges"`     // in the order of the tables that they were followed from, then of those that they reach
 	Truncated bool         `json:"truncated"` // the limit cut it short
 
+	// These two are of a Path.
+	Reversed bool `json:"reversed,omitempty"` // data flows only from the second table to the first
+	Cycle    bool `json:"cycle,omitempty"`    // it flows both ways
+
 	// These two only where they are asked for.
 	DeadEnds []graph.DeadEnd `json:"deadEnds,omitempty"`
 	Gaps     *Doubts         `json:"gaps,omitempty"`

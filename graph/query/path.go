@@ -17,13 +17,19 @@ func Path(ctx context.Context, r store.Reader, from, to string) (*Lineage, error
 			return nil, err
 		}
 		chain, err := shortestChain(ctx, ix, first, last)
-		if err == nil && chain == nil {
-			chain, err = shortestChain(ctx, ix, last, first)
-		}
 		if err != nil {
 			return nil, err
 		}
-		w := walk{Query: Query{Degrees: true}, Lineage: Lineage{Edges: []graph.Link{}}, ix: ix, nodes: chain}
+		back, err := shortestChain(ctx, ix, last, first)
+		if err != nil {
+			return nil, err
+		}
+		w := walk{Query: Query{Degrees: true}, ix: ix}
+		w.Edges, w.Reversed, w.Cycle = []graph.Link{}, chain == nil && back != nil, chain != nil && len(back) > 1
+		if w.Reversed {
+			chain = back
+		}
+		w.nodes = chain
 		linker := linker{direction: graph.Upstream, columns: true, jobs: true}
 		for i, n := range chain {
 			w.distances = append(w.distances, i)

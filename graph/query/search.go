@@ -29,15 +29,10 @@ const defaultHits = 20
 // Search finds tables, columns and jobs whose name or comment holds every word of the text, in any letter case.
 // The best come first, and among equals the shortest. A limit of 0 gives 20.
 func Search(ctx context.Context, r store.Reader, text string, limit int) ([]Hit, error) {
-	return search{limit: limit}.find(ctx, r, text)
+	return search{limit: limit}.find(ctx, r, text, (*search).run)
 }
 
-// SearchTables is Search without columns and jobs.
-func SearchTables(ctx context.Context, r store.Reader, text string, limit int) ([]Hit, error) {
-	return search{limit: limit, onlyTables: true}.find(ctx, r, text)
-}
-
-func (s search) find(ctx context.Context, r store.Reader, text string) ([]Hit, error) {
+func (s search) find(ctx context.Context, r store.Reader, text string, run func(*search, *searchIndex)) ([]Hit, error) {
 	if s.words = strings.Fields(strings.ToLower(store.Unquoted(text))); s.limit <= 0 {
 		s.limit = defaultHits
 	}
@@ -47,7 +42,7 @@ func (s search) find(ctx context.Context, r store.Reader, text string) ([]Hit, e
 			return nil, err
 		}
 		if len(s.words) > 0 {
-			s.run(terms)
+			run(&s, terms)
 		}
 		return s.hits(), ctx.Err()
 	})
@@ -143,15 +138,7 @@ func (s *search) run(index *searchIndex) {
 		if fit == noFit || term.column.isField && s.fit(searchText{name: term.parent()}, 0) != noFit {
 			continue
 		}
-		found := candidate{rank: columnRanks[fit], name: term.name, column: term}
-		if s.worst != nil && found.compareNames(s.worst) > 0 {
-			continue
-		}
-		for _, table := range term.tables {
-			if found.table = &index.tables.items[table]; found.table.node != nil {
-				s.offer(found)
-			}
-		}
+		s.offerColumns(index, candidate{rank: columnRanks[fit], name: term.name, column: term})
 	}
 	for i := range index.jobs.having(wanted) {
 		job := &index.jobs.items[i]
@@ -160,6 +147,18 @@ func (s *search) run(index *searchIndex) {
 		}
 		if fit := s.fit(job.searchText, '/'); fit != noFit {
 			s.offer(candidate{rank: jobRanks[fit], name: job.name, job: job})
+		}
+	}
+}
+
+// offerColumns offers a column of each table that has it.
+func (s *search) offerColumns(index *searchIndex, found candidate) {
+	if s.worst != nil && found.compareNames(s.worst) > 0 {
+		return
+	}
+	for _, table := range found.column.tables {
+		if found.table = &index.tables.items[table]; found.table.node != nil {
+			s.offer(found)
 		}
 	}
 }

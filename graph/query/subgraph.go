@@ -20,6 +20,14 @@ type Card struct {
 	Gaps int `json:"gaps,omitempty"`
 }
 
+func cardOf(n *store.Vertex, columns bool) Card {
+	card := Card{n.Declared(), n.Degrees(), len(n.Gaps)}
+	if columns {
+		card.Table, _ = n.Table()
+	}
+	return card
+}
+
 // Subgraph draws the named tables, leaving out unknown names. Edges come with their jobs. With columns, tables have
 // all their columns and edges all their column edges.
 func Subgraph(ctx context.Context, r store.Reader, names []string, columns bool) (*Drawing, error) {
@@ -34,11 +42,7 @@ func Subgraph(ctx context.Context, r store.Reader, names []string, columns bool)
 		drawing := &Drawing{Tables: make([]Card, len(nodes)), Edges: []graph.Link{}}
 		linker, places := linker{direction: graph.Upstream, columns: columns, jobs: true}, placesOf(nodes)
 		for i, n := range nodes {
-			declared := n.Declared()
-			drawing.Tables[i] = Card{declared, n.Degrees(), len(n.Gaps)}
-			if columns {
-				drawing.Tables[i].Table, _ = n.Table()
-			}
+			drawing.Tables[i] = cardOf(n, columns)
 			drawing.Edges = linker.appendLinks(drawing.Edges, n, places)
 		}
 		return drawing, nil

@@ -149,3 +149,27 @@ func usesInSteps(steps []graph.Step, table string, role role) (uses []graph.Use)
 	}
 	return uses
 }
+
+func countStatements(uses []Usage) (readers, others int) {
+	type statement struct {
+		owner, file string
+		line        int
+		reads       bool
+	}
+	seen := make(map[statement]bool, len(uses))
+	for _, use := range uses {
+		s := statement{use.Job, use.File, use.Line, use.Reads()}
+		if use.Runs == 0 && use.File != "" {
+			s.owner, _, _ = strings.Cut(use.Job, "/")
+		}
+		switch {
+		case seen[s]:
+		case s.reads:
+			readers++
+		default:
+			others++
+		}
+		seen[s] = true
+	}
+	return readers, others
+}

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { button, card, clickEdge, count, downloaded, open, panel, text } from "./support/page.js";
+import { ownServer } from "./support/own.js";
 
 test("the graph exports as PNG, SVG, CSV and JSON", async () => {
   const page = await open("/graph?table=core.loan&depth=1");
@@ -45,4 +46,18 @@ test("a long name is cut off neither on its card nor in the SVG", async () => {
   }, svg);
   expect(svg).toContain("the_end");
   expect(Math.min(...margins)).toBeGreaterThan(0);
+});
+
+test("the CSV holds the edges that are drawn, each with its own jobs", async () => {
+  const url = await ownServer({
+    "x.sql": "INSERT INTO d.t (x) SELECT x FROM d.s WHERE f > 0",
+    "y.sql": "INSERT INTO d.t (y) SELECT y FROM d.s",
+  });
+  const page = await open("/graph?table=d.t", { url });
+  await button(page, "Export").click();
+  expect(
+    String(await downloaded(page, button(page, /^CSV/)))
+      .split("\r\n")
+      .slice(1),
+  ).toEqual(["d.s,x,d.t,x,identity,,etl/x.sql", "d.s,y,d.t,y,identity,,etl/y.sql", ""]);
 });

@@ -1,6 +1,20 @@
 import { expect, test } from "vitest";
 
-import { button, card, cards, clickEdge, count, link, litColumns, open, panel, text, texts } from "./support/page.js";
+import {
+  button,
+  card,
+  cards,
+  clickEdge,
+  count,
+  downloaded,
+  link,
+  litColumns,
+  open,
+  panel,
+  text,
+  texts,
+} from "./support/page.js";
+import { ownServer } from "./support/own.js";
 
 const near = ["core.loan", "core.tmp_fees", "raw.loans", "raw.readers"];
 
@@ -189,7 +203,7 @@ test("a table with 2,000 consumers draws the nearest, counts the rest and lists 
   await button(page, "Show more downstream: 1,975 tables hidden").click();
   await count(button(page, "Show more downstream: 1,963 tables hidden")).toBe(1);
   await link(page, "List them all").click();
-  await text(page.locator(".sheet-head")).toContain("2,000 tables");
+  await text(page.locator(".sheet-head")).toContain("Further downstream2,000");
 });
 
 test("zoom, fit and the minimap", async () => {
@@ -210,5 +224,48 @@ test("zoom, fit and the minimap", async () => {
 test("an unknown table suggests names, and a lone one says so", async () => {
   const page = await open("/graph?table=raw.unusd");
   await link(page.getByRole("alert"), "raw.unused").click();
-  await text(page.getByRole("status")).toContain("No job is known to read or write");
+  await text(page.getByRole("status")).toContain("No known job takes data");
+});
+
+const times = (n, make) => Array.from({ length: n }, (_, i) => make(i)).join("\n");
+
+test("hiding on a graph that is cut short shows what lies behind, and the notice goes once all is drawn", async () => {
+  const url = await ownServer({
+    "a.sql": times(
+      30,
+      (i) => `CREATE TABLE d.tmp_${i} AS SELECT x FROM d.hub; CREATE TABLE e.out_${i} AS SELECT x FROM d.tmp_${i};`,
+    ),
+  });
+  const page = await open("/graph?table=d.hub&hide=tmp_*", { url });
+  await text(page.locator(".diagram-notices")).toMatch(/Only the nearest 26 tables.*30 tables hidden and bridged/);
+  await button(page, "Export").click();
+  expect(String(await downloaded(page, button(page, /^SVG/)))).toContain(
+    "Only the nearest 26 tables are drawn. 30 tables hidden",
+  );
+  await button(page, "Show more downstream: 5 tables hidden").press("Enter");
+  await count(page.locator(".card")).toBe(31);
+  await text(page.locator(".diagram-notices")).not.toContain("Only the nearest");
+});
+
+test("a card counts the formulas that it leaves out, and keeps those of a hidden neighbour", async () => {
+  const url = await ownServer({
+    "a.sql": `CREATE TABLE d.tmp AS SELECT amt * 0.81 AS v FROM d.o; INSERT INTO d.t (v) SELECT v FROM d.tmp;
+      ${times(5, (i) => `INSERT INTO d.u (v) SELECT v + ${i} FROM d.t;`)}`,
+  });
+  const page = await open("/graph?table=d.t&column=v&only=1&hide=tmp", { url });
+  await texts(card(page, "d.t").locator(".card-formula")).toEqual(["= amt * 0.81"]);
+  await texts(card(page, "d.u").locator(".card-formula")).toEqual(["= v + 0", "= v + 1", "= v + 2", "… +2"]);
+});
+
+test("centring keeps the settings, and a card's filter keeps the followed column", async () => {
+  const page = await open("/graph?table=core.loan&depth=1&hide=top&show=raw.loans");
+  await button(panel(page), "Centre here").click();
+  await cards(page, ".card.focus").toEqual(["raw.loans"]);
+  expect(new URL(page.url()).search).toBe("?depth=1&hide=top&table=raw.loans");
+
+  await page.goto("/graph?table=big.wide&column=c700");
+  const wide = card(page, "big.wide");
+  await button(wide, /more$/).press("Enter");
+  await wide.getByRole("searchbox").fill("c999");
+  await texts(wide.locator(".card-label")).toEqual(["c700", "c999"]);
 });

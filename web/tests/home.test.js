@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { button, cards, count, link, litColumns, open, panel, text, texts } from "./support/page.js";
+import { ownServer } from "./support/own.js";
 
 test("search leads by keyboard to the graph, and a column to its path", async () => {
   const page = await open("/");
@@ -90,4 +91,32 @@ test("the first view loads neither the editor nor the layout engine", async () =
   const page = await open("/");
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
   expect(loaded.filter((name) => /elk|Playground|GraphPage/.test(name))).toEqual([]);
+});
+
+test("search forgives a slip, and says when there is more", async () => {
+  const page = await open("/");
+  await page.getByRole("combobox").fill("raw.lons");
+  await text(page.getByRole("status")).toContain("these are close");
+  await texts(page.getByRole("option").locator(".mono")).toEqual(["raw.loans"]);
+  await page.getByRole("combobox").fill("fan_");
+  await text(page.getByRole("status")).toContain("the best 20; there are more");
+  await button(page, "Show more").click();
+  await count(page.getByRole("option")).toBe(100);
+});
+
+test("lists of jobs and gaps go on past what was first sent", async () => {
+  const files = Array.from({ length: 1010 }, (_, i) => [
+    `${1000 + i}.sql`,
+    `INSERT INTO d.t SELECT ${i < 130 ? "FROM WHERE" : "1"}`,
+  ]);
+  const page = await open("/jobs", { url: await ownServer(Object.fromEntries(files)) });
+  await page.getByRole("searchbox").fill("2009");
+  await texts(page.locator("tbody a")).toEqual(["2009.sql"]);
+
+  await link(page, "Gaps").click();
+  const syntax = page.locator(".gap-group").first();
+  for (const shown of [24, 72, 130]) {
+    await button(syntax, "Show more").click();
+    await count(syntax.locator(".gap")).toBe(shown);
+  }
 });

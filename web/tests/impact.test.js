@@ -1,18 +1,34 @@
 import { expect, test } from "vitest";
-import { button, cards, downloaded, link, litColumns, open, text, texts } from "./support/page.js";
+import { button, cards, count, downloaded, link, litColumns, open, text, texts } from "./support/page.js";
+import { ownServer } from "./support/own.js";
 
-const cells = (page, column) => texts(page.locator(`tbody td:nth-child(${column})`));
+const sheet = (page, name) => page.getByRole("region", { name, exact: true });
+const cells = (within, column) => texts(within.locator(`tbody td:nth-child(${column})`));
+const rows = (within) =>
+  expect.poll(() =>
+    within
+      .locator("tbody tr")
+      .allInnerTexts()
+      .then((all) => all.map(oneLine)),
+  );
+const oneLine = (row) => row.trim().replace(/\s+/g, " ");
 
-test("a table's impact is a list that sorts, filters and exports", async () => {
+test("a table's impact has a verdict, its statements, and a list that sorts, filters and exports", async () => {
   const page = await open("/graph?table=core.loan");
   await link(page, "Impact").click();
-  await cells(page, 2).toEqual(["core.tmp_fees", "mart.branch_fees", "mart.top_branches", "mart.yearly"]);
+  await text(sheet(page, "Verdict")).toBe("core.loan is in use1 statement reads it, and 4 tables lie downstream. ");
+  await rows(sheet(page, "Read by")).toEqual(["fees.sql:1 copy branch fee core.tmp_fees"]);
+  await rows(sheet(page, "Written by")).toEqual(["loan.sql:2 branch fee id"]);
+  const further = sheet(page, "Further downstream");
+  await cells(further, 2).toEqual(["core.tmp_fees", "mart.branch_fees", "mart.top_branches", "mart.yearly"]);
   await button(page, "Distance").click();
   await page.getByRole("searchbox").fill("mart");
   await page.reload();
-  await cells(page, 1).toEqual(["4", "3", "2"]);
-  expect(String(await downloaded(page, button(page, "CSV"))).split("\r\n")[1]).toBe(
-    "mart.yearly,,table,4,library/fees.sql",
+  await cells(further, 1).toEqual(["4", "3", "2"]);
+  await text(further.locator("header")).toContain("3 of 4");
+  await rows(sheet(page, "Read by")).toEqual([]);
+  expect(String(await downloaded(page, button(page, "CSV")))).toMatch(
+    /^\ufeffrow,.*\nverdict,core\.loan,,in_use.*\nuse,core\.loan,.*\ndownstream,mart\.yearly,,,4,library\/fees\.sql/s,
   );
 
   await page.getByRole("searchbox").clear();
@@ -20,37 +36,78 @@ test("a table's impact is a list that sorts, filters and exports", async () => {
   await cells(page, 2).toContain("mysql:library.readers");
 });
 
-test("a column that only filters is not passed off as unused", async () => {
+test("a column that only filters is in use, and each table that it shapes has one row", async () => {
   const page = await open("/impact?table=raw.loans");
   await page.getByLabel("Column", { exact: true }).selectOption("state");
-  await cells(page, 2).toContain("core.loan");
-  await button(page, "Indirect").click();
-  await text(page.locator("main")).toMatch(/follows values only.*Nothing known depends on raw\.loans\.state/);
+  await rows(sheet(page, "Read by")).toEqual(["loan.sql:2 filter core.loan"]);
+  await cells(sheet(page, "Further downstream"), 3).toEqual(Array(5).fill("which rows"));
+  await link(sheet(page, "Read by"), "loan.sql:2").click();
+  await text(page.locator(".sheet.wanted")).toContain("l.state = 'returned'");
 });
 
-test("nor is a column that only a query reads", async () => {
-  const page = await open("/impact?table=raw.loans&column=book_id");
-  await texts(page.getByRole("heading", { level: 2 })).toEqual(["Still needed"]);
-  await cells(page, 4).toEqual(["line 10"]);
-  await link(page, /loan\.sql/).click();
-  await text(page.getByRole("region", { name: "Also reads" })).toMatch(/raw\.loans\s*book_id/);
+test("so is a column that only a query reads, also in its graph and in the CSV", async () => {
+  const page = await open("/graph?table=raw.loans&column=book_id");
+  await text(page.locator(".diagram-notices")).toContain("1 statement reads it and writes nothing from it");
+  await link(page, "What depends on it").click();
+  await rows(sheet(page, "Read by")).toEqual(["loan.sql:10 select writes nothing from it"]);
+  expect(String(await downloaded(page, button(page, "CSV")))).toContain(
+    "use,raw.loans,book_id,select,,library/loan.sql",
+  );
+  await link(page, "loan.sql:10").click();
+  await rows(sheet(page, "Also reads")).toEqual(["loan.sql:10 raw.loans book_id"]);
 });
 
-test("an empty list names the gaps that could hide a reader", async () => {
+test("so is a column of a table that its own job rewrites", async () => {
+  const url = await ownServer({
+    "rider.sql": `CREATE TABLE IF NOT EXISTS dim.rider (id INT, valid_from DATE);
+      INSERT OVERWRITE TABLE dim.rider SELECT id, valid_from FROM dim.rider;`,
+  });
+  const page = await open("/impact?table=dim.rider&column=valid_from", { url });
+  await text(sheet(page, "Verdict")).toContain("dim.rider.valid_from is in use");
+  await rows(sheet(page, "Read by")).toEqual(["rider.sql:2 copy dim.rider"]);
+});
+
+test("a gap is a doubt only for what it names, in either language", async () => {
   const page = await open("/impact?table=raw.unused");
-  await text(page.locator("main")).toContain("Nothing known depends on raw.unused");
-  await page.getByText(/There may be more/).click();
-  await link(page, /^broken\.sql:2/).click();
+  await text(sheet(page, "Verdict")).toContain("raw.unused is unused");
+  await count(sheet(page, "Doubts")).toBe(0);
+
+  await page.goto("/impact?table=raw.doubted");
+  await text(sheet(page, "Verdict")).toContain("may be in useNothing is known to read it, but 1 gap could hide a use.");
+  expect(String(await downloaded(page, button(page, "CSV")))).toContain(
+    "doubt,raw.doubted,,syntax,,library/broken.sql",
+  );
+  await button(page, "中文").click();
+  await text(sheet(page, "结论")).toContain("raw.doubted 可能仍在使用");
+  await link(sheet(page, "疑点"), /^broken\.sql:2/).click();
   await texts(page.getByRole("heading", { level: 1 })).toEqual(["broken.sql"]);
 });
 
 test("a column's impact leads to the way that the column takes", async () => {
-  const page = await open("/impact?table=raw.loans&column=fee_cents&indirect=0");
-  await cells(page, 3).toEqual(["fee", "fee", "fees", "fees", "fees"]);
-  await link(page.locator("tbody tr").last(), "Path").click();
+  const page = await open("/impact?table=raw.loans&column=fee_cents");
+  const further = sheet(page, "Further downstream");
+  await cells(further, 3).toEqual(["fee", "fee", "fees", "feeswhich rows", "feeswhich rows"]);
+  await link(further.locator("tbody tr").last(), "Path").click();
   await litColumns(page).toContain("mart.yearly.fees");
   await page.goBack();
-  await cells(page, 1).toEqual(["1", "2", "3", "4", "5"]);
+  await cells(further, 1).toEqual(["1", "2", "3", "4", "5"]);
+});
+
+test("a field has its own impact, path and evidence", async () => {
+  const page = await open("/");
+  await page.getByRole("combobox").fill("post.members.home.zip");
+  await page.keyboard.press("Enter");
+  await litColumns(page).toEqual(["post.copies.home", "post.members.home", "post.zones.zone"]);
+  await link(page, "What depends on it").click();
+  await cells(sheet(page, "Further downstream"), 3).toEqual(["home.zip", "zone"]);
+
+  await page.goto("/graph?table=post.zones&edge=post.copies&edge=post.zones");
+  await text(page.getByRole("complementary")).toMatch(/home\.city → town.*home\.zip → zone/);
+});
+
+test("nothing on a phone is wider than the screen", async () => {
+  const page = await open("/impact?table=raw.loans", { viewport: { width: 390, height: 800 } });
+  expect(await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
 });
 
 test("the path between two tables, either way round or not at all", async () => {
@@ -65,4 +122,18 @@ test("the path between two tables, either way round or not at all", async () => 
 
   await page.goto("/path?from=raw.loans&to=ring.stock");
   await text(page.locator("main")).toContain("No path joins these tables");
+});
+
+test("a path on a cycle says so and draws only its own edge, and short names keep its direction", async () => {
+  const page = await open("/path?from=ring.orders&to=ring.stock&detail=tables");
+  await text(page.locator(".diagram-notices")).toContain("lie on a cycle");
+  await count(page.locator(".wire")).toBe(1);
+  await count(page.locator(".wire.returning")).toBe(0);
+
+  await page.goto("/path?from=tmp_fees&to=loans&of=core.tmp_fees&column=fee");
+  await text(page.locator(".diagram-notices")).toContain("the other way");
+  await page.getByRole("combobox", { name: "From table" }).fill("raw.loans");
+  await page.keyboard.press("Enter");
+  await count(page.locator(".card.dim")).toBe(0);
+  await expect.poll(() => page.url()).not.toContain("column");
 });

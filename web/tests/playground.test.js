@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { settled } from "./support/browser.js";
-import { button, card, cards, count, litColumns, open, text, texts } from "./support/page.js";
+import { button, card, cards, count, link, litColumns, open, text, texts } from "./support/page.js";
 
 const script =
   "-- 罚金\nINSERT INTO play.total\nSELECT sum(a.price) AS paid,\n  a.shop AS shop\nFROM play.sale a GROUP BY a.shop";
@@ -73,4 +73,28 @@ test("every sample draws with no error, and Back returns to the last", async () 
   }
   await page.goBack();
   await cards(page).toContain("blog.visits");
+});
+
+test("a temporary table that is made anew is a card of its own", async () => {
+  const sql = `CREATE TEMPORARY TABLE p.t AS SELECT x FROM p.a; INSERT INTO p.first (x) SELECT x FROM p.t; DROP TABLE p.t;
+    CREATE TEMPORARY TABLE p.t AS SELECT x FROM p.b; INSERT INTO p.second (x) SELECT x FROM p.t;`;
+  const page = await open(`/playground#${new URLSearchParams({ sql })}`);
+  await button(card(page, "p.second"), "x").click();
+  await litColumns(page).toEqual(["p.b.x", "p.second.x", "p.t #2.x"]);
+});
+
+test("a text too long for a link outlasts a reload, and no text is lost to a click on Playground", async () => {
+  const page = await open("/playground");
+  await retype(page, `${`-- ${"罚金".repeat(30)}\n`.repeat(1000)}${script}`);
+  await text(page.locator(".script")).toContain("too long for a link");
+  await button(page, "Indirect").click();
+  await page.reload();
+  await cards(page).toEqual(["play.sale", "play.total"]);
+
+  await retype(page, "SELECT id FROM play.other");
+  await cards(page).toEqual(["play.other", "result:1"]);
+  await link(page, "Playground").click();
+  await link(page, "Gaps").click();
+  await link(page, "Playground").click();
+  await cards(page).toEqual(["play.other", "result:1"]);
 });

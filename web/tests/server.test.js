@@ -79,3 +79,54 @@ test("a server that cannot be reached says so, and the page recovers", async () 
   await button(page, "Try again").click();
   await count(link(page, "to_euros")).toBe(1);
 });
+
+test("an answer from the cache says that it is old, once asking again has failed", async () => {
+  const page = await open("/gaps", { url: (await ownServer([loanJob])).url });
+  await link(page, "Overview").click();
+  await link(page, "Add files").click();
+  await page.getByLabel("Choose files").setInputFiles(join(import.meta.dirname, "warehouse/broken.sql"));
+  await count(page.getByRole("region", { name: "Added" })).toBe(1);
+  await page.context().setOffline(true);
+  await link(page, "Gaps").click();
+  await text(page.getByRole("alert")).toContain("may be out of date");
+  await page.context().setOffline(false);
+  await button(page, "Try again").click();
+  await text(page.locator("main")).toContain("broken.sql:2");
+  await count(page.getByRole("alert")).toBe(0);
+});
+
+test("an upload that fails after the user has moved on, and a failed sign-out, are told", async () => {
+  const page = await open("/upload", { url: (await ownServer([loanJob], tokens)).url });
+  await signIn(page, tokens.RIVERHEAD_WRITE_TOKEN);
+  const held = new Promise((hold) => page.route("**/api/v1/ingest*", hold));
+  await page.getByLabel("Choose files").setInputFiles(loanJob);
+  await link(page, "Jobs").click();
+  await (await held).abort();
+  await text(page.getByRole("alert")).toContain("The upload failed");
+  await button(page, "Close").click();
+
+  await page.context().setOffline(true);
+  await button(page, "Sign out").click();
+  await text(page.getByRole("alert")).toContain("You are still signed in");
+});
+
+test("an ended session gives the sign-in form on Add files too", async () => {
+  const page = await open("/upload", { url: (await ownServer([loanJob], tokens)).url });
+  await signIn(page, tokens.RIVERHEAD_WRITE_TOKEN);
+  await count(page.getByLabel("Choose files")).toBe(1);
+  await page.context().clearCookies();
+  await page.getByLabel("Choose files").setInputFiles(loanJob);
+  await count(page.getByLabel("Token")).toBe(1);
+});
+
+test("every view warns of an ingest that has not finished", async () => {
+  const page = await open("/");
+  await page.route("**/api/v1/functions", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), "riverhead-incomplete": "%E6%95%B0%E4%BB%93" } });
+  });
+  await link(page, "Functions").click();
+  await text(page.getByRole("alert")).toContain("The last ingest of 数仓 has not finished");
+  await link(page, "Jobs").click();
+  await count(page.getByRole("alert")).toBe(0);
+});

@@ -1,40 +1,24 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
-import type { Direction } from "../graph/model";
-import { answer, api, ApiError } from "./client";
-import type { Lineage, SearchKind, WalkQuery } from "./types";
-
-export function walk(direction: Direction, query: WalkQuery, signal?: AbortSignal) {
-  // The answer is text only where CSV is asked for.
-  return answer(api.GET(`/api/v1/${direction}`, { params: { query }, signal })) as Promise<Lineage>;
-}
-
-/** Drops the calls that found nothing: a link may outlive a name in it, and the rest is still worth drawing. */
-export async function found<T>(calls: Promise<T>[]): Promise<T[]> {
-  const missing = (error: unknown) => {
-    if (error instanceof ApiError && error.problem.status === 404) return undefined;
-    throw error;
-  };
-  return (await Promise.all(calls.map((call) => call.catch(missing)))).filter((each) => each !== undefined);
-}
+import { answer, api } from "./client";
+import type { Assessment, ImpactQuery, Lineage, SearchKind, WalkQuery } from "./types";
 
 export function useSession() {
   return useQuery({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/v1/session")), staleTime: Infinity });
 }
 
-export function searchQuery(q: string, kind: SearchKind) {
+export function searchQuery(q: string, kind: SearchKind, limit: number) {
   return queryOptions({
-    queryKey: ["search", q, kind],
+    queryKey: ["search", q, kind, limit],
     queryFn: async ({ signal }) => {
-      const { results } = await answer(
-        api.GET("/api/v1/search", { params: { query: { q, kind, limit: 20 } }, signal }),
-      );
-      return { q, results };
+      const found = await answer(api.GET("/api/v1/search", { params: { query: { q, kind, limit } }, signal }));
+      return { q, hits: found.similar ?? found.results, loose: Boolean(found.similar), more: found.more };
     },
   });
 }
 
-export function useSearch(q: string, kind: SearchKind) {
-  return useQuery({ ...searchQuery(q, kind), enabled: q !== "", placeholderData: q ? keepPreviousData : undefined });
+export function useSearch(q: string, kind: SearchKind, limit: number) {
+  const placeholderData = q ? keepPreviousData : undefined;
+  return useQuery({ ...searchQuery(q, kind, limit), enabled: q !== "", placeholderData });
 }
 
 export function useOverview() {
@@ -48,10 +32,11 @@ export function useFlow(from: string, to: string, limit: number) {
   });
 }
 
-export function useDatabase(name: string) {
+export function useDatabase(query: { name: string; q: string; limit: number }) {
   return useQuery({
-    queryKey: ["database", name],
-    queryFn: () => answer(api.GET("/api/v1/database", { params: { query: { name, limit: 5000 } } })),
+    queryKey: ["database", query],
+    queryFn: () => answer(api.GET("/api/v1/database", { params: { query } })),
+    placeholderData: keepPreviousData,
   });
 }
 
@@ -62,6 +47,34 @@ export function useTable(name: string) {
   });
 }
 
+/** People drop columns on its word, so it is asked anew at each visit. */
+export function useImpact(query: ImpactQuery, enabled = true) {
+  return useQuery({
+    queryKey: ["impact", query],
+    queryFn: ({ signal }) => answer(api.GET("/api/v1/impact", { params: { query }, signal })) as Promise<Assessment>,
+    enabled,
+    staleTime: 0,
+    structuralSharing: false,
+  });
+}
+
+export function useUpstream(query: WalkQuery, enabled: boolean) {
+  return useQuery({
+    queryKey: ["upstream", query],
+    // The answer is text only where CSV is asked for.
+    queryFn: ({ signal }) => answer(api.GET("/api/v1/upstream", { params: { query }, signal })) as Promise<Lineage>,
+    enabled,
+    structuralSharing: false,
+  });
+}
+
+export function useCalls(name: string) {
+  return useQuery({
+    queryKey: ["calls", name],
+    queryFn: () => answer(api.GET("/api/v1/calls", { params: { query: { name } } })),
+  });
+}
+
 export function useJob(id: string) {
   return useQuery({
     queryKey: ["job", id],
@@ -69,10 +82,11 @@ export function useJob(id: string) {
   });
 }
 
-export function useJobs(query: { function?: string; source?: string }) {
+export function useJobs(query: { function?: string; source?: string; q: string; limit: number }) {
   return useQuery({
     queryKey: ["jobs", query],
     queryFn: () => answer(api.GET("/api/v1/jobs", { params: { query } })),
+    placeholderData: keepPreviousData,
   });
 }
 
@@ -91,6 +105,7 @@ export function useGaps(limit: number) {
   return useQuery({
     queryKey: ["gaps", limit],
     queryFn: () => answer(api.GET("/api/v1/gaps", { params: { query: { limit } } })),
+    placeholderData: keepPreviousData,
   });
 }
 

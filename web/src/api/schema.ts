@@ -18,6 +18,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what calls a routine, and what a routine or job calls */
+        get: operations["calls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/database": {
         parameters: {
             query?: never;
@@ -146,6 +163,23 @@ export interface paths {
         };
         /** Group what could not be read or resolved by cause */
         get: operations["gaps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/impact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether a table or column is safe to drop, and what uses it */
+        get: operations["impact"];
         put?: never;
         post?: never;
         delete?: never;
@@ -423,6 +457,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Pick the tables to draw around one, and give every edge among them */
+        get: operations["view"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -471,6 +522,46 @@ export interface components {
             /** @description schema.table in the catalog hive, else catalog.schema.table; or a function */
             object: string;
         };
+        Affected: {
+            columns?: components["schemas"]["ReachedColumn"][];
+            /** Format: int64 */
+            distance: number;
+            jobs: string[];
+            kind: string;
+            name: string;
+            rows?: boolean;
+        };
+        Assessment: {
+            column?: string;
+            deadEnds: components["schemas"]["Usage"][];
+            doubts: components["schemas"]["Doubt"][];
+            itself?: components["schemas"]["Affected"];
+            /** Format: int64 */
+            others: number;
+            /** Format: int64 */
+            readers: number;
+            table: string;
+            tables: components["schemas"]["Affected"][];
+            truncated: boolean;
+            uses: components["schemas"]["Usage"][];
+            /** @enum {string} */
+            verdict: "in_use" | "unknown" | "unused";
+        };
+        Call: {
+            caller?: string;
+            defined: string[];
+            file?: string;
+            job: string;
+            /** Format: int64 */
+            line: number;
+            routine: string;
+        };
+        CallList: {
+            calledBy: components["schemas"]["Call"][];
+            calls: components["schemas"]["Call"][];
+            jobs: string[];
+            routine?: string;
+        };
         Card: {
             columns?: components["schemas"]["Column"][];
             comment?: string;
@@ -490,14 +581,35 @@ export interface components {
             comment?: string;
             name: string;
             partition?: boolean;
+            required?: boolean;
             type?: string;
         };
         ColumnEdge: {
             expression?: string;
             from: string;
+            fromField?: string;
+            keepsFields?: boolean;
             kind: string;
             span?: number[];
             to?: string;
+            toField?: string;
+        };
+        ColumnPath: {
+            column: string;
+            field?: string;
+            /** Format: int64 */
+            queries: number;
+            /** Format: int64 */
+            shaped: number;
+            table: string;
+            /** Format: int64 */
+            tables: number;
+        };
+        ColumnUse: {
+            field?: string;
+            how: string;
+            implied?: boolean;
+            name: string;
         };
         Database: {
             /** @description Such as dw, mysql:shop or kafka:; empty for tables with no database */
@@ -520,8 +632,31 @@ export interface components {
             line: number;
             table: string;
         };
+        Degree: {
+            /** Format: int64 */
+            downstream?: number;
+            /** Format: int64 */
+            upstream?: number;
+        };
         DialectList: {
             dialects: string[];
+        };
+        Doubt: {
+            about?: string;
+            accepted?: string;
+            code: string;
+            /** Format: int64 */
+            column?: number;
+            file?: string;
+            job: string;
+            /** Format: int64 */
+            line: number;
+            mentions?: number[];
+            message: string;
+            severity: string;
+            source?: string;
+            subject?: string;
+            tables?: string[];
         };
         Doubts: {
             first: components["schemas"]["Gap"][];
@@ -557,6 +692,11 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Findings: {
+            more?: boolean;
+            results: components["schemas"]["Hit"][];
+            similar?: components["schemas"]["Hit"][];
+        };
         Flow: {
             /** Format: int64 */
             edges: number;
@@ -584,6 +724,7 @@ export interface components {
             name: string;
         };
         Gap: {
+            accepted?: string;
             code: string;
             /** Format: int64 */
             column?: number;
@@ -591,6 +732,7 @@ export interface components {
             job: string;
             /** Format: int64 */
             line: number;
+            mentions?: number[];
             message: string;
             severity: string;
             source?: string;
@@ -622,19 +764,11 @@ export interface components {
             name: string;
             table?: string;
         };
-        Job: {
-            calls?: string[];
-            deadEnds?: components["schemas"]["DeadEnd"][];
-            dialect?: string;
+        Invocation: {
             file?: string;
-            functions?: components["schemas"]["Function"][];
-            gaps?: components["schemas"]["Gap"][];
-            kind: string;
-            name: string;
-            runs?: components["schemas"]["Runs"];
-            source: string;
-            steps: components["schemas"]["Step"][];
-            tables?: components["schemas"]["Table"][];
+            /** Format: int64 */
+            line: number;
+            routine: string;
         };
         JobHead: {
             calls?: string[];
@@ -643,6 +777,7 @@ export interface components {
             kind: string;
             /** Format: date-time */
             lastSeen?: string;
+            routine?: string;
         };
         JobList: {
             jobs: components["schemas"]["JobHead"][];
@@ -650,9 +785,11 @@ export interface components {
             total: number;
         };
         Lineage: {
+            cycle?: boolean;
             deadEnds?: components["schemas"]["DeadEnd"][];
             edges: components["schemas"]["Link"][];
             gaps?: components["schemas"]["Doubts"];
+            reversed?: boolean;
             tables: components["schemas"]["Node"][];
             truncated: boolean;
         };
@@ -735,6 +872,7 @@ export interface components {
         ReachedColumn: {
             /** Format: int64 */
             distance: number;
+            field?: string;
             name: string;
         };
         Receipt: {
@@ -753,9 +891,6 @@ export interface components {
             first: string;
             /** Format: date-time */
             last: string;
-        };
-        SearchResults: {
-            results: components["schemas"]["Hit"][];
         };
         Session: {
             read: boolean;
@@ -777,7 +912,13 @@ export interface components {
             /** Format: date-time */
             ingested: string;
             name: string;
+            options?: {
+                [key: string]: string[];
+            };
             place: string;
+            readWith?: string;
+            unfinished?: string;
+            whole?: boolean;
         };
         Stats: {
             /** Format: int64 */
@@ -809,6 +950,24 @@ export interface components {
             /** Format: int64 */
             step: number;
             target: string;
+        };
+        StoredJob: {
+            calls?: string[];
+            /** @description Those of its uses that write nothing */
+            deadEnds?: components["schemas"]["DeadEnd"][];
+            dialect?: string;
+            file?: string;
+            functions?: components["schemas"]["Function"][];
+            gaps?: components["schemas"]["Gap"][];
+            invokes?: components["schemas"]["Invocation"][];
+            kind: string;
+            name: string;
+            routine?: string;
+            runs?: components["schemas"]["Runs"];
+            source: string;
+            steps: components["schemas"]["Step"][];
+            tables?: components["schemas"]["Table"][];
+            uses?: components["schemas"]["Use"][];
         };
         SubgraphRequest: {
             /** @description Give the tables' columns and the edges' column edges */
@@ -914,6 +1073,66 @@ export interface components {
                 [key: string]: string;
             };
         };
+        Usage: {
+            also?: string[];
+            columns?: string[];
+            file?: string;
+            how: string;
+            implied?: boolean;
+            job: string;
+            /** Format: date-time */
+            lastRun?: string;
+            /** Format: int64 */
+            line: number;
+            /** Format: int64 */
+            runs?: number;
+            table: string;
+            target?: string;
+        };
+        Use: {
+            columns?: components["schemas"]["ColumnUse"][];
+            file?: string;
+            how: string;
+            /** Format: int64 */
+            line: number;
+            table: string;
+            target?: string;
+        };
+        View: {
+            columns: boolean;
+            edges: components["schemas"]["ViewLink"][];
+            followed?: components["schemas"]["ColumnPath"];
+            /** Format: int64 */
+            hidden: number;
+            table: string;
+            tables: components["schemas"]["ViewCard"][];
+            truncated: boolean;
+        };
+        ViewCard: {
+            columns?: components["schemas"]["Column"][];
+            comment?: string;
+            derived?: boolean;
+            /** Format: int64 */
+            downstream?: number;
+            /** Format: int64 */
+            gaps?: number;
+            hosts?: string[];
+            kind: string;
+            location?: string;
+            name: string;
+            unseen: components["schemas"]["Degree"];
+            /** Format: int64 */
+            upstream?: number;
+            visiting?: boolean;
+        };
+        ViewLink: {
+            columnJobs?: string[][];
+            columns?: components["schemas"]["ColumnEdge"][];
+            from: string;
+            hops?: components["schemas"]["Edge"][];
+            jobs?: string[];
+            to: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -956,11 +1175,45 @@ export interface operations {
             };
         };
     };
+    calls: {
+        parameters: {
+            query: {
+                /** @description A routine, or a job's ID */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     database: {
         parameters: {
             query?: {
                 /** @description As the overview names it */
                 name?: string;
+                /** @description A part of the name of a table */
+                q?: string;
                 /** @description 0 for all */
                 limit?: number;
             };
@@ -1023,7 +1276,7 @@ export interface operations {
         parameters: {
             query: {
                 table: string;
-                /** @description Follow only this column */
+                /** @description Follow only this column, or a field such as addr.zip */
                 column?: string;
                 /** @description How many edges to follow; 0 for all */
                 depth?: number;
@@ -1246,6 +1499,45 @@ export interface operations {
             };
         };
     };
+    impact: {
+        parameters: {
+            query: {
+                table: string;
+                /** @description A column, or a field such as addr.zip */
+                column?: string;
+                /** @description How many edges to follow downstream; 0 for all */
+                depth?: number;
+                /** @description The most tables to give downstream; 0 for all */
+                limit?: number;
+                format?: "json" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assessment"];
+                    "text/csv; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     ingest: {
         parameters: {
             query?: {
@@ -1309,7 +1601,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Job"];
+                    "application/json": components["schemas"]["StoredJob"];
                 };
             };
             /** @description Error */
@@ -1328,6 +1620,8 @@ export interface operations {
             query?: {
                 source?: string;
                 function?: string;
+                /** @description A part of the ID */
+                q?: string;
                 /** @description 0 for all */
                 limit?: number;
             };
@@ -1544,7 +1838,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SearchResults"];
+                    "application/json": components["schemas"]["Findings"];
                 };
             };
             /** @description Error */
@@ -1784,7 +2078,7 @@ export interface operations {
         parameters: {
             query: {
                 table: string;
-                /** @description Follow only this column */
+                /** @description Follow only this column, or a field such as addr.zip */
                 column?: string;
                 /** @description How many edges to follow; 0 for all */
                 depth?: number;
@@ -1815,6 +2109,55 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Lineage"];
                     "text/csv; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    view: {
+        parameters: {
+            query: {
+                table: string;
+                direction?: "both" | "upstream" | "downstream";
+                /** @description 0 for all */
+                depth?: number;
+                /** @description The most tables on each side */
+                limit?: number;
+                /** @description u: or d: and a table; each adds 12 of its upstream or downstream neighbours */
+                grow?: string[];
+                /** @description Parts of names, or patterns with *, of the tables to bridge over */
+                hide?: string;
+                /** @description Also draw the path of this column */
+                column?: string;
+                /** @description The column's table, if it is another */
+                of?: string;
+                /** @description Draw nothing but that path */
+                only?: boolean;
+                indirect?: boolean;
+                /** @description By default, columns if there are at most 20 tables */
+                detail?: "tables" | "columns";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["View"];
                 };
             };
             /** @description Error */

@@ -4,6 +4,7 @@ import { useSession } from "../api/queries";
 import { useText } from "../i18n";
 import { Boundary } from "../ui/Boundary";
 import { Empty } from "../ui/States";
+import { Alerts } from "./Alerts";
 import { Link } from "./Link";
 import { usePath } from "./router";
 import { prepareDrawing, routes } from "./routes";
@@ -24,6 +25,7 @@ export function App() {
   return (
     <>
       <TopBar locked={locked} />
+      {!locked && <Alerts />}
       <main key={path} id="content" tabIndex={-1}>
         <Boundary>
           <Page />

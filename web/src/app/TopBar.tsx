@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Languages, LogOut, Moon, Sun } from "lucide-react";
 import { answer, api, queries } from "../api/client";
 import { useSession } from "../api/queries";
@@ -29,6 +30,7 @@ export function TopBar({ locked }: { locked: boolean }) {
   const [theme, setTheme] = useTheme();
   const [language, setLanguage] = useLanguage();
   const signedIn = useSession().data?.required && !locked;
+  const leave = useMutation({ mutationFn: signOut, meta: { failure: "signOut" } });
   const otherLanguage = language === "en" ? "zh-CN" : "en";
 
   return (
@@ -60,7 +62,7 @@ export function TopBar({ locked }: { locked: boolean }) {
           label={theme === "dark" ? text.light : text.dark}
           onClick={() => setTheme(theme === "dark" ? "light" : "dark")}
         />
-        {signedIn && <IconButton icon={LogOut} label={text.signOut} onClick={() => void signOut()} />}
+        {signedIn && <IconButton icon={LogOut} label={text.signOut} onClick={() => leave.mutate()} />}
       </div>
     </header>
   );

@@ -7,17 +7,19 @@ import { systemOf } from "../lib/names";
 import { TableLink } from "../ui/Name";
 import { PageHead } from "../ui/Sheet";
 import { Answer, Empty } from "../ui/States";
-import { ListSheet } from "./ListSheet";
+import { ListSheet, useListQuery } from "./ListSheet";
 
 export function DatabasePage() {
   const text = useText();
   const name = useParams().get("name") ?? "";
   const title = text.home.database(name);
   useTitle(title);
+  const { query, onMore } = useListQuery();
+  const answer = useDatabase({ name, ...query });
   return (
-    <Answer query={useDatabase(name)}>
+    <Answer query={answer}>
       {({ tables, total }) =>
-        total === 0 ? (
+        total === 0 && !query.q && !answer.isPlaceholderData ? (
           <Empty icon={SearchX} title={text.home.noTables(title)} advice={text.states.searchInstead} />
         ) : (
           <div className="page">
@@ -26,6 +28,7 @@ export function DatabasePage() {
               title={text.count.tables(total)}
               items={tables}
               total={total}
+              onMore={onMore}
               nameOf={(table) => table.name}
               columns={[
                 { title: text.kinds.table, cell: (table) => <TableLink name={table.name} kind={table.kind} /> },

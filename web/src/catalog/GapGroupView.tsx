@@ -7,7 +7,15 @@ import "../details/Details.css";
 import "./GapGroupView.css";
 
 /** The gaps of one cause, and what closes them. */
-export function GapGroupView({ group, open = false }: { group: GapGroup; open?: boolean }) {
+export function GapGroupView({
+  group,
+  open = false,
+  onMore,
+}: {
+  group: GapGroup;
+  open?: boolean;
+  onMore?: () => void;
+}) {
   const { gaps: text, count } = useText();
   return (
     <details className="section gap-group" open={open}>
@@ -23,7 +31,7 @@ export function GapGroupView({ group, open = false }: { group: GapGroup; open?: 
       </summary>
       <div className="stack">
         <p className="gap-advice">{text.advice[group.code] ?? group.advice}</p>
-        <GapList gaps={group.gaps} total={group.count} />
+        <GapList gaps={group.gaps} total={group.count} onMore={onMore} />
       </div>
     </details>
   );

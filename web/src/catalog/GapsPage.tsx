@@ -1,4 +1,5 @@
 import { CircleCheck } from "lucide-react";
+import { useState } from "react";
 import { useGaps } from "../api/queries";
 import { useTitle } from "../app/useTitle";
 import { useText } from "../i18n";
@@ -10,8 +11,9 @@ import { GapGroupView } from "./GapGroupView";
 export function GapsPage() {
   const { gaps: text, nav, count } = useText();
   useTitle(nav.gaps);
+  const [limit, setLimit] = useState(100);
   return (
-    <Answer query={useGaps(100)}>
+    <Answer query={useGaps(limit)}>
       {({ total, groups }) =>
         total === 0 ? (
           <Empty icon={CircleCheck} title={text.none} advice={text.noneAdvice} />
@@ -20,7 +22,11 @@ export function GapsPage() {
             <PageHead title={count.gaps(total)} below={text.about} />
             <div className="sheet gap-groups">
               <Paged items={groups} size={50} className="sheet-foot">
-                {(part) => part.map((group, i) => <GapGroupView key={i} group={group} open={i < 3} />)}
+                {(part) =>
+                  part.map((group, i) => (
+                    <GapGroupView key={i} group={group} open={i < 3} onMore={() => setLimit(limit * 3)} />
+                  ))
+                }
               </Paged>
             </div>
           </div>

@@ -1,12 +1,14 @@
 import { useJob } from "../api/queries";
+import type { Step } from "../api/types";
 import { countOf, useParams } from "../app/router";
 import { urls } from "../app/urls";
 import { useTitle } from "../app/useTitle";
-import { DeadEndList } from "../details/DeadEndList";
+import { CallSheets } from "../details/CallSheets";
 import { GapList } from "../details/GapList";
 import { JobFacts } from "../details/JobFacts";
 import { StepView } from "../details/StepView";
 import { useText } from "../i18n";
+import { UseSheet } from "../impact/UseSheet";
 import { classes } from "../ui/classes";
 import { TableLink } from "../ui/Name";
 import { Paged } from "../ui/Paged";
@@ -19,15 +21,17 @@ export function JobPage() {
   const text = useText();
   const params = useParams();
   const id = params.get("id") ?? "";
-  const wanted = countOf(params.get("step"));
+  const isWanted = ({ file, line }: Step) =>
+    line === countOf(params.get("line")) && (file ?? null) === params.get("file");
   useTitle(id);
   return (
     <Answer query={useJob(id)} suggest={urls.job}>
       {(job) => {
         const { name, steps, gaps = [], tables = [], deadEnds = [] } = job;
+        const wanted = countOf(params.get("step")) ?? steps.findIndex(isWanted);
         return (
           <div className="page">
-            <PageHead above={text.kinds.job} title={name} />
+            <PageHead above={job.routine ? text.calls.routine : text.kinds.job} title={name} />
             <div className="sheet sheet-body">
               <JobFacts job={job} />
             </div>
@@ -38,6 +42,7 @@ export function JobPage() {
                 </div>
               </Sheet>
             )}
+            {(job.routine || job.invokes) && <CallSheets id={id} />}
             {tables.length > 0 && (
               <Sheet title={text.job.declares} note={text.count.tables(tables.length)}>
                 <Paged items={tables} size={60} className="sheet-foot">
@@ -51,7 +56,7 @@ export function JobPage() {
                 </Paged>
               </Sheet>
             )}
-            <Paged key={id} items={steps} size={(wanted ?? 0) + 20}>
+            <Paged key={id} items={steps} size={wanted + 21}>
               {(part) =>
                 part.map((step, i) => (
                   <div
@@ -65,7 +70,14 @@ export function JobPage() {
               }
             </Paged>
             {steps.length === 0 && <p className="muted">{text.job.noSteps}</p>}
-            {deadEnds.length > 0 && <DeadEndList deadEnds={deadEnds} ofJob={id} />}
+            {deadEnds.length > 0 && (
+              <UseSheet
+                title={text.job.alsoReads}
+                hint={text.job.alsoReadsHint}
+                uses={deadEnds.map((end) => ({ ...end, job: id, how: "select" }))}
+                withTable
+              />
+            )}
           </div>
         );
       }}

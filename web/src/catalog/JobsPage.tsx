@@ -8,7 +8,7 @@ import { useText } from "../i18n";
 import { JobLink } from "../ui/Name";
 import { PageHead } from "../ui/Sheet";
 import { Answer, Empty } from "../ui/States";
-import { type ListColumn, ListSheet } from "./ListSheet";
+import { type ListColumn, ListSheet, useListQuery } from "./ListSheet";
 
 /** All jobs, those of one source, or those that call a function. */
 export function JobsPage() {
@@ -17,6 +17,8 @@ export function JobsPage() {
   const [called, source] = [params.get("function") ?? undefined, params.get("source") ?? undefined];
   const title = called ? text.job.calling(called) : source ? text.job.ofSource(source) : text.nav.jobs;
   useTitle(title);
+  const { query, onMore } = useListQuery();
+  const answer = useJobs({ function: called, source, ...query });
 
   const columns: ListColumn<JobHead>[] = [
     { title: text.kinds.job, cell: ({ id }) => <JobLink id={id} folders /> },
@@ -29,9 +31,9 @@ export function JobsPage() {
     numeric: true,
   };
   return (
-    <Answer query={useJobs({ function: called, source })}>
+    <Answer query={answer}>
       {({ jobs, total }) =>
-        total === 0 ? (
+        total === 0 && !query.q && !answer.isPlaceholderData ? (
           <Empty
             icon={FileCode}
             title={text.job.none}
@@ -48,6 +50,7 @@ export function JobsPage() {
               title={text.count.jobs(total)}
               items={jobs}
               total={total}
+              onMore={onMore}
               nameOf={(job) => job.id}
               columns={jobs.some((job) => job.lastSeen) ? [...columns, lastSeen] : columns}
             />

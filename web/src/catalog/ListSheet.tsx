@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { update, useParams } from "../app/router";
 import { useText } from "../i18n";
 import { Filter } from "../ui/Controls";
@@ -16,23 +16,26 @@ interface Props<T> {
   items: T[];
   /** The length of the whole list, where the server sent only a part. */
   total?: number;
+  onMore?: () => void;
   nameOf: (item: T) => string;
   columns: ListColumn<T>[];
 }
 
+/** What to ask of a server that has the list: the filter, and a limit that grows. */
+export function useListQuery() {
+  const [limit, setLimit] = useState(1000);
+  return { query: { q: useParams().get("filter") ?? "", limit }, onMore: () => setLimit(limit * 3) };
+}
+
 /** A table of named things, with a filter that stands in the URL. */
-export function ListSheet<T>({ title, items, total = items.length, nameOf, columns }: Props<T>) {
+export function ListSheet<T>({ title, items, total, onMore, nameOf, columns }: Props<T>) {
   const text = useText().states;
   const filter = useParams().get("filter") ?? "";
   const shown = items.filter((item) => nameOf(item).toLowerCase().includes(filter.trim().toLowerCase()));
   const setFilter = (value: string) => update({ filter: value || undefined }, { replace: true });
   return (
-    <Sheet
-      title={title}
-      note={total > items.length ? text.partial(items.length) : undefined}
-      tools={<Filter label={text.filter} value={filter} onChange={setFilter} />}
-    >
-      <Paged items={shown} size={100} className="sheet-foot">
+    <Sheet title={title} tools={<Filter label={text.filter} value={filter} onChange={setFilter} />}>
+      <Paged items={shown} total={total} onMore={onMore} size={100} className="sheet-foot">
         {(part) => (
           <table className="list">
             <thead>

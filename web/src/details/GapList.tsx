@@ -1,26 +1,41 @@
-import type { Gap } from "../api/types";
+import type { Doubt } from "../api/types";
 import { Link } from "../app/Link";
 import { urls } from "../app/urls";
+import { useText } from "../i18n";
 import { FilePath } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { SeverityIcon } from "../ui/SeverityIcon";
+import "./Details.css";
 
 const placeOf = (...parts: (string | number | undefined)[]) => <FilePath path={parts.filter(Boolean).join(":")} />;
 
-export function GapList({ gaps, total }: { gaps: Gap[]; total?: number }) {
+interface Props {
+  gaps: Doubt[];
+  total?: number;
+  onMore?: () => void;
+  /** Each gap is named by its kind, where no heading does that. */
+  named?: boolean;
+}
+
+export function GapList({ gaps, total, onMore, named = false }: Props) {
+  const text = useText().gaps;
   return (
-    <Paged items={gaps} total={total} size={8}>
+    <Paged items={gaps} total={total} onMore={onMore} size={8}>
       {(part) =>
-        part.map(({ source, job, file, line, column, severity, message }, i) => (
+        part.map(({ source, job, file, line, column, severity, code, message, about, accepted }, i) => (
           <div key={i} className="gap">
             <SeverityIcon severity={severity} />
-            <p>{message}</p>
-            {source ? (
+            <p>
+              {named && <b title={text.advice[code]}>{text.codes[code] ?? code} </b>}
+              {message} {about && <span className="tag">{text.concerns(about)}</span>}
+              {accepted && <span className="muted">{text.accepted(accepted)}</span>}
+            </p>
+            {source && job && code !== "unread_file" ? (
               <Link className="mono link" to={urls.job(`${source}/${job}`)}>
                 {placeOf(file ?? job, line, column)}
               </Link>
             ) : (
-              <span className="mono muted">{placeOf(file ?? job, line, column)}</span>
+              <span className="mono muted">{placeOf(file || job || source, line, column)}</span>
             )}
           </div>
         ))

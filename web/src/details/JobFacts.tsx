@@ -2,9 +2,10 @@ import { Fragment } from "react";
 import type { Job } from "../api/types";
 import { useText } from "../i18n";
 
-export function JobFacts({ job: { source, kind, dialect, file, calls, runs } }: { job: Job }) {
-  const { job: text, number, time } = useText();
+export function JobFacts({ job: { source, kind, dialect, file, routine, calls, runs } }: { job: Job }) {
+  const { job: text, calls: words, number, time } = useText();
   const facts = [
+    [words.routine, routine],
     [text.source, source],
     [text.format, [kind, dialect].filter(Boolean).join(" · ")],
     [text.file, file],

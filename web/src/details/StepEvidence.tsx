@@ -2,6 +2,7 @@ import { useMemo, useState } from "react";
 import type { ColumnEdge, EdgeStep } from "../api/types";
 import { type EdgeRef, isPicked, isValue } from "../graph/model";
 import { useText } from "../i18n";
+import { pathOf } from "../lib/names";
 import { spanRanges } from "../lib/text";
 import { Paged } from "../ui/Paged";
 import { SqlView } from "../ui/SqlView";
@@ -44,7 +45,8 @@ export function StepEvidence({ step, edge: { from, to, fromColumn, toColumn }, o
                 return (
                   <button key={i} aria-pressed={picked} disabled={!onPick} onClick={() => onPick?.(next)}>
                     <span className="mono">
-                      {column.from} <span className="muted">→</span> {column.to ?? <i>{text.evidence.rows}</i>}
+                      {pathOf(column.from, column.fromField)} <span className="muted">→</span>{" "}
+                      {pathOf(column.to, column.toField) || <i>{text.evidence.rows}</i>}
                     </span>
                     <span className="tag push">{text.edgeKinds[column.kind]}</span>
                     {picked && column.expression && <code className="expression">{column.expression}</code>}

@@ -36,10 +36,10 @@ export function TableDetails({ name, links, actions }: { name: string; links: Li
               </dl>
             )}
             <div className="row">
-              <Anchor className="button" to={urls.graph({ table: name })}>
+              <button className="button" onClick={() => actions.centre?.(name)}>
                 <Crosshair size={14} />
                 {text.centre}
-              </Anchor>
+              </button>
               <Anchor className="button" to={urls.impact({ table: name })}>
                 <List size={14} />
                 {nav.impact}

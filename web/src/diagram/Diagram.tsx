@@ -25,6 +25,8 @@ interface Props {
   column?: ColumnRef;
   selection?: Selection;
   loading?: boolean;
+  /** What it leaves out, which an exported file must say too. */
+  caveats?: string[];
   /** Notices, shown over the top of the canvas. */
   children?: ReactNode;
 }
@@ -40,6 +42,7 @@ export function Diagram({
   column,
   selection,
   loading,
+  caveats = [],
   children,
 }: Props) {
   const text = useText();
@@ -81,7 +84,7 @@ export function Diagram({
       <div className="diagram-top">
         <div className="diagram-notices">{children}</div>
         <Legend />
-        <ExportMenu name={name} graph={graph} scene={drawn.scene} trail={trail} />
+        <ExportMenu {...{ name, graph, display, trail, caveats }} scene={drawn.scene} />
       </div>
       {busy && <div className="progress" />}
     </section>

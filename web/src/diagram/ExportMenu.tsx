@@ -6,21 +6,25 @@ import { useText } from "../i18n";
 import { download } from "../lib/download";
 import { Popover } from "../ui/Popover";
 import type { Scene } from "./scene";
+import type { Display } from "./sketch";
 
 interface Props {
   name: string;
   graph: Graph;
   scene: Scene;
+  display: Display;
   trail?: Trail;
+  caveats: string[];
 }
 
-export function ExportMenu({ name, graph, scene, trail }: Props) {
+export function ExportMenu({ name, graph, scene, display, trail, caveats }: Props) {
   const text = useText();
+  const svg = async () => (await import("./picture")).toSvg(scene, trail, text, caveats);
   const formats = {
-    png: async () => (await import("./picture")).toPng(scene, trail, text),
-    svg: async () => (await import("./picture")).toSvg(scene, trail, text),
-    csv: () => graphCsv(graph),
-    json: () => graphJson(graph),
+    png: async () => (await import("./picture")).toPng(await svg()),
+    svg,
+    csv: () => graphCsv(graph, display),
+    json: () => graphJson(graph, display, caveats),
   };
   return (
     <Popover icon={Download} label={text.exports.title} className="menu">

@@ -1,5 +1,6 @@
 import { memo, type MouseEvent, use, useMemo, useState } from "react";
 import type { EdgeRef } from "../graph/model";
+import { pathOf } from "../lib/names";
 import { classes } from "../ui/classes";
 import { InteractionContext } from "./context";
 import { edgeOf, isOnTrail, isSelected, joinStrands } from "./emphasis";
@@ -70,10 +71,12 @@ const WireView = memo(function WireView({ wire, pick }: { wire: Wire; pick: Pick
 
 function StrandView({ wire, strand, pick }: { wire: Wire; strand: Strand; pick: Pick }) {
   const edge = edgeOf(wire, strand);
-  const end = (table: string, column?: string) => (column ? `${table}.${column}` : table);
+  const ends = strand.edges.map(
+    (each) => `${pathOf(edge.from, each.from, each.fromField)} → ${pathOf(edge.to, each.to, each.toField)}`,
+  );
   return (
-    <g className="strand" data-from={end(edge.from, edge.fromColumn)} data-to={end(edge.to, edge.toColumn)}>
-      <title>{`${end(edge.from, edge.fromColumn)} → ${end(edge.to, edge.toColumn)}`}</title>
+    <g className="strand" data-from={pathOf(edge.from, edge.fromColumn)} data-to={pathOf(edge.to, edge.toColumn)}>
+      <title>{edge.fromColumn ? [...new Set(ends)].join("\n") : `${edge.from} → ${edge.to}`}</title>
       <Strands strands={[strand]} />
       <path className="wire-target" d={strand.path} onClick={(event) => pick(event, edge)} />
     </g>

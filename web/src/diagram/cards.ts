@@ -58,6 +58,8 @@ export interface CardContent extends Unfolding {
   atFirst: number;
   /** Columns that must have a row. */
   lit?: Set<string>;
+  /** The one that no filter hides. */
+  followed?: string;
   jobs: string[];
   /** By column. */
   formulas?: Map<string | undefined, Formula[]>;
@@ -88,8 +90,12 @@ export function tableCard(table: GraphTable, content: CardContent): Card {
       note: column.type?.split(/[(< ]/)[0]?.toLowerCase(),
       column,
     });
-    for (const { expression, edge } of content.formulas?.get(column.name)?.slice(0, formula.most) ?? [])
+    const formulas = content.formulas?.get(column.name) ?? [];
+    for (const { expression, edge } of formulas.slice(0, formula.most))
       add({ kind: "formula", name: expression, label: abridge(`= ${expression}`), edge });
+    const rest = formulas.slice(formula.most);
+    const name = rest.map(({ expression }) => expression).join("\n");
+    if (rest[0]) add({ kind: "formula", name, label: [`… +${rest.length}`], edge: rest[0].edge });
   }
   if (folded > 0 || (unfolded && content.columns.length > 0)) add({ kind: "more", name: "", label: [""] });
 
@@ -135,9 +141,10 @@ function rowWidth({ kind, label, note = "" }: Row): number {
   return Math.ceil(Math.max(...label.map(cells)) * cell + cells(note) * cellWidth.note) + icon + 38;
 }
 
-function pickColumns({ columns, connected, lit, filter = "", atFirst, rows = atFirst }: CardContent) {
+function pickColumns({ columns, connected, lit, followed, filter = "", atFirst, rows = atFirst }: CardContent) {
   const wanted = filter.trim().toLowerCase();
-  const matching = columns.filter(({ name, comment = "" }) => `${name} ${comment}`.toLowerCase().includes(wanted));
+  const passes = ({ name, comment = "" }: Column) => `${name} ${comment}`.toLowerCase().includes(wanted);
+  const matching = columns.filter((column) => passes(column) || column.name === followed);
   // A row that says "2 more" would save nothing.
   if (columns.length <= atFirst + 2) return { shown: matching, folded: 0 };
   const ranked = matching.toSorted((a, b) => Number(connected?.has(b.name) ?? 0) - Number(connected?.has(a.name) ?? 0));

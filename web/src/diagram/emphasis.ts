@@ -3,7 +3,7 @@ import { strandKey, type Trail } from "../graph/trail";
 import type { Strand, Wire } from "./wires";
 
 export function isOnTrail({ link }: Wire, { edges }: Strand, trail: Trail | undefined): boolean {
-  return trail !== undefined && edges.some((edge) => trail.strands.has(strandKey(link, edge)));
+  return (edges.length > 0 ? edges : [undefined]).some((edge) => trail?.strands.has(strandKey(link, edge)));
 }
 
 export function isSelected({ link }: Wire, { edges }: Strand, selection: Selection | undefined): boolean {

@@ -1,5 +1,6 @@
 import type { Trail } from "../graph/trail";
 import type { Text } from "../i18n/en";
+import { cells } from "../lib/text";
 import { metrics, type Row } from "./cards";
 import { isOnTrail, joinStrands } from "./emphasis";
 import type { PlacedCard } from "./geometry";
@@ -15,13 +16,20 @@ const maxSide = 16_000;
 const maxArea = 64_000_000;
 
 /** The whole scene as a file of plain shapes and text, in the colours of the current theme. */
-export function toSvg({ cards, wires, bounds }: Scene, trail: Trail | undefined, text: Text): string {
+export function toSvg(
+  { cards, wires, bounds }: Scene,
+  trail: Trail | undefined,
+  text: Text,
+  caveats: string[],
+): string {
   const colour = palette();
   const [x, y] = [bounds.x - margin, bounds.y - margin];
-  const [width, height] = [bounds.width + 2 * margin, bounds.height + 2 * margin];
+  const caveat = caveats.join(" ");
+  const [width, height] = [Math.max(bounds.width, cells(caveat) * 8) + 2 * margin, bounds.height + 2 * margin];
   const lit = wires.flatMap((wire) => wire.strands.filter((strand) => isOnTrail(wire, strand, trail)));
   const svg = shape("svg", { width, height, viewBox: `${x} ${y} ${width} ${height}`, "font-family": font }, [
     shape("rect", { x, y, width, height, fill: colour("canvas") }),
+    ...(caveat ? [shape("text", { x: bounds.x, y: y + 28, "font-size": 13, fill: colour("warning") }, [caveat])] : []),
     shape(
       "g",
       { opacity: trail ? 0.25 : 1 },
@@ -33,9 +41,9 @@ export function toSvg({ cards, wires, bounds }: Scene, trail: Trail | undefined,
   return new XMLSerializer().serializeToString(svg);
 }
 
-export async function toPng(scene: Scene, trail: Trail | undefined, text: Text): Promise<Blob> {
+export async function toPng(svg: string): Promise<Blob> {
   const image = new Image();
-  image.src = URL.createObjectURL(new Blob([toSvg(scene, trail, text)], { type: "image/svg+xml" }));
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
   await image.decode();
   const { width, height } = image;
   const scale = Math.min(2, maxSide / width, maxSide / height, Math.sqrt(maxArea / (width * height)));

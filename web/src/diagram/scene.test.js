@@ -26,9 +26,15 @@ function randomGraph(seed, size) {
     const to = random(size);
     const from = random(8) === 0 ? random(size) : random(to + 1);
     const edge = { from: `c${random(14)}`, to: `c${random(14)}`, kind: "identity" };
-    return { from: tables[from].name, to: tables[to].name, columns: [edge], jobs: [`s/job${random(3)}.sql`] };
+    return { from: tables[from].name, to: tables[to].name, columns: [edge] };
   });
-  return { tables, links: mergeLinks(edges) };
+  return {
+    tables,
+    links: mergeLinks(edges).map((link) => ({
+      ...link,
+      jobs: [`s/job${random(3)}.sql`, "s/other.sql"].slice(0, 1 + random(2)),
+    })),
+  };
 }
 
 /** Points along a path of M, C and H commands. */
@@ -73,7 +79,7 @@ test("the anchor keeps its place", async () => {
 test("a wide table shows its connected and lit columns, and counts the rest", async () => {
   const wide = { name: "a", columns: Array.from({ length: 1000 }, (_, i) => ({ name: `c${i}` })) };
   const links = mergeLinks([{ from: "a", to: "b", columns: [{ from: "c700", to: "x", kind: "identity" }] }]);
-  const trail = { columns: new Map([["a", new Set(["c900"])]]) };
+  const trail = { start: { table: "a", column: "c900" }, columns: new Map([["a", new Set(["c900"])]]) };
   const { rows, folded } = (await draw({ tables: [wide, { name: "b" }], links }, columns, { trail })).cards.get("a");
   const names = rows.filter((row) => row.kind === "column").map((row) => row.name);
   expect([names[0], names.at(-1), names.length + folded]).toEqual(["c700", "c900", 1000]);
@@ -108,7 +114,7 @@ test("columns that a table copies onto themselves share one loop", async () => {
 
 test("a job with two targets does not join one's source to the other", async () => {
   const tables = ["a", "b", "c", "d"].map((name) => ({ name }));
-  const links = mergeLinks(["ab", "cd"].map(([from, to]) => ({ from, to, jobs: ["s/job.sql"] })));
+  const links = ["ab", "cd"].map(([from, to]) => ({ from, to, columns: [], jobs: ["s/job.sql"] }));
   const { wires } = await draw({ tables, links }, { columns: false, jobs: true });
   const after = (ids) => wires.filter((wire) => ids.includes(wire.from)).map((wire) => wire.to);
   expect(after(after(["a"]))).toEqual(["b"]);

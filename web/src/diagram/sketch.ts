@@ -64,6 +64,7 @@ export function sketch(graph: Graph, display: Display, { focus, trail, unfolded 
       formulas: display.formulas ? formulasOf(incoming.get(table.name) ?? []) : undefined,
       connected: first,
       lit: trail?.columns.get(table.name),
+      followed: trail?.start.table === table.name ? trail.start.column : undefined,
       // Column edges cannot pass through a job's card, so beside columns a job is a row of the table that it writes.
       jobs: display.jobs && display.columns ? writers(table.name) : [],
       atFirst: Math.max(least, Math.min(first?.size ?? 0, most)),

@@ -1,5 +1,5 @@
 import type { ColumnEdge } from "../api/types";
-import { hopKey, isCarriedOver, isValue, type Link } from "../graph/model";
+import { drawnEdges, hopKey, isCarriedOver, isValue, type Link } from "../graph/model";
 import { groupBy } from "../lib/collections";
 import { type Box, middleOf, type PlacedCard } from "./geometry";
 import type { Connector, Display } from "./sketch";
@@ -37,7 +37,7 @@ export function wire(connector: Connector, from: PlacedCard, to: PlacedCard, lan
     const curve = from === to ? loop(from, start, end) : span(from, start + drop, to, end + drop, lanes, link);
     return { edges, indirect, ...curve };
   };
-  const drawn = display.columns ? link.columns.filter((edge) => display.indirect || isValue(edge)) : [];
+  const drawn = drawnEdges(link, display);
   const bundles = groupBy(drawn, (edge) => ports(edge).join());
   const onlyIndirect = link.columns.length > 0 && !link.columns.some(isValue) && !from.job;
   const strands =

@@ -4,6 +4,7 @@ import { update } from "../app/router";
 import { urls } from "../app/urls";
 import type { ColumnRef } from "../graph/model";
 import { useText } from "../i18n";
+import { pathOf } from "../lib/names";
 import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/States";
 
@@ -15,16 +16,17 @@ interface Props {
 
 export function FollowNotice({ column, pathOnly, onStop }: Props) {
   const text = useText().graph;
+  const path = pathOf(column.column, column.field);
   return (
     <Notice>
       <span className="muted">{text.following}</span>
-      <span className="mono">{`${column.table}.${column.column}`}</span>
+      <span className="mono">{pathOf(column.table, path)}</span>
       {pathOnly !== undefined && (
         <button className="link" onClick={() => update({ only: !pathOnly })}>
           {pathOnly ? text.inContext : text.pathOnly}
         </button>
       )}
-      <Link className="link" to={urls.impact({ ...column })}>
+      <Link className="link" to={urls.impact({ table: column.table, column: path })}>
         {text.whatBreaks}
       </Link>
       <IconButton icon={X} label={text.stopFollowing} onClick={onStop} />

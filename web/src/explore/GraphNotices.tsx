@@ -15,15 +15,18 @@ export function GraphNotices({ loaded: { graph, scope, followed, truncated, hidd
   return (
     <>
       {scope.column && !followed && <Notice>{text.graph.noColumn(scope.column.table, scope.column.column)}</Notice>}
-      {followed?.names.length === 1 && followed.shaped === 0 && <Notice>{text.graph.columnAlone}</Notice>}
+      {followed && followed.tables + followed.shaped + followed.queries === 0 && (
+        <Notice>{text.graph.columnAlone}</Notice>
+      )}
       {followed && followed.shaped > 0 && (
         <Notice>
           {text.graph.shapes(followed.shaped)}
           <button className="link" onClick={() => update({ indirect: true })}>
-            {text.impact.addIndirect}
+            {text.graph.addIndirect}
           </button>
         </Notice>
       )}
+      {followed && followed.queries > 0 && <Notice>{text.graph.queried(followed.queries)}</Notice>}
       {truncated && (
         <Notice>
           {text.graph.truncated(graph.tables.length)}
@@ -51,8 +54,8 @@ export function GraphNotices({ loaded: { graph, scope, followed, truncated, hidd
       {alone && (
         <Notice>
           {text.graph.alone}
-          <Link className="link" to="/gaps">
-            {text.gaps.check}
+          <Link className="link" to={urls.impact({ table: scope.table })}>
+            {text.graph.whatBreaks}
           </Link>
         </Notice>
       )}

@@ -1,28 +1,32 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { navigate, update, useParams } from "../app/router";
+import { update, useParams } from "../app/router";
 import { urls } from "../app/urls";
 import { useTitle } from "../app/useTitle";
 import type { Actions } from "../diagram/context";
+import { useText } from "../i18n";
 import { TableBar } from "../impact/TableBar";
+import { pathOf } from "../lib/names";
 import { Answer } from "../ui/States";
 import { GraphNotices } from "./GraphNotices";
 import { GraphToolbar } from "./GraphToolbar";
 import { type Loaded, loadGraph } from "./load";
-import { grow, readScope, urlActions } from "./view";
+import { centre, grow, readScope, urlActions } from "./view";
 import { Workspace } from "./Workspace";
 
-const actions: Actions = { ...urlActions, grow, centre: (table) => navigate(urls.graph({ table })) };
-
 /** A link may name things in another case, or a table without its database. The rest of the page wants them exact. */
-function respell({ scope: { table, column }, followed }: Loaded) {
+function respell({ scope: { table, column: asked }, column: found }: Loaded) {
   const params = new URLSearchParams(location.search);
+  const column = pathOf(found?.column, found?.field);
   if (params.get("table") !== table) update({ table }, { replace: true });
-  else if (followed && (followed.column.table !== column?.table || followed.column.column !== column.column))
-    update({ column: followed.column.column, of: params.has("of") && followed.column.table }, { replace: true });
+  else if (found && (found.table !== asked?.table || column !== asked.column))
+    update({ column, of: params.has("of") && found.table }, { replace: true });
 }
 
+const actions: Actions = { ...urlActions, grow, centre };
+
 export function GraphPage() {
+  const text = useText().graph;
   const scope = readScope(useParams());
   useTitle(scope.table);
   const query = useQuery({
@@ -38,7 +42,7 @@ export function GraphPage() {
   return (
     <>
       <TableBar table={scope.table} column={scope.column} kind={focus?.kind} comment={focus?.comment} />
-      <GraphToolbar scope={scope} columns={scope.columns ?? query.data?.columns ?? true} />
+      <GraphToolbar scope={scope} columns={scope.detail ? scope.detail === "columns" : (query.data?.columns ?? true)} />
       <Answer query={query} suggest={(table) => urls.graph({ table })}>
         {(loaded) => {
           const { table, direction, depth, limit, hide, pathOnly, column, indirect } = loaded.scope;
@@ -49,7 +53,11 @@ export function GraphPage() {
               actions={actions}
               subject={JSON.stringify([table, direction, depth, limit, hide, pathOnly && [column, indirect]])}
               pathOnly={pathOnly}
-              column={current && !current.followed ? undefined : scope.column}
+              column={current ? current.column : scope.column}
+              caveats={[
+                ...(loaded.truncated ? [text.truncated(loaded.graph.tables.length)] : []),
+                ...(loaded.hidden > 0 ? [text.hidden(loaded.hidden)] : []),
+              ]}
               name={table}
               focus={table}
               loading={query.isPlaceholderData}

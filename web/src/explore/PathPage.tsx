@@ -1,29 +1,34 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowLeftRight, Route, RouteOff } from "lucide-react";
 import { answer, api } from "../api/client";
-import { navigate, update, useParams } from "../app/router";
-import { urls } from "../app/urls";
+import { type Params, update, useParams } from "../app/router";
 import { useTitle } from "../app/useTitle";
 import type { Actions } from "../diagram/context";
+import { linkOf } from "../graph/model";
 import { useText } from "../i18n";
 import { TableBar } from "../impact/TableBar";
 import { SearchBox } from "../search/SearchBox";
 import { IconButton } from "../ui/IconButton";
 import { Answer, Empty, Notice } from "../ui/States";
 import { DisplayControls } from "./DisplayControls";
-import { loadSubgraph } from "./load";
-import { readColumn, urlActions } from "./view";
+import { centre, readColumn, urlActions } from "./view";
 import { Workspace } from "./Workspace";
 import "./PathPage.css";
 
-const actions: Actions = { ...urlActions, centre: (table) => navigate(urls.graph({ table })) };
+const actions: Actions = { ...urlActions, centre };
 
+/** Only the path's own edges are drawn: another between its tables would put them out of order. */
 async function loadPath(from: string, to: string, signal: AbortSignal) {
-  const { tables } = await answer(api.GET("/api/v1/path", { params: { query: { from, to } }, signal }));
+  const query = { from, to, columns: true, jobs: true };
+  const { tables, edges, reversed, cycle } = await answer(api.GET("/api/v1/path", { params: { query }, signal }));
   const names = tables.map((table) => table.name);
-  const reversed = names.length > 1 && names[0]?.toLowerCase() === to.toLowerCase();
-  return { names, reversed, graph: names.length > 0 ? await loadSubgraph(names, true, signal) : undefined };
+  const cards = await answer(api.POST("/api/v1/subgraph", { body: { names, columns: true }, signal }));
+  return { names, reversed, cycle, graph: { tables: cards.tables, links: edges.map(linkOf) } };
 }
+
+/** What was followed or selected belongs to the last path. */
+const choose = (ends: Params) =>
+  update({ ...ends, column: undefined, of: undefined, show: undefined, job: undefined, edge: undefined });
 
 export function PathPage() {
   const text = useText().path;
@@ -43,17 +48,17 @@ export function PathPage() {
       {from && <TableBar table={from} />}
       <div className="bar">
         <div className="path-ends">
-          <SearchBox label={text.from} value={from} kind="table" onPick={(hit) => update({ from: hit.name })} />
-          <IconButton icon={ArrowLeftRight} label={text.swap} onClick={() => update({ from: to, to: from })} />
-          <SearchBox label={text.to} value={to} kind="table" onPick={(hit) => update({ to: hit.name })} />
+          <SearchBox label={text.from} value={from} kind="table" onPick={(hit) => choose({ from: hit.name })} />
+          <IconButton icon={ArrowLeftRight} label={text.swap} onClick={() => choose({ from: to, to: from })} />
+          <SearchBox label={text.to} value={to} kind="table" onPick={(hit) => choose({ to: hit.name })} />
         </div>
         <span className="divider" />
         <DisplayControls columns={columns} />
       </div>
       {from && to ? (
         <Answer query={query}>
-          {({ names, reversed, graph }) =>
-            graph ? (
+          {({ names, reversed, cycle, graph }) =>
+            names.length > 0 ? (
               <Workspace
                 graph={graph}
                 columns={columns}
@@ -65,6 +70,7 @@ export function PathPage() {
                 loading={query.isPlaceholderData}
               >
                 <Notice>{(reversed ? text.reversed : text.found)(names.length - 1)}</Notice>
+                {cycle && <Notice>{text.cycle}</Notice>}
               </Workspace>
             ) : (
               <Empty icon={RouteOff} title={text.none} advice={text.noneAdvice} />

@@ -1,4 +1,4 @@
-import { countOf, oneOf, type Params, update } from "../app/router";
+import { countOf, navigate, oneOf, type Params, update, urlWith } from "../app/router";
 import type { Actions } from "../diagram/context";
 import { type ColumnRef, type Direction, directions, type Selection } from "../graph/model";
 
@@ -10,14 +10,15 @@ export interface Scope {
   depth: number;
   /** Tables on each side. */
   limit: number;
-  grown: [Direction, string][];
+  /** Each is "u:" or "d:" and a table. */
+  grown: string[];
   hide: string;
   column?: ColumnRef;
   /** Nothing but the path of the column is drawn. */
   pathOnly: boolean;
   indirect: boolean;
   /** Undefined until the user chooses: then the size of the graph decides. */
-  columns?: boolean;
+  detail?: "tables" | "columns";
 }
 
 // Whoever asks for more than the first two steps expects more tables.
@@ -26,7 +27,7 @@ export const lastLimit = 400;
 
 export function readScope(params: URLSearchParams): Scope {
   const table = params.get("table") ?? "";
-  const detail = oneOf(params.get("detail"), ["tables", "columns"]);
+  const detail = oneOf(params.get("detail"), ["tables", "columns"] as const);
   const depth = countOf(params.get("depth")) ?? 2;
   const limit = countOf(params.get("limit")) || (depth === 1 || depth === 2 ? firstLimit.near : firstLimit.deep);
   return {
@@ -34,12 +35,12 @@ export function readScope(params: URLSearchParams): Scope {
     direction: oneOf(params.get("direction"), directions) ?? "both",
     depth,
     limit: Math.min(limit, lastLimit),
-    grown: params.getAll("grow").map((step) => [step.startsWith("u") ? "upstream" : "downstream", step.slice(2)]),
+    grown: params.getAll("grow"),
     hide: params.get("hide") ?? "",
     column: readColumn(params),
     pathOnly: params.has("only"),
     indirect: params.has("indirect"),
-    columns: detail && detail === "columns",
+    detail,
   };
 }
 
@@ -75,4 +76,12 @@ export const urlActions: Actions = {
 
 export function grow(table: string, direction: Direction) {
   update({ grow: [...new URLSearchParams(location.search).getAll("grow"), `${direction[0]}:${table}`] });
+}
+
+/** Moves to another table. Depth, Hide and the other settings stay, but not what belonged to the last table. */
+export function centre(table: string) {
+  const { pathname, search } = location;
+  const settings = pathname === "/graph" ? search : "";
+  const own = ["grow", "column", "of", "only", "show", "job", "edge"].map((name) => [name, undefined]);
+  navigate(urlWith(`/graph${settings}`, { table, ...Object.fromEntries(own) }));
 }

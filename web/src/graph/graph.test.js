@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { bridge } from "./bridge";
 import { mergeLinks } from "./model";
 import { follow, narrow } from "./trail";
 
@@ -33,7 +32,7 @@ test("a trail runs both ways, but does not turn round", () => {
 test("a trail follows row edges only when asked, and then to every column", () => {
   const graph = graphOf("a.state > b filter", "b.x > c.x");
   expect(lit(graph, "a.state")).toEqual(["a.state"]);
-  expect(lit(graph, "a.state", true)).toEqual(["a.state", "b.", "b.x", "c.x"]);
+  expect(lit(graph, "a.state", true)).toEqual(["a.state", "b.", "b.x", "c.", "c.x"]);
   expect(lit(graph, "c.x", true)).toContain("a.state");
 });
 
@@ -49,23 +48,17 @@ test("a graph narrows to a trail", () => {
   expect(linesOf(narrowed)).toEqual(["a.x > b.x identity"]);
 });
 
-test("bridging joins columns, and keeps the kind that tells most", () => {
-  const graph = graphOf(
-    "a.x > h1.x aggregation",
-    "a.y > h1.y",
-    "a.z > h1 filter",
-    "a.dropped > h1.dropped",
-    "h1.* > h2.*",
-    "h2.x > b.total transformation",
-    "h2.y > b join",
-  );
-  const bridged = bridge(graph, (name) => name.startsWith("h"));
-  expect(bridged.tables.map((table) => table.name)).toEqual(["a", "b"]);
-  expect(linesOf(bridged)).toEqual(["a.x > b.total aggregation", "a.y > b join", "a.z > b filter"]);
-  expect(bridged.links[0].hops.map(({ from, to }) => from + to)).toEqual(["ah1", "h1h2", "h2b"]);
+test("a trail keeps fields apart, through copies", () => {
+  const graph = graphOf("a.x > b.home", "b.home > c.home", "c.home > d.zip", "c.home > d.city");
+  graph.links[0].columns[0].toField = "zip";
+  for (const edge of graph.links[2].columns) edge.fromField = edge.to;
+  expect(lit(graph, "a.x")).toEqual(["a.x", "b.home", "c.home", "d.zip"]);
+  expect(lit(graph, "d.city")).toEqual(["b.home", "c.home", "d.city"]);
 });
 
-test("bridging follows a hidden table's edge to itself", () => {
-  const graph = graphOf("a.x > h.x", "h.x > h.y", "h.y > b.y");
-  expect(linesOf(bridge(graph, (name) => name === "h"))).toEqual(["a.x > b.y identity"]);
+test("a filter's trail reaches a table that only counts rows, and the other way round", () => {
+  const graph = graphOf("a.state > b filter", "a.x > b.x", "b.x > c.n");
+  graph.links[1].columns = [];
+  expect(lit(graph, "a.state", true)).toEqual(["a.state", "b.", "c."]);
+  expect(lit(graph, "c.n", true)).toEqual(["a.", "a.state", "b.", "c.n"]);
 });

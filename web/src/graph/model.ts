@@ -1,4 +1,4 @@
-import type { ColumnEdge, Edge, Table } from "../api/types";
+import type { ColumnEdge, Edge, Table, ViewLink } from "../api/types";
 import { groupBy, keyOf, uniqueBy } from "../lib/collections";
 
 export type Direction = "upstream" | "downstream";
@@ -11,7 +11,7 @@ export interface Graph {
 
 export interface GraphTable extends Table {
   /** How many of its direct neighbours are not in the graph. */
-  unseen?: Record<Direction, number>;
+  unseen?: Partial<Record<Direction, number>>;
   gaps?: number;
   /** It is drawn only because a followed column leads to it. */
   visiting?: boolean;
@@ -23,7 +23,8 @@ export interface Hop {
 }
 
 export interface Link extends Hop {
-  columns: ColumnEdge[];
+  /** Each has its own jobs, where the link has several. */
+  columns: (ColumnEdge & { jobs?: string[] })[];
   jobs: string[];
   /** The stored edges that it stands for, when it bridges hidden tables. */
   hops?: Hop[];
@@ -32,6 +33,7 @@ export interface Link extends Hop {
 export interface ColumnRef {
   table: string;
   column: string;
+  field?: string;
 }
 
 /** An edge between two tables or, with `fromColumn`, one strand of it. */
@@ -56,9 +58,9 @@ export function isCarriedOver(link: Hop, edge: ColumnEdge): boolean {
   return link.from === link.to && edge.from === edge.to && edge.kind === "identity";
 }
 
-/** A table's columns only join or filter its own rows, so it does not feed itself. */
-export function onlyPicksRows({ from, to, columns }: Link): boolean {
-  return from === to && columns.length > 0 && columns.every((edge) => !edge.to);
+/** The column edges of a link that have curves. */
+export function drawnEdges(link: Link, { columns, indirect }: { columns: boolean; indirect: boolean }) {
+  return columns ? link.columns.filter((edge) => indirect || isValue(edge)) : [];
 }
 
 export function hopKey(hop: Hop): string {
@@ -70,18 +72,23 @@ export function isPicked(edge: Pick<ColumnEdge, "from" | "to">, { fromColumn, to
   return !fromColumn || (edge.from === fromColumn && (edge.to ?? "") === (toColumn ?? ""));
 }
 
-/** Sums edges into one link for each pair of tables. */
-export function mergeLinks(edges: (Edge & Partial<Link>)[]): Link[] {
-  return [...groupBy(edges, hopKey).values()].map((same) => {
-    const { from, to } = same[0]!;
-    const columns = same.flatMap((edge) => edge.columns ?? []);
-    const hops = same.flatMap((edge) => edge.hops ?? [{ from, to }]);
-    return {
-      from,
-      to,
-      columns: same.length > 1 ? uniqueBy(columns, (edge) => keyOf(edge.from, edge.to, edge.kind)) : columns,
-      jobs: [...new Set(same.flatMap((edge) => edge.jobs ?? []))],
-      hops: same.some((edge) => edge.hops) ? uniqueBy(hops, hopKey) : undefined,
-    };
-  });
+export function linkOf({ columns = [], columnJobs, jobs = [], ...link }: ViewLink): Link {
+  return {
+    ...link,
+    jobs,
+    columns: columnJobs ? columns.map((edge, i) => ({ ...edge, jobs: columnJobs[i] })) : columns,
+  };
+}
+
+/** Sums the edges of a script's statements into one link for each pair of tables. */
+export function mergeLinks(edges: Edge[]): Link[] {
+  return [...groupBy(edges, hopKey).values()].map((same) => ({
+    from: same[0]!.from,
+    to: same[0]!.to,
+    columns: uniqueBy(
+      same.flatMap((edge) => edge.columns ?? []),
+      (edge) => keyOf(edge.from, edge.fromField, edge.to, edge.toField, edge.kind, edge.expression),
+    ),
+    jobs: [],
+  }));
 }

@@ -27,9 +27,11 @@ export function DropZone() {
 function Uploader() {
   const text = useText().welcome;
   const [over, setOver] = useState(false);
-  const { mutate, isPending, data, error } = useMutation({
+  const { mutate, isPending, data } = useMutation({
     mutationFn: async (uploads: Upload[] | Promise<Upload[]>) => ingest(await uploads),
-    onSuccess: () => queries.invalidateQueries(),
+    meta: { failure: "upload" },
+    // One that failed may have stored a part.
+    onSettled: () => queries.invalidateQueries(),
   });
 
   useEffect(() => {
@@ -65,7 +67,7 @@ function Uploader() {
                 <input type="file" {...{ webkitdirectory: "" }} onChange={choose} />
               </label>
             </div>
-            {(error || data?.jobs === 0) && <p role="alert">{error ? error.message : text.nothingFound}</p>}
+            {data?.jobs === 0 && <p role="alert">{text.nothingFound}</p>}
           </div>
         )}
       </section>

@@ -3,6 +3,7 @@ import { databaseName, formats } from "./formats";
 const { number, time } = formats("en");
 const counted = (noun: string) => (n: number) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 const tables = counted("table");
+const statements = counted("statement");
 const steps = counted("step");
 
 /** Words that are looked up by a name from the server, which may be one that the page does not know. */
@@ -18,7 +19,7 @@ export const en = {
     jobs: counted("job"),
     gaps: counted("gap"),
     functions: counted("function"),
-    statements: counted("statement"),
+    statements,
   },
   kinds: words({
     table: "Table",
@@ -39,6 +40,7 @@ export const en = {
     filter: "filter",
     group_by: "group by",
     sort: "sort",
+    select: "select",
   }),
   directions: { upstream: "Upstream", downstream: "Downstream" },
   nav: {
@@ -70,7 +72,7 @@ export const en = {
     searchInstead: "Press / to search for a table, column or job.",
     noPage: "There is no such page",
     showing: (shown: number, total: number) => `Showing ${number(shown)} of ${number(total)}.`,
-    partial: (n: number) => `Only the first ${number(n)} are listed; press / to search them all.`,
+    counted: (shown: number, total: number) => (shown < total ? `${number(shown)} of ` : "") + number(total),
     showMore: "Show more",
     filter: "Filter by name",
     noMatch: "Nothing matches. Shorten or clear the filter.",
@@ -86,6 +88,8 @@ export const en = {
     label: "Search tables, columns, comments and jobs",
     keys: "↑ ↓ to choose · Enter to open · Esc to close",
     nothing: (wanted: string) => `Nothing matches “${wanted}”. Try a shorter part of a name or comment.`,
+    similar: (wanted: string) => `Nothing matches “${wanted}”, but these are close.`,
+    more: (n: number) => `These are the best ${number(n)}; there are more.`,
   },
   home: {
     title: "Where does your data come from?",
@@ -161,12 +165,15 @@ export const en = {
     noColumn: (table: string, column: string) => `${table} has no column ${column}. Click a column to follow it.`,
     columnAlone: "No known job takes this column from another table, or to one.",
     shapes: (n: number) => `It also joins, filters or groups the rows of ${tables(n)}.`,
+    queried: (n: number) =>
+      `${statements(n)} ${n === 1 ? "reads it and writes" : "read it and write"} nothing from it.`,
+    addIndirect: "Include those",
     stopFollowing: "Stop following",
     truncated: (n: number) => `Only the nearest ${tables(n)} are drawn.`,
     listAll: "List them all",
     hidden: (n: number) => `${tables(n)} hidden and bridged.`,
     unhide: "Show all",
-    alone: "No job is known to read or write this table.",
+    alone: "No known job takes data from another table to this one, or from it to another.",
   },
   legend: {
     title: "Legend",
@@ -213,30 +220,50 @@ export const en = {
   },
   impact: {
     wholeTable: "Whole table",
-    heading: {
-      upstream: (name: string) => `What feeds ${name}`,
-      downstream: (name: string) => `What depends on ${name}`,
-    },
-    nothing: {
-      upstream: (name: string) => `Nothing known feeds ${name}`,
-      downstream: (name: string) => `Nothing known depends on ${name}`,
-    },
-    nothingAdvice: "That holds for the jobs that Riverhead has read. Try the other direction, or ingest more.",
-    headers: { distance: "Distance", table: "Table", column: "Column", kind: "Kind" },
-    truncated: "The list stops at the nearest 10,000 tables, and so does its CSV.",
+    csv: "The whole answer, whatever the filter",
+    verdict: "Verdict",
+    verdicts: { in_use: "is in use", unknown: "may be in use", unused: "is unused" },
+    readBy: (n: number, below: number) =>
+      `${statements(n)} ${n === 1 ? "reads" : "read"} it` +
+      (below > 0 ? `, and ${tables(below)} ${below === 1 ? "lies" : "lie"} downstream.` : "."),
+    couldHide: (n: number) => `Nothing is known to read it, but ${counted("gap")(n)} could hide a use.`,
+    nothingReads: "Nothing that Riverhead was given reads it, and no gap could hide a use.",
+    mustChange: (n: number) => `${statements(n)} ${n === 1 ? "has" : "have"} to change with it.`,
+    uses: { read: "Read by", write: "Written by", ddl: "Named in DDL by" },
+    headers: { statement: "Statement", how: "How", target: "Into", distance: "Distance", name: "Table" },
+    byStar: "through *",
+    byPosition: "by position",
+    nowhere: "writes nothing from it",
+    runs: (n: number, last?: string) => `${counted("run")(n)}${last ? `, last ${last}` : ""}`,
+    further: "Further downstream",
+    rows: "which rows",
+    rowsHint: "A join, filter or grouping on the way decides which rows it has",
+    readFurther: "Also read downstream by",
+    readFurtherHint: "Reports and checks, which write nothing from those tables.",
+    doubts: "Doubts",
+    doubtsHint: "Each could hide a statement. Close it, or answer it in riverhead.yaml.",
+    feeds: (name: string) => `What feeds ${name}`,
+    nothingFeeds: (name: string) => `Nothing known feeds ${name}`,
+    nothingAdvice: "That holds for the jobs that Riverhead has read.",
+    truncated: "The list stops at the nearest 10,000 tables.",
     loadAll: "Load them all",
-    valuesOnly: "This follows values only. A job that joins or filters on the column breaks too if it is dropped.",
-    addIndirect: "Include those",
-    mayBeMore: "There may be more.",
-    touching: (n: number) => `${counted("gap")(n)} ${n === 1 ? "touches" : "touch"} these tables.`,
-    hiding: (n: number) => `${counted("gap")(n)} ${n === 1 ? "hides" : "hide"} statements that could use any table.`,
   },
-  deadEnds: {
-    title: "Still needed",
-    ofJob: "Also reads",
-    hint: "Read by a statement that writes nothing from it, so no edge shows it.",
-    place: "Statement",
-    below: (n: number) => `${counted("more read")(n)} below`,
+  calls: {
+    routine: "Routine",
+    calledBy: "Called by",
+    calls: "Calls these routines",
+    notCalled: "Nothing that Riverhead has read calls it.",
+    notRead: "not read",
+  },
+  alerts: {
+    incomplete: (sources: string) =>
+      `The last ingest of ${sources} has not finished, so any answer may be wrong. If it is not running, run it again.`,
+    old: (when: string) => `This answer is from ${when}, and may be out of date: asking again has failed.`,
+    failed: words({
+      upload: "The upload failed:",
+      signOut: "You are still signed in:",
+      download: "The download failed:",
+    }),
   },
   path: {
     title: "The path between two tables",
@@ -246,6 +273,7 @@ export const en = {
     choose: "Choose both ends above to see the shortest way that data takes between them.",
     found: (n: number) => `The shortest path has ${steps(n)}.`,
     reversed: (n: number) => `Data flows the other way, in ${steps(n)}.`,
+    cycle: "Data flows back too, so these tables lie on a cycle.",
     none: "No path joins these tables",
     noneAdvice: "Neither feeds the other. Choose another table, or look in the gaps for a job that could not be read.",
   },
@@ -262,6 +290,8 @@ export const en = {
     writes: "Writes",
     reads: "Reads",
     declares: "Declares",
+    alsoReads: "Also reads",
+    alsoReadsHint: "It writes nothing from these, so no edge shows them.",
     noSteps: "This job writes no table.",
     calling: (name: string) => `Jobs that call ${name}`,
     ofSource: (name: string) => `Jobs of ${name}`,
@@ -281,11 +311,12 @@ export const en = {
     about: "What could not be read or resolved, by cause and worst first. Lineage may be missing at these places.",
     open: "Open gaps",
     all: "See all",
-    check: "Check the gaps",
     none: "No gaps",
     noneAdvice: "Every statement was understood, and every name resolved.",
     error: "Error",
     warning: "Warning",
+    concerns: (table: string) => `about ${table}`,
+    accepted: (reason: string) => `Accepted: ${reason}`,
     codes: words({
       syntax: "Syntax error",
       unsupported: "Not traced",
@@ -304,6 +335,9 @@ export const en = {
       tables_only: "Tables only",
       partial_run: "Part of a run",
       stale: "Out of date",
+      uncertain_dialect: "Uncertain dialect",
+      incomplete: "Unfinished ingest",
+      unread_file: "File not read",
     }),
     /** By code. The server's own advice is in English. */
     advice: words({}),
@@ -323,6 +357,7 @@ export const en = {
       odps: "One scan, two inserts",
       trino: "UNNEST and a window function",
     },
+    tooLong: "This text is too long for a link to carry. It stays in this tab.",
     notStored: "Nothing here is stored",
     nothing: "No lineage yet",
     nothingAdvice: "Type a statement that reads a table, such as a SELECT or an INSERT, or take a sample.",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toCsv } from "./download";
-import { namePatterns, splitName, toneOf } from "./names";
+import { splitName, toneOf } from "./names";
 import { sqlLines } from "./sql";
 import { byteIndexer, cells, wrap } from "./text";
 
@@ -15,17 +15,6 @@ test.each([
   ["result:1", "result:", "1", "result"],
 ])("%s is split and coloured", (name, place, local, tone) => {
   expect([...splitName(name), toneOf(name)]).toEqual([place, local, tone]);
-});
-
-test.each([
-  ["tmp", ["dw.tmp_a", "dw.a_tmp"]],
-  ["TMP_*", ["dw.tmp_a"]],
-  ["*_tmp，ods.*", ["dw.a_tmp", "ods.a"]],
-  ["d*.a*a", []],
-  ["(", []],
-  [" , ", []],
-])("the pattern %j", (pattern, matches) => {
-  expect(["dw.tmp_a", "dw.a_tmp", "ods.a", "dw.a"].filter(namePatterns(pattern))).toEqual(matches);
 });
 
 test("byte offsets become indexes", () => {

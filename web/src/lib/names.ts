@@ -30,6 +30,11 @@ export function splitName(name: string): [place: string, local: string] {
   return [name.slice(0, cut), name.slice(cut)];
 }
 
+/** Joins a table, a column and a field, as far as they are given. */
+export function pathOf(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(".");
+}
+
 /** A job's ID without its source. */
 export function jobName(id: string): string {
   return id.slice(id.indexOf("/") + 1);
@@ -38,31 +43,4 @@ export function jobName(id: string): string {
 /** A job's name without the folders of its file. */
 export function shortJobName(id: string): string {
   return jobName(id).replace(/^[^ #[]*\//, "");
-}
-
-/** Matches names against patterns, separated by commas or spaces: any part of a name or, with *, the whole. */
-export function namePatterns(text: string): (name: string) => boolean {
-  const patterns = text
-    .toLowerCase()
-    .split(/[\s,，]+/)
-    .filter(Boolean)
-    .map((pattern) => pattern.split("*"));
-  return (name) => {
-    const whole = name.toLowerCase();
-    return patterns.some((parts) =>
-      parts.length === 1 ? whole.includes(parts.join("")) : fits(whole, parts) || fits(splitName(whole)[1], parts),
-    );
-  };
-}
-
-function fits(name: string, [first = "", ...rest]: string[]): boolean {
-  if (!name.startsWith(first)) return false;
-  const last = rest.pop() ?? "";
-  let at = first.length;
-  for (const part of rest) {
-    at = name.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return name.slice(at).endsWith(last);
 }

@@ -28,7 +28,7 @@ export function PlaygroundPage() {
     jobs: false,
     indirect: params.has("indirect"),
   });
-  const { script, settled, edit } = useScript();
+  const { script, settled, linked, edit } = useScript();
   const editor = useRef<EditorHandle>(null);
 
   const query = useQuery({
@@ -76,6 +76,11 @@ export function PlaygroundPage() {
             onEdit={edit}
             onCursor={(at) => current && setPointer({ ...pointedAt(current, at), script })}
           />
+          {!linked && (
+            <p className="alert" role="status">
+              {text.tooLong}
+            </p>
+          )}
           {analysis && <Problems analysis={analysis} onPick={(gap) => editor.current?.goTo(gap)} />}
         </div>
         <Answer query={query}>

@@ -13,6 +13,9 @@ const brands: Record<string, string> = {
   mysql: "MySQL",
   postgres: "PostgreSQL",
   starrocks: "StarRocks",
+  bigquery: "BigQuery",
+  clickhouse: "ClickHouse",
+  duckdb: "DuckDB",
   sqlserver: "SQL Server",
 };
 const brand = (dialect: string) => brands[dialect] ?? dialect.charAt(0).toUpperCase() + dialect.slice(1);

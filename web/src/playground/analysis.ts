@@ -6,6 +6,8 @@ import { byteIndexer, type Range } from "../lib/text";
 /** A column edge, or a table edge, and the place in the script that causes it. */
 interface Cause {
   edge: EdgeRef;
+  /** The edge's `strandKey`. */
+  strand: string;
   range: Range;
   /** The range is the expression, rather than the whole statement. */
   exact: boolean;
@@ -39,11 +41,12 @@ export function analyse(script: string, { statements, tables = [], gaps, dialect
     const whole: Range = [start, verbatim ? start + sql.length : next === undefined ? script.length : indexOf(next)];
     const indexInSql = byteIndexer(sql);
     return edges.flatMap(({ from, to, columns = [] }): Cause[] => [
-      { edge: { from, to }, range: whole, exact: false },
-      ...columns.map(({ from: fromColumn, to: toColumn, span: [first = 0, last = 0] = [] }) => {
+      { edge: { from, to }, strand: strandKey({ from, to }), range: whole, exact: false },
+      ...columns.map((column) => {
+        const { from: fromColumn, to: toColumn, span: [first = 0, last = 0] = [] } = column;
         const exact = verbatim && last > first;
         const range: Range = exact ? [start + indexInSql(first), start + indexInSql(last)] : whole;
-        return { edge: { from, to, fromColumn, toColumn }, range, exact };
+        return { edge: { from, to, fromColumn, toColumn }, strand: strandKey({ from, to }, column), range, exact };
       }),
     ]);
   });
@@ -67,9 +70,9 @@ export function pointedAt({ causes }: Analysis, cursor: number): Pointed {
 
 /** The places in the script behind a selection, or else behind a column's path. */
 export function rangesOf({ causes }: Analysis, selection: Selection | undefined, trail: Trail | undefined): Range[] {
-  const picked = causes.filter(({ edge }) => {
+  const picked = causes.filter(({ edge, strand }) => {
     const column = { from: edge.fromColumn ?? "", to: edge.toColumn };
-    if (!selection) return trail?.strands.has(strandKey(edge, column));
+    if (!selection) return trail?.strands.has(strand);
     if ("table" in selection) return !edge.fromColumn && (edge.from === selection.table || edge.to === selection.table);
     return (
       "edge" in selection &&

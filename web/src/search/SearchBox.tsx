@@ -7,6 +7,9 @@ import { useText } from "../i18n";
 import { HitList } from "./HitList";
 import "./Search.css";
 
+const firstLimit = 20;
+const lastLimit = 1000;
+
 interface Props {
   label: string;
   onPick: (hit: Hit) => void;
@@ -18,13 +21,17 @@ interface Props {
 }
 
 export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Props) {
-  const text = useText().search;
+  const { search: text, states } = useText();
   const id = useId();
   const [typed, setTyped] = useState<string>();
   const [active, setActive] = useState(0);
+  const [limit, setLimit] = useState(firstLimit);
   const wanted = typed?.trim() ?? "";
-  const { data, error } = useSearch(wanted, kind);
-  const hits = wanted ? (data?.results ?? []) : [];
+  const { data, error } = useSearch(wanted, kind, limit);
+  const hits = wanted ? (data?.hits ?? []) : [];
+
+  const canGrow = data?.more && limit < lastLimit;
+  const showMore = () => setLimit(Math.min(limit * 5, lastLimit));
 
   function pick(hit: Hit | undefined) {
     if (!hit) return;
@@ -34,14 +41,15 @@ export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Pr
 
   // Enter may come before the answer to the last letter.
   async function pickActive() {
-    const current = await queries.ensureQueryData(searchQuery(wanted, kind)).catch(() => undefined);
-    pick(current?.results[active]);
+    const current = await queries.ensureQueryData(searchQuery(wanted, kind, limit)).catch(() => undefined);
+    pick(current?.hits[active]);
   }
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.nativeEvent.isComposing || !wanted) return;
     const step = { ArrowDown: 1, ArrowUp: hits.length - 1 }[event.key];
-    if (step !== undefined) setActive((active + step) % Math.max(hits.length, 1));
+    if (step === 1 && active === hits.length - 1 && canGrow) showMore();
+    else if (step !== undefined) setActive((active + step) % Math.max(hits.length, 1));
     else if (event.key === "Enter") void pickActive();
     else if (event.key === "Escape") setTyped(undefined);
     else return;
@@ -49,6 +57,7 @@ export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Pr
     event.stopPropagation();
   }
 
+  const hint = data?.loose ? text.similar(data.q) : hits.length > 0 ? text.keys : text.nothing(data?.q ?? "");
   return (
     <div className="search">
       <Search size={15} />
@@ -67,6 +76,7 @@ export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Pr
         onChange={(event) => {
           setTyped(event.target.value);
           setActive(0);
+          setLimit(firstLimit);
         }}
         onFocus={(event) => event.target.select()}
         onBlur={() => setTyped(undefined)}
@@ -76,7 +86,14 @@ export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Pr
       {wanted && (data || error) && (
         <div className="search-results" data-for={data?.q}>
           <HitList id={id} hits={hits} wanted={data?.q ?? ""} active={active} onPoint={setActive} onPick={pick} />
-          <p role="status">{error ? error.message : hits.length > 0 ? text.keys : text.nothing(data?.q ?? "")}</p>
+          <p role="status">
+            {error ? error.message : data?.more ? text.more(hits.length) : hint}{" "}
+            {canGrow && (
+              <button className="link" tabIndex={-1} onMouseDown={(event) => event.preventDefault()} onClick={showMore}>
+                {states.showMore}
+              </button>
+            )}
+          </p>
         </div>
       )}
     </div>

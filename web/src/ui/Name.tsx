@@ -42,6 +42,31 @@ export function JobLink({ id, step, folders = false }: { id: string; step?: numb
   );
 }
 
+interface Place {
+  job: string;
+  file?: string;
+  line: number;
+  /** Its file is a log, which says less than its job's name. */
+  logged?: boolean;
+}
+
+/** Where a statement stands, and under that its job, if that is named otherwise. */
+export function StatementLink({ job, file, line, logged = false }: Place) {
+  const name = jobName(job);
+  const place = logged ? name : [file ?? name, line].filter(Boolean).join(":");
+  return (
+    <>
+      <Link className="name mono link" to={urls.statement(job, file, line)} title={job}>
+        <KindIcon kind="job" size={14} />
+        <span>
+          <FilePath path={place} />
+        </span>
+      </Link>
+      {!logged && file && file !== name && <p className="mono muted under-name">{name}</p>}
+    </>
+  );
+}
+
 /** A path that wraps after its slashes. */
 export function FilePath({ path }: { path: string }) {
   return path.split(/(?<=\/)/).flatMap((part, i) => [part, <wbr key={i} />]);

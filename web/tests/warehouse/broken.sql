@@ -1,2 +1,2 @@
 SELECT 1;
-INSERT INTO mart.lost SELECT FROM WHERE;
+INSERT INTO mart.lost SELECT FROM raw.doubted WHERE;

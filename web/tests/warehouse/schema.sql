@@ -8,6 +8,7 @@ CREATE TABLE raw.loans (
 
 CREATE TABLE raw.readers (id BIGINT, name STRING, branch STRING);
 CREATE TABLE raw.unused (id BIGINT);
+CREATE TABLE raw.doubted (id BIGINT);
 CREATE TABLE core.loan (id BIGINT, branch STRING, fee DOUBLE);
 CREATE TABLE core.tmp_fees (branch STRING, fee DOUBLE);
 CREATE TABLE mart.branch_fees (branch STRING, fees DOUBLE) COMMENT '各分馆罚金';

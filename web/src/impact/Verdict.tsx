@@ -1,0 +1,31 @@
+import { CircleCheck, CircleHelp, OctagonAlert } from "lucide-react";
+import type { Assessment } from "../api/types";
+import { useText } from "../i18n";
+import { pathOf } from "../lib/names";
+
+const icons = { in_use: OctagonAlert, unknown: CircleHelp, unused: CircleCheck };
+
+export function Verdict({
+  impact: { table, column, verdict, readers, others, tables, doubts },
+}: {
+  impact: Assessment;
+}) {
+  const text = useText().impact;
+  const Icon = icons[verdict];
+  const reason = {
+    in_use: text.readBy(readers, tables.length),
+    unknown: text.couldHide(doubts.length),
+    unused: text.nothingReads,
+  }[verdict];
+  return (
+    <section className={`verdict verdict-${verdict}`} aria-label={text.verdict}>
+      <Icon size={26} strokeWidth={1.75} />
+      <h2>
+        <span className="mono">{pathOf(table, column)}</span> {text.verdicts[verdict]}
+      </h2>
+      <p>
+        {reason} {verdict !== "in_use" && others > 0 && text.mustChange(others)}
+      </p>
+    </section>
+  );
+}
