@@ -5,16 +5,25 @@ import "slices"
 // A Rope is text that is written piece by piece. The arms of a test share what was written before it, and join into one
 // piece that is either's, so a rope grows with the tests behind it and not with their combinations.
 type Rope struct {
-	before *Rope
-	piece  Value // a *String, a *Rope, or an *Either of those
-	pieces int
-	size   int
+	before  *Rope
+	piece   Value // a *String, a *Rope, or an *Either of those
+	pieces  int
+	size    int
+	choices bool
 }
 
-// With gives the rope with a *String or a *Rope after it. The zero Rope is empty.
+// With gives the rope with a *String, a *Rope or an *Either of those after it. The zero Rope is empty.
 func (r *Rope) With(piece Value) *Rope {
-	return &Rope{before: r, piece: piece, pieces: r.pieces + 1, size: r.size + sizeOf(piece)}
+	inner, isRope := piece.(*Rope)
+	_, isEither := piece.(*Either)
+	return &Rope{
+		before: r, piece: piece, pieces: r.pieces + 1, size: r.size + sizeOf(piece),
+		choices: r.choices || isEither || isRope && inner.choices,
+	}
 }
+
+// HasChoices reports whether the rope could be more than one text.
+func (r *Rope) HasChoices() bool { return r.choices }
 
 // Size bounds the bytes and pieces that a walk of all the rope's arms meets.
 func (r *Rope) Size() int { return r.size }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -27,7 +28,15 @@ var sqlFormat = parsers.Format{
 }
 
 func readSQL(job parsers.Builder, file parsers.File, call parsers.Call, dialect string) {
-	if script := scriptOf(file, call, dialect); !shell.ReadWithIncludes(job, file, call, script.Dialect) {
+	script := scriptOf(file, call, dialect)
+	variants, rendered := jinja.RenderSQL(job, file, call.Vars)
+	for _, text := range variants {
+		variant := script
+		variant.Text = text.Text
+		variant.Locate(text.Lines())
+		job.Add(variant)
+	}
+	if !rendered && !shell.ReadWithIncludes(job, file, call, script.Dialect) {
 		job.Add(script)
 	}
 }

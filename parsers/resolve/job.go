@@ -4,6 +4,7 @@ package resolve
 import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
 // A Job is what a reader found in a file or a log, before it is traced.
@@ -60,6 +61,8 @@ type Script struct {
 	// Used lists, by table, columns that the engine says were read. They settle bare names that several could own.
 	Used      map[string][]string
 	Continues bool // in the session of the script before it, as after an init file
+
+	written []eval.Origin // where each line was, if some were in other files
 }
 
 // A Dataset is a table, topic or folder as a job file names it.

@@ -162,8 +162,9 @@ func (c *client) gapAt(line, column int, code, message string) graph.Gap {
 			message += fmt.Sprintf(", in line %d of the SQL", line)
 		}
 	}
+	file, line := c.script.writtenAt(line)
 	return graph.Gap{
-		File: c.script.File, Line: c.script.fileLine(line), Column: column, Severity: graph.Error, Code: code, Message: message,
+		File: file, Line: line, Column: column, Severity: graph.Error, Code: code, Message: message,
 	}
 }
 

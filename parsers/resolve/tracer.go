@@ -235,9 +235,9 @@ func (t *tracer) warn(code, subject string, at sql.Span, message string, sources
 	if t.widenGap(code, subject, sources) {
 		return
 	}
-	line, col := t.position(at.Start)
+	file, line, col := t.position(at.Start)
 	t.gaps = append(t.gaps, graph.Gap{
-		Line: line, Column: col, Severity: graph.Warning, Code: code, Subject: subject, Message: message, Tables: slices.Clone(sources),
+		File: file, Line: line, Column: col, Severity: graph.Warning, Code: code, Subject: subject, Message: message, Tables: slices.Clone(sources),
 	})
 }
 
@@ -261,10 +261,10 @@ func (t *tracer) checkVariables(name string, at sql.Span, tables ...string) {
 // checkDataset reports the variables that are left in a dataset's name.
 func (t *tracer) checkDataset(name string, at sql.Span) { t.checkVariables(name, at, name) }
 
-// position gives the line in the file, and the column, of an offset in the statement.
-func (t *tracer) position(offset int32) (line, col int) {
+// position gives the file, line and column of an offset in the statement.
+func (t *tracer) position(offset int32) (file string, line, col int) {
 	if t.script.Flat {
-		return t.script.fileLine(1), 0
+		return t.script.File, t.script.fileLine(1), 0
 	}
 	before := t.parsed.Text[:min(int(offset), len(t.parsed.Text))]
 	col = t.parsed.Column
@@ -273,5 +273,6 @@ func (t *tracer) position(offset int32) (line, col int) {
 		line = strings.Count(before, "\n")
 		before = before[i+1:]
 	}
-	return t.script.fileLine(t.parsed.Line + line), col + utf8.RuneCountInString(before)
+	file, line = t.script.writtenAt(t.parsed.Line + line)
+	return file, line, col + utf8.RuneCountInString(before)
 }
