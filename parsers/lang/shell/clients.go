@@ -1,28 +1,34 @@
 package shell
 
 import (
-	"github.com/riverhead-lineage/riverhead/parsers/eval"
-
-	"cmp"
-	"maps"
-	"slices"
-	"strings"
+	"regexp"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
-	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// A client is a program that runs SQL. Its fields list the options that give each thing.
+// A client is a program that runs SQL. Its strings list the options that give each thing.
 type client struct {
-	product                  string // as connection.Product knows it
-	sql, file, init          string
-	database, catalog        string
-	host, port, url          string
-	vars, output             string
-	others                   string // that take a value
-	touching                 string
-	databaseFirst, atOperand bool // the first operand is the database; an operand @FILE is a script
+	product           string // as connection.Product knows it
+	sql, file, init   string
+	database, catalog string
+	schema            string
+	host, port, url   string
+	vars, output      string
+	others            string // that take a value
+	touching          string
+	varPrefix         string // starts the options that are each a variable: --param_day=1
+
+	databaseOperand bool // the last operand may be the database
+	sqlOperand      bool // the second operand is SQL
+	atOperand       bool // an operand @FILE is a script, and those after it are the variables 1, 2...
+	varOperands     bool // one option may be followed by several variables
+	fileLists       bool // one option may list files, with commas
+	copiesToOutput  bool // COPY ... TO STDOUT is a query
+
+	// variable matches its own spelling of a variable: the text before it, then its name in any later group.
+	variable func() *regexp.Regexp
+	// address completes a connection from what the options above do not tell.
+	address func(e *evaluator, info connection.Info, o options) connection.Info
 }
 
 var (
@@ -38,15 +44,27 @@ var (
 	}
 	mysqlClient = &client{
 		product: "mysql", sql: "-e --execute -Ne -Nse -sNe -NBe -Be -se -sse -ve -Bse -BNe", database: "-D --database", host: "-h --host", port: "-P --port",
-		others: "-u --user -S --socket --default-character-set", touching: "-e -D -h -P -u -p", databaseFirst: true,
+		others: "-u --user -S --socket --default-character-set", touching: "-e -D -h -P -u -p", databaseOperand: true, address: mysqlAddress,
 	}
 	psqlClient = &client{
 		product: "postgres", sql: "-c --command -tc -Atc -tAc", file: "-f --file", database: "-d --dbname", host: "-h --host", port: "-p --port",
-		vars: "-v --set --variable", output: "-o --output", others: "-U --username -F -P -L", touching: "-c -f -d -h -p -U", databaseFirst: true,
+		vars: "-v --set --variable", output: "-o --output", others: "-U --username -F -P -L", touching: "-c -f -d -h -p -U",
+		databaseOperand: true, copiesToOutput: true, variable: lazyRegexp(`(^|[^:\w]):([A-Za-z_]\w*)`), address: postgresAddress,
 	}
 	flinkClient      = &client{product: "flink", sql: "-u --update", file: "-f --file", init: "-i --init"}
 	clickhouseClient = &client{
-		product: "clickhouse", sql: "-q --query", file: "--queries-file", database: "-d --database", host: "-h --host", port: "--port",
+		product: "clickhouse", sql: "-q --query -nq -mq -nmq -mnq", file: "--queries-file", database: "-d --database", host: "-h --host", port: "--port",
+		others: "-u --user --password -f --format -c --config-file", varPrefix: "--param_", variable: lazyRegexp(`()\{(\w+):\s*Identifier\}`),
+	}
+	snowflakeVariable = lazyRegexp(`()(?:&\{(\w+)\}|&(\w+)|<%\s*(\w+)\s*%>)`)
+	snowClient        = &client{
+		product: "snowflake", sql: "-q --query", file: "-f --filename", database: "--database --dbname", schema: "--schema --schemaname",
+		host: "--account --accountname", vars: "-D --variable", others: "-c --connection --user --password --role --warehouse --format", variable: snowflakeVariable,
+	}
+	sqlplusClient = &client{product: "oracle", atOperand: true, variable: lazyRegexp(`()&&?(\w+)\.?`), address: oracleAddress}
+	sqlcmdClient  = &client{
+		product: "sqlserver", sql: "-Q -q", file: "-i", database: "-d", host: "-S", vars: "-v", output: "-o", others: "-U -P -s -h -w -t -l",
+		touching: "-Q -i -d -S -v -o -U -P", varOperands: true, fileLists: true, variable: lazyRegexp(`()\$\((\w+)\)`), address: sqlServerAddress,
 	}
 
 	clients = map[string]*client{
@@ -54,135 +72,31 @@ var (
 		"spark-sql": sparkClient, "spark2-sql": sparkClient, "spark3-sql": sparkClient, "spark-beeline": hiveClient,
 		"trino": trinoClient, "trino-cli": trinoClient, "presto": trinoClient, "presto-cli": trinoClient,
 		"mysql": mysqlClient, "mariadb": mysqlClient, "psql": psqlClient, "gsql": psqlClient,
-		"sql-client.sh": flinkClient, "sql-client": flinkClient, "clickhouse-client": clickhouseClient,
-		"odpscmd":      {product: "odps", sql: "-e", file: "-f -s", database: "--project", touching: "-e"},
-		"impala-shell": {product: "impala", sql: "-q --query", file: "-f --query_file", database: "-d --database", vars: "--var", output: "-o --output_file", touching: "-q"},
-		"sqlplus":      {product: "oracle", atOperand: true},
-		"sqlcmd":       {product: "sqlserver", sql: "-Q -q", file: "-i", database: "-d", host: "-S"},
+		"sql-client.sh": flinkClient, "sql-client": flinkClient,
+		"clickhouse-client": clickhouseClient, "clickhouse client": clickhouseClient, "snow sql": snowClient,
+		"sqlplus": sqlplusClient, "sqlplus64": sqlplusClient, "sqlcmd": sqlcmdClient, "osql": sqlcmdClient,
+		"odpscmd": {product: "odps", sql: "-e", file: "-f -s", database: "--project", touching: "-e"},
+		"impala-shell": {
+			product: "impala", sql: "-q --query", file: "-f --query_file", database: "-d --database", vars: "--var", output: "-o --output_file",
+			host: "-i --impalad", others: "-u --user", touching: "-q",
+		},
+		"snowsql": {
+			product: "snowflake", sql: "-q --query", file: "-f --filename", database: "-d --dbname", schema: "-s --schemaname",
+			host: "-a --accountname", vars: "-D --variable", others: "-c --connection -u --username -r --rolename -w --warehouse -o --option --config",
+			variable: snowflakeVariable, address: snowSQLAddress,
+		},
+		"rsql": {
+			product: "redshift", sql: psqlClient.sql, file: psqlClient.file, database: psqlClient.database, host: psqlClient.host, port: psqlClient.port,
+			vars: psqlClient.vars, others: "-U -D", variable: psqlClient.variable,
+		},
+		"bteq":     {product: "teradata", others: "-c -e"},
+		"dbsqlcli": {product: "databricks", sql: "-e --execute"},
+		"duckdb": {
+			product: "duckdb", sql: "-c -s -cmd", file: "-f", init: "-init", others: "-separator -nullvalue -newline",
+			sqlOperand: true, copiesToOutput: true, address: duckDBAddress,
+		},
 	}
+
+	// ownClients has, by dialect, the client that a SQL file with no known caller is written for.
+	ownClients = map[string]*client{"postgres": psqlClient, "redshift": psqlClient, "sqlserver": sqlcmdClient, "oracle": sqlplusClient}
 )
-
-// A session is what a client was started with.
-type session struct {
-	resolve.Connection
-	dialect   string
-	catalog   string
-	vars      map[string]string
-	continues bool
-}
-
-func (e *evaluator) runClient(c *client, args []value) {
-	valued := strings.Join([]string{c.sql, c.file, c.init, c.database, c.catalog, c.host, c.port, c.url, c.vars, c.output, c.others}, " ")
-	o := parseOptions(args, valued, c.touching)
-	s := e.connect(c, o)
-	if output := o.last(c.output).Text; output != "" && !isMessageFile(output) {
-		e.target = output
-	}
-	var scripts []value
-	for _, name := range o.all(c.init) {
-		scripts = append(scripts, e.scriptFile(name.Text))
-	}
-	preamble := len(scripts)
-	for _, given := range o.given {
-		if listed(c.sql, given.name) && !isOption(given.Text) {
-			scripts = append(scripts, given.value)
-		} else if listed(c.file, given.name) && given.Text != "-" && given.Text != "/dev/stdin" {
-			scripts = append(scripts, e.scriptFile(given.Text))
-		}
-	}
-	for _, operand := range o.operands {
-		if name, ok := strings.CutPrefix(operand.Text, "@"); ok && c.atOperand {
-			scripts = append(scripts, e.scriptFile(name))
-		} else if looksLikeSQL(operand.Text) { // its -e is mistyped or out of place
-			scripts = append(scripts, operand)
-		}
-	}
-	if len(scripts) == preamble && !e.restoreDump(s.Connection) {
-		if name, ok := e.inputFile(); ok {
-			scripts = append(scripts, e.scriptFile(name))
-		} else if e.State[stdin] != nil {
-			scripts = append(scripts, e.readInput())
-		}
-	}
-	e.send(s, scripts...)
-}
-
-// isOption tells --conf from SQL that starts with a comment.
-func isOption(text string) bool {
-	return strings.HasPrefix(text, "--") && !strings.ContainsAny(text, " \n")
-}
-
-func (e *evaluator) scriptFile(name string) value {
-	if own, ok := e.stringAt(fileKey(name)); ok {
-		return own
-	}
-	if file, ok := e.open(e.oneOfFamily(e.filled(name))); ok {
-		return fileValue(file)
-	}
-	return value{}
-}
-
-func (e *evaluator) connect(c *client, o options) session {
-	info := connection.Product(c.product)
-	switch {
-	case c == flinkClient:
-		info = connection.Info{Dialect: "flink"}
-	case c == mysqlClient && o.last(c.port).Text == "9030": // the query port of Doris
-		info = connection.Product("doris")
-	}
-	info.Database, info.Host = o.last(c.database).Text, o.last(c.host).Text
-	if info.Database == "" && c.databaseFirst && len(o.operands) > 0 {
-		// An unknown operand may as well be a string of options.
-		if first := o.operands[len(o.operands)-1]; !looksLikeSQL(first.Text) && first.Known() || len(o.all(c.host)) > 0 || strings.Contains(strings.ToLower(first.Text), "db") {
-			info.Database = first.Text
-		}
-	}
-	if c == psqlClient {
-		info = e.postgresAddress(info)
-	}
-	if port := o.last(c.port).Text; port != "" && info.Host != "" {
-		info.Host += ":" + port
-	}
-	address := strings.Trim(e.filled(o.last(c.url).Text), `'"`)
-	if _, database, ok := strings.Cut(address, "}/"); ok && strings.HasPrefix(address, "${") { // only the server is unknown
-		address = "jdbc:hive2:///" + database
-	}
-	if url, ok := connection.ParseJDBC(address); ok {
-		url.Database = cmp.Or(info.Database, url.Database)
-		info = url
-	}
-	info.Database, info.Host = e.filled(info.Database), e.filled(info.Host)
-	s := session{Connection: transfer.Connection(info), dialect: info.Dialect, catalog: e.filled(o.last(c.catalog).Text), vars: maps.Clone(e.environment())}
-	for _, setting := range o.all(c.vars) {
-		if name, text, ok := strings.Cut(oneDate(setting.Text), "="); ok && text != "${"+name+"}" {
-			if s.vars == nil {
-				s.vars = map[string]string{}
-			}
-			s.vars[strings.TrimSpace(name[strings.IndexByte(name, ':')+1:])] = text
-		}
-	}
-	return s
-}
-
-// postgresAddress reads the other ways to name a database: a URL, key=value pairs and the environment.
-func (e *evaluator) postgresAddress(info connection.Info) connection.Info {
-	if _, rest, ok := strings.Cut(info.Database, "://"); ok {
-		url, _ := connection.ParseJDBC("jdbc:postgresql://" + rest)
-		return url
-	}
-	if pairs := strings.Fields(info.Database); slices.ContainsFunc(pairs, func(pair string) bool { return strings.Contains(pair, "=") }) {
-		info.Database = ""
-		for _, pair := range pairs {
-			if name, ok := strings.CutPrefix(pair, "dbname="); ok {
-				info.Database = name
-			}
-		}
-	}
-	if v, set := e.parameter("PGDATABASE"); set && info.Database == "" {
-		info.Database = v.Text
-	}
-	return info
-}
-
-// filled puts in the variables that a scheduler or Kettle replaces before the shell sees them, even inside quotes.
-func (e *evaluator) filled(text string) string { return eval.Fill(oneDate(text), e.given) }

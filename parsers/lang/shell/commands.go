@@ -48,6 +48,7 @@ func (e *evaluator) withAssigned(assigns []*syntax.Assign, args []value) {
 	name := assigns[0].Name.Value
 	v, exported := e.word(assigns[0].Value), e.exported[name]
 	e.exported[name] = true
+	v = v.Rewritten(concealed(name, v.Text))
 	e.with(named(name), new(v), func() { e.withAssigned(assigns[1:], args) })
 	if !exported {
 		delete(e.exported, name)
@@ -86,7 +87,7 @@ func programName(command value) string {
 		return listed("bin cmd cli path home exe exec command client sh", word)
 	}), "-")
 	switch _, isClient := clients[name]; {
-	case isClient || listed("sqoop hadoop hdfs spark-submit python kitchen pan", name):
+	case isClient || listed("bq sqoop hadoop hdfs spark-submit python kitchen pan", name):
 		return name
 	case name == "py":
 		return "python"
@@ -244,7 +245,13 @@ func (e *evaluator) tool(program string, args []value) bool {
 		e.runClient(c, args[1:])
 		return true
 	}
+	if c, ok := clients[program+" "+args[min(1, len(args)-1)].Text]; ok && len(args) > 1 {
+		e.runClient(c, args[2:])
+		return true
+	}
 	switch name := strings.TrimSuffix(strings.ToLower(program), ".sh"); {
+	case program == "bq":
+		e.runBigQuery(args[1:])
 	case name == "sqoop" && program == name || strings.HasPrefix(program, "sqoop-") && sqoop.IsTool(program[len("sqoop-"):]):
 		e.runSqoop(program, args[1:])
 	case program == "hadoop" || program == "hdfs" || program == "yarn":
@@ -263,11 +270,13 @@ func (e *evaluator) tool(program string, args []value) bool {
 		e.runDataX(args[1:])
 	case name == "kitchen" || name == "pan":
 		e.runKettle(args[1:])
+	case name == "hop-run":
+		e.runHop(args[1:])
 	case name == "seatunnel" || strings.HasPrefix(name, "start-seatunnel") || strings.HasPrefix(name, "start-waterdrop"):
 		e.runSeaTunnel(args[1:])
 	case strings.HasPrefix(program, "python") && !strings.HasSuffix(program, ".sh"):
 		e.runPython(operands(args[1:], ""))
-	case listed("spark-submit spark2-submit spark3-submit spark-shell pyspark pig sqlldr bcp gpload s3-dist-cp", program),
+	case listed("spark-submit spark2-submit spark3-submit spark-shell pyspark pig sqlldr bcp gpload fastload mload fexp tbuild tpump s3-dist-cp", program),
 		program == "hbase" && len(args) > 2 && strings.Contains(args[1].Text, ".mapreduce."),
 		program == "flink" && len(args) > 1 && strings.HasPrefix(args[1].Text, "run"),
 		program == "java" && len(args) > 2:

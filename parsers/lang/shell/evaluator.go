@@ -30,6 +30,7 @@ type evaluator struct {
 	unused    map[*value]bool      // SQL that was set aside and not read since
 	rowFiles  map[string]bool      // the local files and folders that the script filled with rows
 	aliases   map[string]value
+	rendered  map[string][]value // the texts of templated SQL files
 }
 
 // A frame is the place that is being evaluated.
@@ -38,10 +39,10 @@ type frame struct {
 	firstLine int
 	line      int
 	depth     int
-	assigning string             // the variable whose new value is being expanded
-	target    string             // the file that output goes to
-	piped     *[]transfer.Source // takes the rows that go to the next command of a pipe
-	incoming  []transfer.Source  // the rows from the command before
+	assigning string            // the variable whose new value is being expanded
+	target    string            // the file that output goes to
+	piped     *[]transfer.Input // takes the rows that go to the next command of a pipe
+	incoming  []transfer.Input  // the rows from the command before
 	loop      *loop
 	call      *call
 	exits     *[]*eval.Escape
@@ -61,7 +62,7 @@ func newEvaluator(job parsers.Builder, file parsers.File, with parsers.Call) *ev
 		job:     job, main: file.Path, given: with.Vars,
 		exported: map[string]bool{}, funcs: map[string]function{}, parsed: map[string][]*syntax.Stmt{},
 		sent: map[string]bool{}, sentLines: map[eval.Origin]bool{}, unused: map[*value]bool{},
-		rowFiles: map[string]bool{}, aliases: map[string]value{},
+		rowFiles: map[string]bool{}, aliases: map[string]value{}, rendered: map[string][]value{},
 	}
 	e.State[arguments], e.State[status], e.Join = args, success, e.join
 	return e

@@ -30,7 +30,11 @@ func RunsClient(text string) bool {
 					return true
 				}
 			}
-		case "hive", "beeline", "spark-sql", "odpscmd", "impala-shell", "mysql", "psql":
+		case "bq":
+			if listed("query load cp extract", strings.Fields(rest + " -")[0]) {
+				return true
+			}
+		case "hive", "beeline", "spark-sql", "odpscmd", "impala-shell", "mysql", "psql", "snowsql", "clickhouse-client":
 			if strings.HasPrefix(rest, " -") && (strings.Contains(rest, " -e") || strings.Contains(rest, " -f ") || strings.Contains(rest, " -q ") || strings.Contains(rest, " -c ")) {
 				return true
 			}

@@ -28,11 +28,11 @@ var (
 	streamLoad = lazyRegexp(`^(?:https?://)?([^/]+)/api/([^/]+)/([^/]+)/_stream_load`)
 )
 
-func fileSource(name string) transfer.Source {
-	return transfer.Source{Dataset: resolve.Dataset{Path: name}}
+func fileSource(name string) transfer.Input {
+	return transfer.Input{Dataset: resolve.Dataset{Path: name}}
 }
 
-func (e *evaluator) copyRows(from transfer.Source, to resolve.Dataset, columns []string, text string) {
+func (e *evaluator) copyRows(from transfer.Input, to resolve.Dataset, columns []string, text string) {
 	if from.Path != "" && from.Path == to.Path || !e.isNew("copy", from.Query.Text, from.Dataset, to) {
 		return
 	}
@@ -46,7 +46,7 @@ func (e *evaluator) copyRows(from transfer.Source, to resolve.Dataset, columns [
 }
 
 // emit hands rows to the next command of a pipe.
-func (e *evaluator) emit(rows ...transfer.Source) {
+func (e *evaluator) emit(rows ...transfer.Input) {
 	if e.piped != nil {
 		e.Spend(len(rows))
 		*e.piped = append(*e.piped, rows...)
@@ -54,9 +54,9 @@ func (e *evaluator) emit(rows ...transfer.Source) {
 }
 
 // inputRows gives the rows on a command's input.
-func (e *evaluator) inputRows() []transfer.Source {
+func (e *evaluator) inputRows() []transfer.Input {
 	if name, ok := e.inputFile(); ok && !isScriptName(name) {
-		return []transfer.Source{fileSource(e.localPath(name))}
+		return []transfer.Input{fileSource(e.localPath(name))}
 	}
 	return e.incoming
 }
@@ -69,7 +69,7 @@ func (e *evaluator) noteOutput(script resolve.Script) {
 		}
 	}
 	if e.piped != nil && isQuery(script.Text) {
-		e.emit(transfer.Source{Query: script})
+		e.emit(transfer.Input{Query: script})
 	}
 }
 
@@ -181,18 +181,18 @@ func (e *evaluator) rowFile(name string) (found string, filled bool) {
 func (e *evaluator) runMySQLDump(args []value) {
 	o := parseOptions(args, "-h --host -P --port -u --user -w --where", "-h -P -u -p")
 	if len(o.operands) < 2 || slices.Contains(texts(args), "--databases") {
-		e.emit(transfer.Source{Dialect: "mysql"})
+		e.emit(transfer.Input{Dialect: "mysql"})
 		return
 	}
 	place := resolve.Connection{System: "mysql", Host: o.last("-h --host").Text, Database: o.operands[0].Text}
 	for _, table := range o.operands[1:] {
-		e.emit(transfer.Source{Dataset: resolve.Dataset{Connection: place, Name: table.Text}, Dialect: "mysql"})
+		e.emit(transfer.Input{Dataset: resolve.Dataset{Connection: place, Name: table.Text}, Dialect: "mysql"})
 	}
 }
 
-// restoreDump reports whether a client's input is that of mysqldump, and copies its tables.
+// restoreDump reports whether a client's input is a dump, which alone has a Dialect, and copies its tables.
 func (e *evaluator) restoreDump(to resolve.Connection) bool {
-	if len(e.incoming) == 0 || e.incoming[0].Dialect != "mysql" {
+	if len(e.incoming) == 0 || e.incoming[0].Dialect == "" {
 		return false
 	}
 	for _, from := range e.incoming {
@@ -223,7 +223,7 @@ func (e *evaluator) runCurl(args []value) {
 		}
 		rows := e.inputRows()
 		if file := o.last("-T --upload-file").Text; file != "-" {
-			rows = []transfer.Source{fileSource(e.localPath(file))}
+			rows = []transfer.Input{fileSource(e.localPath(file))}
 		}
 		for _, from := range rows {
 			e.copyRows(from, to, columns, "stream load into "+match[2]+"."+match[3])

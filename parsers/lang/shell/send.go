@@ -3,8 +3,6 @@ package shell
 import (
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -16,11 +14,10 @@ import (
 )
 
 var (
-	sqlStart     = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|load\s+data|with\s+\w+\s+as|(?:drop|truncate|alter)\s+table)\b`)
-	includeLine  = lazyRegexp(`(?im)(?:^|;)[ \t]*(source[ \t]+|\\\.[ \t]+|\\ir?[ \t]+|!run[ \t]+|@@?)([^\s;]+\.\w+)[ \t]*;?`)
-	onlyQuery    = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:select|with)\b`)
-	writeLine    = lazyRegexp(`(?i)^(?:[\w ]+=)?[\s"']*insert\s+(?:overwrite\s|into\s+(?:table\s+)?[^\s(]+\s*(?:$|partition|select))`)
-	psqlVariable = lazyRegexp(`(^|[^:\w]):([A-Za-z_]\w*)`)
+	sqlStart    = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:insert\s+(?:into|overwrite)|create\s+(?:external\s+)?table|load\s+data|with\s+\w+\s+as|(?:drop|truncate|alter)\s+table)\b`)
+	includeLine = lazyRegexp(`(?im)(?:^|;)[ \t]*(source[ \t]+|\\\.[ \t]+|\\ir?[ \t]+|(?:!run|!source|!load|:r|\.read)[ \t]+|\.run[ \t]+file[ \t]*=?[ \t]*|@@?)["']?([^\s;"']+\.\w+)["']?[ \t]*;?`)
+	onlyQuery   = lazyRegexp(`(?is)^\s*(?:--[^\n]*\n\s*|(?:set|use|add)\s[^;]*;\s*)*(?:select|with)\b`)
+	writeLine   = lazyRegexp(`(?i)^(?:[\w ]+=)?[\s"']*insert\s+(?:overwrite\s|into\s+(?:table\s+)?[^\s(]+\s*(?:$|partition|select))`)
 )
 
 func looksLikeSQL(text string) bool { return len(text) > 16 && sqlStart().MatchString(text) }
@@ -37,7 +34,7 @@ func (e *evaluator) send(s session, scripts ...value) {
 		if !ok {
 			continue
 		}
-		if s.dialect == "postgres" {
+		if s.client != nil && s.client.copiesToOutput {
 			script.Text = asQuery(script.Text)
 		}
 		script.Text = e.withFullPaths(script.Text)
@@ -48,7 +45,7 @@ func (e *evaluator) send(s session, scripts ...value) {
 			e.rowFiles[e.localPath(e.target)] = true
 			e.job.Add(transfer.Copy{
 				Origin: script.Origin, Kind: "export", Text: script.Text,
-				From: transfer.Source{Query: script}, To: resolve.Dataset{Path: e.localPath(e.target)},
+				From: transfer.Input{Query: script}, To: resolve.Dataset{Path: e.localPath(e.target)},
 			})
 		default:
 			e.job.Add(script)
@@ -70,7 +67,9 @@ func ReadWithIncludes(job parsers.Builder, file parsers.File, call parsers.Call,
 		return false
 	}
 	e := newEvaluator(job, file, call)
-	e.withinLimits(func() { e.send(session{dialect: dialect, vars: call.Vars}, fileValue(file)) })
+	e.withinLimits(func() {
+		e.send(session{client: ownClients[dialect], dialect: dialect, vars: call.Vars}, fileValue(file))
+	})
 	return true
 }
 
@@ -81,7 +80,7 @@ func includesIn(sql string) (found [][4]int) {
 		if _, rest, _ = strings.Cut(rest, "."); len(rest) < len("sql") {
 			return found
 		}
-		if rest[2]|0x20 != 'l' || !isSQLName("."+rest[:3]) {
+		if last := rest[2] | 0x20; (last != 'l' || !isSQLName("."+rest[:3])) && !hasBTEQExtension(rest) {
 			continue
 		}
 		start := strings.LastIndexByte(sql[:len(sql)-len(rest)], '\n') + 1
@@ -93,6 +92,10 @@ func includesIn(sql string) (found [][4]int) {
 			}
 		}
 	}
+}
+
+func hasBTEQExtension(afterDot string) bool {
+	return afterDot[0] == 'b' && (strings.HasPrefix(afterDot, "btq") || strings.HasPrefix(afterDot, "bteq"))
 }
 
 // withIncludes appends a script in pieces, with the files that it has its client read between them.
@@ -116,16 +119,13 @@ func (e *evaluator) withIncludes(pieces []value, script value, depth int) []valu
 func (e *evaluator) scriptOf(s session, text value) (resolve.Script, bool) {
 	text = oneStatementALine(text)
 	script := resolve.Script{
-		Origin: e.origin(), Connection: s.Connection, Text: oneDate(text.Text), Dialect: s.dialect, Catalog: s.catalog,
+		Origin: e.origin(), Connection: s.Connection, Text: s.withOwnVariables(oneDate(text.Text)), Dialect: s.dialect, Catalog: s.catalog,
 		Vars: s.vars, Continues: s.continues,
 	}
 	trimmed := strings.Trim(text.Text, " \t\r\n;")
 	if name := strings.Trim(trimmed, "${}"); eval.Received(trimmed).Whole && s.vars[name] == "" {
 		e.gap(graph.GapUnknownVariable, name, "the SQL that is run is in %s, whose value is not known", trimmed)
 		return script, false
-	}
-	if s.dialect == "postgres" && len(s.vars) > 0 {
-		script.Text = fillPsql(psqlVariable(), script.Text, s.vars)
 	}
 	e.markRead(text)
 	e.locate(&script, text)
@@ -150,16 +150,6 @@ func oneStatementALine(v value) value {
 	return j.Result
 }
 
-func fillPsql(variable *regexp.Regexp, text string, vars map[string]string) string {
-	return variable.ReplaceAllStringFunc(text, func(match string) string {
-		before, name, _ := strings.Cut(match, ":")
-		if _, ok := vars[name]; ok {
-			return before + "${" + name + "}"
-		}
-		return match
-	})
-}
-
 // locate says where a script's lines were written: in the file that has most of them.
 func (e *evaluator) locate(script *resolve.Script, text value) {
 	if len(text.Marks) == 1 && text.Marks[0].Offset == 0 && text.Marks[0].File != e.main {
@@ -174,19 +164,7 @@ func (e *evaluator) locate(script *resolve.Script, text value) {
 			script.File = origin.File
 		}
 	}
-	if first := slices.IndexFunc(origins, func(o eval.Origin) bool { return o.File == script.File }); first >= 0 {
-		script.Line = origins[first].Line
-	}
-	lines, regular := make([]int, len(origins)), true
-	for i, origin := range origins {
-		if lines[i] = origin.Line; origin.File != script.File {
-			lines[i] = max(script.Line, lines[max(i-1, 0)])
-		}
-		regular = regular && lines[i] == script.Line+i
-	}
-	if !regular {
-		script.Lines = lines
-	}
+	script.Locate(origins)
 }
 
 // reportUnsent raises a gap for an INSERT that stands in the script and was not seen to reach any client. Text that

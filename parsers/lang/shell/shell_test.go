@@ -212,7 +212,19 @@ func TestClientSettings(t *testing.T) {
 		`psql postgresql://etl:secret@pg/app -v a=1 -c x`:                 "postgres {postgres pg app } a=1",
 		`odpscmd --project=mart -e x`:                                     "odps {  mart }",
 		`presto --server h:8080 --catalog hive --schema dw --execute x`:   "trino {  dw }",
-		`impala-shell -i h -d dw --var=a=1 -q x`:                          "impala {  dw } a=1",
+		`impala-shell -i h -d dw --var=a=1 -q x`:                          "impala { h dw } a=1",
+		`beeline -u $PROD/dw -e x`:                                        "hive { ${PROD} dw }",
+		`beeline -u "$URL" --hivevar password=hunter2 -e x`:               "hive { ${URL}  } password=***",
+		`psql -h a.redshift.amazonaws.com -d dev -c x`:                    "redshift {redshift a.redshift.amazonaws.com dev }",
+		`psql "host=h port=5439 dbname=dev" -c x`:                         "redshift {redshift h:5439 dev }",
+		`snowsql -a acme -d db -s s -D a=1 -o quiet=true -q x`:            "snowflake {snowflake acme db s} a=1",
+		`snow sql --database db -q x`:                                     "snowflake {snowflake  db }",
+		`clickhouse client -h ch -d dw --param_t=a -q x`:                  "clickhouse {clickhouse ch dw } t=a",
+		`sqlcmd -S tcp:ms,1433 -d crm -v a=1 b=2 -Q x`:                    "sqlserver {sqlserver ms:1433 crm } a=1 b=2",
+		`echo x > q.sql; sqlplus -s dw/pw@//ora:1521/erp @q t`:            "oracle {oracle ora:1521 erp dw} 1=t",
+		`duckdb data/shop.duckdb x`:                                       "duckdb {duckdb  shop }",
+		`echo x | bteq`:                                                   "teradata {teradata   }",
+		`bq --project_id p query --nouse_legacy_sql x`:                    "bigquery {bigquery  p }",
 		`echo x > q.sql; $FLINK_HOME/bin/sql-client.sh embedded -f q.sql`: "flink {   }",
 	} {
 		found := scripts(plan(script))
@@ -227,6 +239,19 @@ func TestClientSettings(t *testing.T) {
 			t.Errorf("%s\n got: %s\nwant: %s", script, got, want)
 		}
 	}
+}
+
+func TestClientsOwnVariablesAndIncludes(t *testing.T) {
+	check(t, []example{
+		{`snowsql -D db=a -q 'use &db &{db}_x &other'`, "use ${db} ${db}_x &other"},
+		{`sqlcmd -v db=a -Q 'use $(db)'`, "use ${db}"},
+		{`echo 'use &1..t &&1' > f.sql; sqlplus a/b @f.sql dw`, "use ${1}.t ${1}"},
+		{`clickhouse-client --param_t=a -q 'use {t:Identifier}'`, "use ${t}"},
+	})
+	check(t, []example{
+		{`sqlcmd -Q ':r "q.sql"'; snowsql -q '!source q.sql'; duckdb -c '.read q.sql'; echo '.RUN FILE=q.sql' | bteq`, "q | q | q | q"},
+	}, "etl/q.sql", "q")
+	check(t, []example{{`hive -f q.sql`, "use b | use a"}}, "etl/q.sql", "use {% if full %}a{% else %}b{% endif %}")
 }
 
 func TestLinesOfSQLAreThoseOfTheFile(t *testing.T) {

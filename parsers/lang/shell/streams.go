@@ -155,7 +155,7 @@ func (e *evaluator) capture(body func(), then func(output eval.Value)) {
 
 func (e *evaluator) pipe(from, to *syntax.Stmt) {
 	outer, outerPipe, before := e.target, e.piped, e.incoming
-	rows := new([]transfer.Source)
+	rows := new([]transfer.Input)
 	e.piped = rows
 	if target, _ := e.outputFile(to); target != "" && !isMessageFile(target) {
 		e.target = target
@@ -274,7 +274,7 @@ func (e *evaluator) markRead(v value) {
 
 func isSQLName(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".sql", ".hql", ".ddl", ".q":
+	case ".sql", ".hql", ".ddl", ".q", ".btq", ".bteq":
 		return !strings.ContainsAny(name, " \n=")
 	}
 	return false

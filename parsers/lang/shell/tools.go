@@ -89,7 +89,7 @@ func (e *evaluator) copyFolders(command string, paths []string, fromLocal, toLoc
 		if base := path.Base(from); whole && strings.HasSuffix(to, "/") && !strings.ContainsAny(base, "*.") {
 			to += base
 		}
-		text, rows := command+" "+from+" "+to, []transfer.Source{fileSource(from)}
+		text, rows := command+" "+from+" "+to, []transfer.Input{fileSource(from)}
 		if from == "-" {
 			rows = e.inputRows()
 		} else if fromLocal {
@@ -140,7 +140,7 @@ func (e *evaluator) runMySQLImport(args []value) {
 	if len(o.operands) < 2 {
 		return
 	}
-	s := session{dialect: "mysql"}
+	s := session{client: mysqlClient, dialect: "mysql"}
 	s.Database, s.Host = o.operands[0].Text, o.last("-h --host").Text
 	for _, file := range o.operands[1:] {
 		table, _, _ := strings.Cut(path.Base(file.Text), ".")
@@ -154,7 +154,7 @@ func (e *evaluator) runJobFile(format, name string, settings, args []string) {
 	maps.Copy(vars, e.environment())
 	for _, setting := range settings {
 		if name, text, ok := strings.Cut(setting, "="); ok {
-			vars[name] = strings.Trim(text, `"'`)
+			vars[name] = concealed(name, strings.Trim(text, `"'`))
 		}
 	}
 	if file, ok := e.open(e.filled(name)); ok {
@@ -179,6 +179,14 @@ func (e *evaluator) runSeaTunnel(args []value) {
 	o := parseOptions(args, "-c --config -i --variable", "")
 	if name := o.last("-c --config").Text; name != "" {
 		e.runJobFile("seatunnel", name, e.filledAll(o.all("-i --variable")), nil)
+	}
+}
+
+func (e *evaluator) runHop(args []value) {
+	o := parseOptions(args, "-f --file -p --parameters -s --system-properties -j --project -e --environment -r --runconfig -l --level", "")
+	settings := strings.Split(strings.Join(e.filledAll(o.all("-p --parameters -s --system-properties")), ","), ",")
+	if name := o.last("-f --file").Text; name != "" {
+		e.runJobFile("kettle", name, settings, nil)
 	}
 }
 

@@ -140,8 +140,8 @@ func (e *evaluator) set(name string, v value) {
 				v = eval.Received(text)
 			}
 		}
-	case v.Known() && len(v.Text) > 2 && !strings.ContainsAny(v.Text, "/ \n") && v.Text[0] != '-' && secret.IsKey(name):
-		v = eval.Literal("***") // wherever it is used, it can no longer show
+	case v.Known() && concealed(name, v.Text) != v.Text:
+		v = eval.Literal(concealed(name, v.Text))
 	case e.loop != nil && holdsDate(&v):
 		v = e.outputOf("date") // one round stands for every day
 	}
@@ -149,6 +149,14 @@ func (e *evaluator) set(name string, v value) {
 	if e.State[named(name)] = held; mentionsInsert(v.Text) && len(e.unused) < eval.MaxOutcomes {
 		e.unused[held] = true
 	}
+}
+
+// concealed masks the value of a variable with a secret's name, so that it can show nowhere. Flags and paths stay.
+func concealed(name, text string) string {
+	if len(text) > 2 && secret.IsKey(name) && strings.IndexAny(text, "-/") != 0 && !strings.Contains(text, "${") {
+		return "***"
+	}
+	return text
 }
 
 func (e *evaluator) knownValues(yield func(name, text string) bool) {
