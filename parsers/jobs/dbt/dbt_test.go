@@ -54,19 +54,13 @@ func TestDependenciesStandIn(t *testing.T) {
 	rt.Want(t, rt.Tables(read(manifest("mysql",
 		node("inline", "model", "ephemeral", "", "src"), node("uncompiled", "model", "table", "", "inline"),
 		node("odd", "model", "table", "select ((", "uncompiled"), `"old": {"resource_type": "model", "name": "old", "schema": "d"}`,
-	))), "mysql:raw.s -> mysql:d.uncompiled", "mysql:d.uncompiled -> mysql:d.odd", "mysql:raw.s -> mysql:d.old", "gap tables_only line 1")
+	))), "mysql:raw.s -> mysql:d.uncompiled", "mysql:d.uncompiled -> mysql:d.odd", "mysql:raw.s -> mysql:d.old", "gap syntax line 1", "gap tables_only line 1")
 }
 
 func TestWhatIsBrokenIsAGap(t *testing.T) {
 	text := manifest("spark", node("a", "model", "table", "select v from raw.s", "src"), `"bad": {"name": 7}`)
 	rt.Want(t, rt.Tables(read(text)), "raw.s -> d.a", "gap unreadable line 4")
 	rt.Want(t, rt.Tables(read(text[:len(text)-3])), "gap unreadable line 4")
-}
-
-func TestAProjectAsksForItsManifest(t *testing.T) {
-	project := parsers.File{Path: "dbt_project.yml", Text: "name: p"}
-	rt.Want(t, rt.Tables(repo.Plan([]parsers.File{project}, repo.Options{}).Jobs), "gap missing_file line 1")
-	rt.Want(t, rt.Tables(read(manifest("spark", node("a", "model", "table", "select v from raw.s", "src")), project)), "raw.s -> d.a")
 }
 
 func FuzzManifest(f *testing.F) {

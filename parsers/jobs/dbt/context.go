@@ -1,0 +1,332 @@
+package dbt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
+)
+
+// A context renders the templates of one node, and gives them the names that dbt does.
+type context struct {
+	*jinja.Renderer
+	*project
+	build *build // nil where other nodes are not looked at
+	n     *node  // nil outside a node
+	in    *pkg
+
+	configuring bool // this is dbt's first look, in which execute is false
+	built       bool // the node's table exists, so this run is incremental
+
+	readsTarget, readsSettings, asksIfBuilt bool
+	ephemerals                              []*node
+	statements                              []eval.String // that the template runs by itself
+	header                                  eval.String
+}
+
+func (p *project) newContext(b *build, n *node, at eval.Origin) *context {
+	c := &context{project: p, build: b, n: n, in: p.own}
+	if n != nil {
+		c.in = n.pkg
+	}
+	c.Renderer = jinja.NewRenderer(jinja.Environment{Global: c.global}, at)
+	return c
+}
+
+func (c *context) global(name string) jinja.Value {
+	if m := c.macroIn(name, c.in, c.own); m != nil {
+		return m
+	}
+	if v := c.member(name); v != nil {
+		return v
+	}
+	if name == "dbt" || c.packageNamed(name) != nil || knownPackages()[name] != nil {
+		return namespace{c, name}
+	}
+	if m := builtinMacro("dbt", name); m != nil {
+		return m
+	}
+	if m := c.macroIn(name, c.packages...); m != nil {
+		return m
+	}
+	return nil
+}
+
+// members are the names that a project's macros may hide.
+type members struct{ c *context }
+
+// Attribute implements jinja.Native.
+func (m members) Attribute(_ *jinja.Renderer, name string) jinja.Value { return m.c.member(name) }
+
+// globals are all the names.
+type globals struct{ c *context }
+
+// Attribute implements jinja.Native.
+func (g globals) Attribute(_ *jinja.Renderer, name string) jinja.Value {
+	if name == "get" {
+		return getter(g)
+	}
+	return g.c.global(name)
+}
+
+func (c *context) member(name string) jinja.Value {
+	if run := c.function(name); run != nil {
+		return jinja.Func(func(_ *jinja.Renderer, a jinja.Args) jinja.Value { return run(a) })
+	}
+	switch name {
+	case "config":
+		return configView{c.n, c}
+	case "var":
+		return variables{c}
+	case "target":
+		c.readsTarget, c.readsSettings = true, true
+		return &c.target
+	case "adapter":
+		return adapterView{c}
+	case "execute":
+		return !c.configuring
+	case "project_name":
+		return jinja.Str(c.own.name)
+	case "builtins":
+		return members{c}
+	case "context":
+		return globals{c}
+	case "graph":
+		return graphView{c}
+	case "api":
+		return jinja.Dict("Relation", jinja.Dict("create", adapterView{c}.Attribute(nil, "create")), "Column", columnClass)
+	case "this", "model", "database", "schema":
+		return c.ownNode(name)
+	}
+	return constants[name]
+}
+
+func (c *context) ownNode(name string) jinja.Value {
+	switch {
+	case c.n == nil && (name == "this" || name == "model"):
+		return new(eval.Unknown(name))
+	case c.n == nil:
+		return c.target.Attribute(c.Renderer, name)
+	case name == "this" && c.configuring: // its name is not settled, so a hook that is built now asks again later
+		return laterThis{c.n.relation}
+	case name == "this":
+		return c.n.relation
+	case name == "model":
+		return nodeView{c.n}
+	}
+	return c.n.relation.Attribute(c.Renderer, name)
+}
+
+// A laterThis is this, before the node has its name.
+type laterThis struct{ relation }
+
+// Text implements jinja.Printable.
+func (laterThis) Text(*jinja.Renderer) eval.String { return eval.Literal("{{ this }}") }
+
+func (c *context) function(name string) func(jinja.Args) jinja.Value {
+	switch name {
+	case "ref":
+		return c.ref
+	case "source":
+		return c.source
+	case "env_var":
+		return func(a jinja.Args) jinja.Value {
+			c.readsTarget, c.readsSettings = true, true
+			return c.variable(c.Text(a.Get(0, "var")).Text, document{}, a.Get(1, "default"), jinja.Str)
+		}
+	case "is_incremental":
+		return func(jinja.Args) jinja.Value { return c.n != nil && c.n.materialized() == "incremental" && c.isBuilt() }
+	case "run_query":
+		return func(a jinja.Args) jinja.Value { return c.run(c.Text(a.Get(0, "sql"))) }
+	case "statement", "noop_statement":
+		return func(a jinja.Args) jinja.Value {
+			c.run(c.Text(c.Call(a.Get(-1, "caller"), jinja.Args{})))
+			return jinja.Str("")
+		}
+	case "set_sql_header":
+		return func(a jinja.Args) jinja.Value {
+			c.header = c.Text(c.Call(a.Get(-1, "caller"), jinja.Args{}))
+			return jinja.Str("")
+		}
+	case "load_relation", "load_cached_relation":
+		return func(a jinja.Args) jinja.Value { return c.existing(a.Get(0, "relation")) }
+	case "render":
+		return func(a jinja.Args) jinja.Value { return c.rendered(document{a.Get(0, ""), c.At().File}) }
+	case "knows_columns":
+		return c.knowsColumns
+	}
+	return nil
+}
+
+func (c *context) isBuilt() bool {
+	c.asksIfBuilt = true
+	return c.built
+}
+
+// variables is var.
+type variables struct{ c *context }
+
+// Call implements jinja.Callable.
+func (v variables) Call(r *jinja.Renderer, a jinja.Args) jinja.Value {
+	name := r.Text(a.Get(0, "var_name")).Text
+	v.c.readsSettings = true
+	return v.c.variable(name, v.declared(name), a.Get(1, "default"), jinja.FromText)
+}
+
+// Attribute implements jinja.Native.
+func (v variables) Attribute(*jinja.Renderer, string) jinja.Value { // has_var is its only one
+	return jinja.Func(func(r *jinja.Renderer, a jinja.Args) jinja.Value {
+		name := r.Text(a.Get(0, "")).Text
+		_, given := v.c.given[name]
+		return given || v.declared(name).value != nil
+	})
+}
+
+func (v variables) declared(name string) document {
+	for _, in := range []*pkg{v.c.own, v.c.in} {
+		vars := in.settings.at("vars")
+		for _, scope := range []document{vars.at(v.c.in.name), vars} {
+			if value := jinja.MapOf(scope.value).Field(name); value != nil {
+				return document{value, vars.file}
+			}
+		}
+	}
+	return document{}
+}
+
+// variable gives what the user gave, or else the project, or else the call.
+func (c *context) variable(name string, declared document, fallback jinja.Value, read func(string) jinja.Value) (v jinja.Value) {
+	_, noFallback := fallback.(jinja.Undefined)
+	switch text, given := c.given[name]; {
+	case given:
+		v = read(text)
+	case declared.value != nil:
+		v = c.rendered(declared)
+	case noFallback || c.fromManifest && c.n != nil && c.n.compiled == "":
+		return new(eval.Unknown(name))
+	default:
+		v = fallback
+	}
+	if s, ok := v.(*eval.String); ok && s.Known() && s.Text != "" && (secret.IsKey(name) || strings.HasPrefix(name, "DBT_ENV_SECRET")) {
+		return jinja.Str("***")
+	}
+	return v
+}
+
+// rendered gives a value from a YAML file, whose strings are templates.
+func (c *context) rendered(d document) jinja.Value {
+	if !jinja.HasTags(d.text()) {
+		return d.value
+	}
+	t, err := jinja.Parse(d.text(), d.origin())
+	if c.Spend(len(d.text()) / 16); err != nil {
+		c.Gaps = append(c.Gaps, jinja.SyntaxGap(err, d.text()))
+		return new(eval.Unknown("template"))
+	}
+	return c.Resolve(c.Render(t))
+}
+
+// setting gives the text of a name in a YAML file, and "" for none.
+func (c *context) setting(d document) string {
+	if !jinja.HasTags(d.text()) {
+		return strings.TrimSpace(d.text())
+	}
+	texts := c.Do(func() jinja.Value { return c.rendered(d) })
+	if len(texts) == 0 {
+		return "${setting}"
+	}
+	if name := commonName(texts, "setting"); name != "None" {
+		return name
+	}
+	return ""
+}
+
+// isOn is false only for a switch that is sure to be off.
+func (c *context) isOn(d document) bool {
+	return !slices.Contains([]string{"false", "0", "no"}, strings.ToLower(c.setting(d)))
+}
+
+func (c *context) ref(a jinja.Args) jinja.Value {
+	in, name := "", nameOf(c.Renderer, a.Get(len(a.Positional)-1, "model_name"))
+	if len(a.Positional) > 1 {
+		in = nameOf(c.Renderer, a.Positional[0])
+	}
+	version := nameOf(c.Renderer, a.Get(-1, "version")) + nameOf(c.Renderer, a.Get(-1, "v"))
+	if c.build == nil {
+		return later("ref", in, name, version)
+	}
+	n := c.build.find(reference{c.in, in, name, version})
+	switch {
+	case n == nil && strings.Contains(name, "${"):
+		return c.newRelation([3]string{2: name})
+	case n == nil:
+		c.Gap(graph.GapMissingFile, name, "ref names %s, which is no enabled model of the project or its installed packages", name)
+		rel := c.newRelation([3]string{1: "${" + strings.Trim(in+".schema", ".") + "}", 2: name})
+		c.build.reads(rel)
+		return rel
+	case !n.relation.isCTE:
+		c.build.reads(n.relation)
+	case !slices.Contains(c.ephemerals, n):
+		c.ephemerals = append(c.ephemerals, n)
+	}
+	return n.relation
+}
+
+// later stands for a call while a node is configured. In a hook that is built from it, it is made when that is rendered.
+func later(function string, in, name, version string) jinja.Value {
+	arguments := "'" + name + "'"
+	if in != "" {
+		arguments = "'" + in + "', " + arguments
+	}
+	if version != "" {
+		arguments += ", v='" + version + "'"
+	}
+	return laterCall{name, "{{ " + function + "(" + arguments + ") }}"}
+}
+
+type laterCall struct{ name, text string }
+
+// Text implements jinja.Printable.
+func (l laterCall) Text(*jinja.Renderer) eval.String { return eval.Literal(l.text) }
+
+// Attribute implements jinja.Native.
+func (l laterCall) Attribute(_ *jinja.Renderer, name string) jinja.Value {
+	if name == "name" || name == "identifier" {
+		return jinja.Str(l.name)
+	}
+	return new(eval.Unknown(name))
+}
+
+func (c *context) source(a jinja.Args) jinja.Value {
+	from, name := nameOf(c.Renderer, a.Get(0, "source_name")), nameOf(c.Renderer, a.Get(1, "table_name"))
+	if c.build == nil {
+		return later("source", from, name, "")
+	}
+	rel := c.newRelation([3]string{1: "${" + from + ".schema}", 2: name})
+	if found := c.bySource[[2]string{from, name}]; found != nil {
+		rel = found.relation
+	} else if strings.Contains(from, "${") {
+		rel.parts[1] = from
+	} else if !strings.Contains(name, "${") {
+		c.Gap(graph.GapMissingFile, from+"."+name, "source names %s.%s, which no properties file declares", from, name)
+	}
+	c.build.reads(rel)
+	return rel
+}
+
+// run notes SQL that a template sends to the warehouse by itself.
+func (c *context) run(sql eval.String) jinja.Value {
+	if c.build != nil && !slices.ContainsFunc(c.statements, func(s eval.String) bool { return s.Text == sql.Text }) {
+		c.Spend(len(c.statements))
+		c.statements = append(c.statements, sql)
+		if startsQuery().MatchString(sql.Text) {
+			c.GapAbout(sql.Text, graph.GapUnsupported, "run_query", "the rows that this query gives are not known, so SQL that is built from them is missing")
+		}
+	}
+	return c.Unknown("run_query", jinja.Args{Positional: []jinja.Value{&sql}})
+}
+
+var startsQuery = lazyRegexp(`(?is)^(?:\s|\(|--[^\n]*|/\*.*?\*/)*(?:select|with|show|describe)\b`)

@@ -1,0 +1,365 @@
+package dbt
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
+)
+
+func isManifest(file parsers.File) bool {
+	head := strings.TrimSpace(file.Text[:min(len(file.Text), 4<<10)])
+	if !strings.HasPrefix(head, `{`) || strings.HasPrefix(head, "{{") {
+		return false
+	}
+	return strings.Contains(head, "/dbt/manifest/") ||
+		path.Base(file.Path) == "manifest.json" && strings.Contains(file.Text, `"resource_type"`) && strings.Contains(file.Text, `"nodes"`)
+}
+
+// A record is what is kept of a node, source, exposure or macro of a manifest.
+type record struct {
+	id         string
+	Type       string `json:"resource_type"`
+	Name       string `json:"name"`
+	Package    string `json:"package_name"`
+	SourceName string `json:"source_name"`
+	Database   string `json:"database"`
+	Schema     string `json:"schema"`
+	Alias      string `json:"alias"`
+	Identifier string `json:"identifier"`
+	Relation   string `json:"relation_name"`
+	Language   string `json:"language"`
+	File       string `json:"original_file_path"`
+	Code       string `json:"raw_code"`
+	OldCode    string `json:"raw_sql"`
+	Macro      string `json:"macro_sql"`
+	Compiled   string `json:"compiled_code"`
+	OldSQL     string `json:"compiled_sql"`
+	Attached   string `json:"attached_node"`
+	Version    any    `json:"version"`
+	Latest     any    `json:"latest_version"`
+	Config     struct {
+		Materialized string         `json:"materialized"`
+		Delimiter    string         `json:"delimiter"`
+		HardDeletes  string         `json:"hard_deletes"`
+		Header       string         `json:"sql_header"`
+		Where        string         `json:"where"`
+		MetaColumns  map[string]any `json:"snapshot_meta_column_names"`
+		ColumnTypes  map[string]any `json:"column_types"`
+		Meta         map[string]any `json:"meta"`
+		PreHook      any            `json:"pre-hook"`
+		PostHook     any            `json:"post-hook"`
+	} `json:"config"`
+	Test *struct {
+		Arguments map[string]any `json:"kwargs"`
+	} `json:"test_metadata"`
+	Columns   documentedColumns         `json:"columns"`
+	External  struct{ Location string } `json:"external"`
+	DependsOn struct {
+		Nodes []string `json:"nodes"`
+	} `json:"depends_on"`
+}
+
+// documentedColumns keeps the names and types of a node's columns in their order, as a properties file lists them.
+type documentedColumns []jinja.Value
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *documentedColumns) UnmarshalJSON(data []byte) error {
+	d := json.NewDecoder(strings.NewReader(string(data)))
+	return eachMember(d, func(name string) error {
+		var column struct {
+			Type string `json:"data_type"`
+		}
+		err := d.Decode(&column)
+		*c = append(*c, jinja.Dict("name", jinja.Str(name), "data_type", jinja.Str(column.Type)))
+		return err
+	})
+}
+
+// eachMember walks an object or null. visit must read the value.
+func eachMember(d *json.Decoder, visit func(key string) error) error {
+	if start, err := d.Token(); err != nil || start == nil {
+		return err
+	} else if start != json.Delim('{') {
+		return errors.New("an object was expected")
+	}
+	for d.More() {
+		key, err := d.Token()
+		if err == nil {
+			err = visit(fmt.Sprint(key))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.Token()
+	return err
+}
+
+// A manifest is what is kept of one, which is decoded a record at a time.
+type manifest struct {
+	Adapter string `json:"adapter_type"`
+	Project string `json:"project_name"`
+	records []*record
+	parents map[string][]string
+}
+
+func (m *manifest) decode(from io.Reader, broken func(id string, offset int64, err error)) (offset int64, err error) {
+	d := json.NewDecoder(from)
+	err = eachMember(d, func(section string) error {
+		switch section {
+		case "metadata":
+			return d.Decode(m)
+		case "parent_map":
+			return d.Decode(&m.parents)
+		case "nodes", "sources", "exposures", "semantic_models", "macros":
+			return eachMember(d, func(id string) error {
+				r, start := &record{id: id}, d.InputOffset()
+				err := d.Decode(r)
+				if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
+					broken(id, start, err)
+					return nil
+				}
+				if r.Test != nil {
+					r.Code, r.Compiled = "", ""
+				}
+				m.records = append(m.records, r)
+				return err
+			})
+		case "docs", "disabled", "child_map":
+			return eachMember(d, func(string) error { return d.Decode(new(json.RawMessage)) })
+		}
+		return d.Decode(new(json.RawMessage))
+	})
+	return d.InputOffset(), err
+}
+
+func readManifest(job parsers.Builder, file parsers.File, given map[string]string) {
+	var m manifest
+	offset, err := m.decode(strings.NewReader(file.Text), func(id string, offset int64, err error) { job.Gap(unreadable(file, "the node "+id, offset, err)) })
+	if err != nil {
+		job.Gap(unreadable(file, "the dbt manifest", offset, err))
+		return
+	}
+	slices.SortFunc(m.records, func(a, b *record) int { return strings.Compare(a.id, b.id) })
+	p := newProject(given)
+	p.fromManifest, p.filesRoot, p.own = true, join(file.Path, "../.."), p.packageFor(m.Project)
+	p.target.setKind(m.Adapter)
+	p.target.name, p.target.database, p.target.schema = given["target.name"], given["target.database"], given["target.schema"]
+	for _, r := range m.records {
+		if len(r.DependsOn.Nodes) == 0 {
+			r.DependsOn.Nodes = m.parents[r.id]
+		}
+		r.File = cmp.Or(join(r.File), file.Path)
+		p.addRecord(r)
+	}
+	p.readCatalog(job, join(file.Path, "../catalog.json"), file.Path)
+	for _, gap := range p.gaps[file.Path] {
+		job.Gap(gap)
+	}
+	if len(p.sources) > 0 {
+		job.Add(shapes{p, p.sources})
+	}
+	for _, e := range p.entries {
+		p.addNode(job.Job(e.id()), e)
+	}
+	p.addConsumers(job, m.records)
+}
+
+func (p *project) packageFor(name string) *pkg {
+	found := p.packageNamed(name)
+	if found == nil {
+		found = &pkg{name: name, macros: map[string]func() *jinja.Macro{}}
+		p.packages = append(p.packages, found)
+	}
+	return found
+}
+
+func (p *project) addRecord(r *record) {
+	properties := document{jinja.Dict("columns", &eval.Object{Initial: &eval.List{Items: r.Columns}}), r.File}
+	rel := p.newRelation([3]string{r.Database, r.Schema, cmp.Or(r.Identifier, r.Alias, r.Name)})
+	if r.Relation != "" {
+		for i, part := range rel.parts {
+			rel.quoted[i] = strings.Contains(r.Relation, `"`+part+`"`) || strings.Contains(r.Relation, "`"+part+"`")
+		}
+	}
+	switch r.Type {
+	case "macro":
+		if r.Package != "dbt" && r.Package != "dbt_"+p.target.kind && r.Package != "dbt_"+p.target.parent {
+			p.packageFor(r.Package).macros[r.Name] = sync.OnceValue(func() *jinja.Macro {
+				t, _ := jinja.Parse(r.Macro, eval.Origin{})
+				return cmp.Or(t.Macros...)
+			})
+		}
+	case "source":
+		p.addSource(&source{id: r.id, from: r.SourceName, name: cmp.Or(r.Name, r.id), relation: rel, properties: properties, location: r.External.Location})
+		p.relations[r.id] = rel
+	case model, seed, snapshot, test, "operation":
+		if r.Test != nil {
+			return
+		}
+		e := &entry{kind: r.Type, name: r.Name, file: r.File, pkg: p.packageFor(r.Package), fqn: []string{r.Package, r.Name}, properties: properties}
+		if e.latest = fmt.Sprint(r.Version) == fmt.Sprint(r.Latest); r.Version != nil {
+			e.version = document{value: jinja.Dict("v", jinja.FromJSON(r.Version))}
+		}
+		if e.kind == "operation" { // a hook of the whole run, which is traced as it is
+			e.kind = test
+		}
+		e.settled = r.node(e, rel)
+		p.entries, p.byID[r.id], p.relations[r.id] = append(p.entries, e), e.settled, e.settled.relation
+		p.index(e)
+	}
+}
+
+func (r *record) node(e *entry, rel relation) *node {
+	n := &node{
+		entry: e, config: map[string]document{}, lists: map[string][]document{}, relation: rel, enabled: true, isPython: r.Language == "python",
+		uniqueID: r.id, parents: r.DependsOn.Nodes,
+	}
+	for key, value := range map[string]any{
+		"materialized": r.Config.Materialized, "delimiter": r.Config.Delimiter, "hard_deletes": r.Config.HardDeletes, "sql_header": r.Config.Header,
+		"snapshot_meta_column_names": r.Config.MetaColumns, "column_types": r.Config.ColumnTypes, "meta": r.Config.Meta,
+		"pre_hook": r.Config.PreHook, "post_hook": r.Config.PostHook,
+	} {
+		if value != "" {
+			n.apply(key, document{jinja.FromJSON(value), r.File})
+		}
+	}
+	n.relation.isCTE, n.relation.isView = n.materialized() == "ephemeral", strings.HasSuffix(r.Config.Materialized, "view")
+	if code := cmp.Or(r.Code, r.OldCode); !n.isPython && e.kind != seed {
+		n.compiled = strings.TrimRight(cmp.Or(r.Compiled, r.OldSQL), "; \t\r\n")
+		if code != "" && (n.compiled == "" || n.relation.isCTE || n.materialized() == "incremental") {
+			n.parse(code)
+		}
+		if n.compiled != "" {
+			n.gaps = nil
+		}
+	}
+	return n
+}
+
+// compiledQueries gives the SQL that dbt compiled. That is one arm of an incremental model, so the other is rendered, if
+// that is sure to be done as dbt would: with no variable, or with the same result for the first.
+func (b *build) compiledQueries(n *node) (first, later []eval.String) {
+	compiled := []eval.String{eval.Written(n.compiled, n.start())}
+	if n.materialized() != "incremental" {
+		return compiled, nil
+	}
+	trial := &build{project: b.project, job: b.job, session: b.session, found: b.found}
+	first, c := trial.render(n, false)
+	later, again := trial.render(n, true)
+	b.introspects = b.introspects || trial.introspects
+	matches := func(s eval.String) bool { return slices.Equal(strings.Fields(s.Text), strings.Fields(n.compiled)) }
+	switch {
+	case !c.asksIfBuilt:
+		return compiled, nil
+	case len(trial.gaps) > 0:
+	case slices.ContainsFunc(later, matches):
+		return first, compiled
+	case slices.ContainsFunc(first, matches) || !c.readsSettings && !again.readsSettings:
+		return compiled, later
+	}
+	b.report(graph.Gap{
+		File: n.file, Line: 1, Severity: graph.Warning, Code: graph.GapUnsupported, Mentions: graph.MentionsOf(n.text),
+		Message: "the manifest has only one arm of this incremental model; ingest the project's folder to read both",
+	})
+	return compiled, nil
+}
+
+// readsAll notes the tables behind unique IDs, through ephemeral models.
+func (b *build) readsAll(ids []string, seen map[string]bool) {
+	for _, id := range ids {
+		if rel, ok := b.relations[id]; ok && !seen[id] {
+			if seen[id] = true; rel.isCTE {
+				b.readsAll(b.byID[id].parents, seen)
+			} else {
+				b.reads(rel)
+			}
+		}
+	}
+}
+
+// addConsumers adds a job for each exposure, and one for the generic tests of each properties file.
+func (p *project) addConsumers(job parsers.Builder, records []*record) {
+	tests := map[string]*build{}
+	for _, r := range records {
+		at := eval.Origin{File: r.File, Line: 1}
+		switch {
+		case r.Type == "exposure" || r.Type == "semantic_model":
+			b := p.newBuild(job)
+			if b.readsAll(r.DependsOn.Nodes, map[string]bool{}); r.Type == "exposure" {
+				b.expose(job.Job(r.id), r.Name, at, b.parents)
+				continue
+			}
+			for _, rel := range b.parents {
+				b.query(at, []string{"*"}, rel)
+			}
+			job.Job(r.id).Add(unit{build: b})
+		case r.Test != nil && len(r.DependsOn.Nodes) > 0:
+			if tests[r.File] == nil {
+				tests[r.File] = p.newBuild(job)
+			}
+			r.Test.Arguments = maps.Collect(maps.All(r.Test.Arguments))
+			r.Test.Arguments["where"] = r.Config.Where
+			if rel, ok := p.relations[cmp.Or(r.Attached, r.DependsOn.Nodes[len(r.DependsOn.Nodes)-1])]; ok && !rel.isCTE {
+				arguments := document{jinja.FromJSON(r.Test.Arguments), r.File}
+				tests[r.File].tests(rel, arguments, []genericTest{{arguments.at("column_name").text(), arguments}})
+			}
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(tests)) {
+		job.Job(file).Add(unit{build: tests[file]})
+	}
+}
+
+// readCatalog takes the columns of sources from the file that `dbt docs generate` writes. Properties have only those that
+// someone has documented.
+func (p *project) readCatalog(job parsers.Builder, name, reporter string) {
+	file, ok := job.At(name)
+	if !ok {
+		return
+	}
+	job.Open(name, reporter)
+	type column struct {
+		Name, Type, Comment string
+		Index               int
+	}
+	type table struct{ Columns map[string]column }
+	var catalog struct{ Nodes, Sources map[string]table }
+	if err := json.NewDecoder(strings.NewReader(file.Text)).Decode(&catalog); err != nil {
+		p.gaps[reporter] = append(p.gaps[reporter], unreadable(file, "the dbt catalog", 0, err))
+		return
+	}
+	p.columns = map[string][]graph.Column{}
+	for _, group := range []map[string]table{catalog.Nodes, catalog.Sources} {
+		for id, t := range group {
+			for _, c := range slices.SortedFunc(maps.Values(t.Columns), func(a, b column) int {
+				return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Name, b.Name))
+			}) {
+				if !strings.Contains(c.Name, ".") { // BigQuery also lists the fields of a struct
+					p.columns[id] = append(p.columns[id], graph.Column{Name: strings.ToLower(c.Name), Type: c.Type, Comment: c.Comment})
+				}
+			}
+		}
+	}
+}
+
+func unreadable(file parsers.File, what string, offset int64, err error) graph.Gap {
+	gap := graph.Gap{File: file.Path, Line: 1, Severity: graph.Error, Code: graph.GapUnreadable, Message: what + " is not valid JSON"}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		gap.Message = fmt.Sprintf("%s has a value of the wrong type at %q", what, mismatch.Field)
+	}
+	gap.Line += strings.Count(file.Text[:min(int(offset), len(file.Text))], "\n")
+	return gap
+}
