@@ -1,4 +1,5 @@
 # Riverhead on Neo4j. There is no built-in password: put your own in .env, beside this file.
+# It must not hold a slash, which the Neo4j image refuses; `openssl rand -base64` can give one.
 #
 #   printf 'NEO4J_PASSWORD=%s\nRIVERHEAD_WRITE_TOKEN=%s\n' "$(openssl rand -hex 16)" "$(openssl rand -hex 16)" > .env
 #   ETL=/path/to/etl docker compose up --build
@@ -13,7 +14,7 @@ services:
       RIVERHEAD_WRITE_TOKEN: ${RIVERHEAD_WRITE_TOKEN:?set it in .env, to 16 characters or more}
       RIVERHEAD_READ_TOKEN: ${RIVERHEAD_READ_TOKEN:-}
       NEO4J_USERNAME: neo4j
-      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it in .env, to 8 characters or more}
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it in .env, to 8 characters or more, with no slash}
     ports:
       - 127.0.0.1:8080:8080
     volumes:
@@ -31,7 +32,8 @@ services:
   neo4j:
     image: neo4j:5.26-community
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set it in .env, to 8 characters or more}
+      # The image splits this at each slash, so the password must have none.
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set it in .env, to 8 characters or more, with no slash}
       NEO4J_dbms_usage__report_enabled: "false"
     ports:
       - 127.0.0.1:7474:7474

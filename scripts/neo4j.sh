@@ -6,10 +6,10 @@
 #   neo4j.sh fetch            only download the jars
 #
 # The user is neo4j and the password riverhead-test. NEO4J_HEAP and NEO4J_PAGECACHE size the server,
-# and NEO4J_SETTINGS adds lines to its neo4j.conf.
+# NEO4J_SETTINGS adds lines to its neo4j.conf, and NEO4J_VERSION names another release, from 4.4 on.
 set -euo pipefail
 
-version=5.26.30
+version=${NEO4J_VERSION:-5.26.30}
 password=riverhead-test
 jars=${XDG_CACHE_HOME:-$HOME/.cache}/riverhead/neo4j-$version
 
@@ -38,20 +38,27 @@ fetch() {
 start() {
 	export NEO4J_HOME=$1 NEO4J_CONF=$1/conf
 	mkdir -p "$NEO4J_CONF"
+	local connector=server memory=server log=db.tx_log admin=dbms reports=dbms.usage_report.enabled=false
+	case $version in
+	4.*) connector=dbms.connector memory=dbms log=dbms.tx_log admin='' reports='' ;;
+	5.?.* | 5.1[0-6].*) reports='' ;; # they send none
+	esac
+	local java=(java --add-opens=java.base/{java.nio,java.io,java.lang,sun.nio.ch}=ALL-UNNAMED -cp "$jars/*")
 	cat >"$NEO4J_CONF/neo4j.conf" <<-CONF
-		server.bolt.listen_address=127.0.0.1:$2
-		server.bolt.advertised_address=127.0.0.1:$2
-		server.http.enabled=false
-		server.memory.pagecache.size=${NEO4J_PAGECACHE:-128m}
-		dbms.usage_report.enabled=false
-		db.tx_log.preallocate=false
+		$connector.bolt.enabled=true
+		$connector.bolt.listen_address=127.0.0.1:$2
+		$connector.bolt.advertised_address=127.0.0.1:$2
+		$connector.http.enabled=false
+		$memory.memory.pagecache.size=${NEO4J_PAGECACHE:-128m}
+		$log.preallocate=false
+		$reports
 		${NEO4J_SETTINGS:-}
 	CONF
 	if [ ! -d "$1/data" ]; then
-		java -XX:TieredStopAtLevel=1 -cp "$jars/*" org.neo4j.cli.AdminTool dbms set-initial-password "$password" >/dev/null
+		"${java[@]}" -XX:TieredStopAtLevel=1 org.neo4j.cli.AdminTool $admin set-initial-password "$password" >/dev/null
 	fi
-	java "-Xmx${NEO4J_HEAP:-768m}" -XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages \
-		-cp "$jars/*" org.neo4j.server.CommunityEntryPoint \
+	"${java[@]}" "-Xmx${NEO4J_HEAP:-768m}" -XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages \
+		org.neo4j.server.CommunityEntryPoint \
 		--home-dir="$1" --config-dir="$NEO4J_CONF" >"$1/console.log" 2>&1 </dev/null &
 	server=$!
 	unset NEO4J_HOME NEO4J_CONF

@@ -117,7 +117,7 @@ func wantJobs(t *testing.T, db store.Store, want int) {
 
 // On its own server, which is also the only one without our constraints, and small enough to run out of memory.
 func TestFirstUseAndRestart(t *testing.T) {
-	server, err := neo4jtest.NewServer("NEO4J_SETTINGS=db.memory.transaction.max=4m")
+	server, err := neo4jtest.NewServer("NEO4J_SETTINGS=db.memory.transaction.max=4m", "NEO4J_VERSION=")
 	check(t, err)
 	defer server.Close()
 	var group errgroup.Group

@@ -1,4 +1,4 @@
-// Package neo4j keeps a graph in Neo4j 5, as nodes and relationships that people can query with Cypher.
+// Package neo4j keeps a graph in Neo4j 4.4 or later, as nodes and relationships that people can query with Cypher.
 // Each Job node also carries its encoded record, from which Riverhead answers.
 package neo4j
 
@@ -12,6 +12,7 @@ import (
 
 	driver "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j/db"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
 
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -34,6 +35,9 @@ var schema = []string{
 	`CREATE INDEX riverhead_location IF NOT EXISTS FOR ()-[d:DECLARES]-() ON (d.location)`,
 }
 
+var findOwnLabels = `MATCH (:` + strings.Join([]string{"Job", "Step", "DeadEnd", "Table", "Column", "Function", "Source"},
+	`) RETURN 1 AS found LIMIT 1 UNION MATCH (:`) + `) RETURN 1 AS found LIMIT 1`
+
 type backend struct {
 	address string // without credentials
 	user    string
@@ -53,15 +57,14 @@ func OpenExisting(ctx context.Context, url, user, password string) (store.Store,
 }
 
 func open(ctx context.Context, url, user, password string, create bool) (store.Store, error) {
-	b, err := connect(url, user, password)
+	b, err := reach(ctx, url, user, password, notifications.DisabledLevel)
+	if _, old := errors.AsType[*db.FeatureNotSupportedError](err); old { // before 5.7, notifications cannot be turned off
+		b, err = reach(ctx, url, user, password, notifications.DefaultLevel)
+	}
 	if err != nil {
 		return nil, err
 	}
-	err = within(ctx, connectTimeout, b.db.VerifyConnectivity)
-	if err == nil {
-		err = b.ensureStore(ctx, create)
-	}
-	if err != nil {
+	if err := b.ensureStore(ctx, create); err != nil {
 		return nil, errors.Join(b.explain(err), b.Close())
 	}
 	if err := b.finishReplacing(ctx); err != nil {
@@ -70,7 +73,33 @@ func open(ctx context.Context, url, user, password string, create bool) (store.S
 	return store.NewStore(b), nil
 }
 
-func connect(address, user, password string) (*backend, error) {
+func reach(ctx context.Context, url, user, password string, notices notifications.NotificationMinimumSeverityLevel) (*backend, error) {
+	b, err := connect(url, user, password, notices)
+	if err != nil {
+		return nil, err
+	}
+	err = within(ctx, connectTimeout, func(ctx context.Context) error {
+		server, err := b.db.GetServerInfo(ctx)
+		if err != nil {
+			return err
+		}
+		return checkVersion(server)
+	})
+	if err != nil {
+		return nil, errors.Join(b.explain(err), b.Close())
+	}
+	return b, nil
+}
+
+// checkVersion goes by Bolt's version, which follows Neo4j's.
+func checkVersion(server driver.ServerInfo) error {
+	if bolt := server.ProtocolVersion(); bolt.Major < 4 || bolt.Major == 4 && bolt.Minor < 4 {
+		return fmt.Errorf("it runs %s, and Riverhead needs Neo4j 4.4 or later", server.Agent())
+	}
+	return nil
+}
+
+func connect(address, user, password string, notices notifications.NotificationMinimumSeverityLevel) (*backend, error) {
 	// Nothing of an address that is not understood is repeated, since any part of it may be a password.
 	target, err := url.Parse(address)
 	if err != nil || target.Host == "" || strings.Contains(target.Path+target.RawQuery+target.Fragment, "@") {
@@ -101,7 +130,7 @@ func connect(address, user, password string) (*backend, error) {
 		c.ConnectionLivenessCheckTimeout = time.Second
 		c.FetchSize = driver.FetchAll
 		c.ReadBufferSize = 64 << 10
-		c.NotificationsMinSeverity = notifications.DisabledLevel
+		c.NotificationsMinSeverity = notices
 		c.TelemetryDisabled = true
 	})
 	if err != nil {
@@ -120,7 +149,7 @@ func (b *backend) ensureStore(ctx context.Context, create bool) error {
 	// Our own nodes come after the marker, so this looks for it again last: another process may be creating the store.
 	var foreign bool
 	err := b.transact(ctx, driver.AccessModeRead, func(tx *snapshot) error {
-		return tx.each(ctx, `MATCH (n:Job|Step|DeadEnd|Table|Column|Function|Source) RETURN 1 LIMIT 1`, nil,
+		return tx.each(ctx, findOwnLabels, nil,
 			func([]any) error { foreign = true; return nil })
 	})
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 const (
 	findTables = `UNWIND range(0, size($names) - 1) AS i MATCH (t:Table {name: $names[i]}) USING INDEX t:Table(name)
-		RETURN i, id(t), [(t)-[:HAS_COLUMN]->(c) | [id(c), c.name]], EXISTS { (t)<-[:DECLARES]-() }`
+		RETURN i, id(t), [(t)-[:HAS_COLUMN]->(c) | [id(c), c.name]], exists((t)<-[:DECLARES]-())`
 	createTables = `UNWIND $rows AS row CREATE (t:Table) SET t = row[0]
 		FOREACH (folder IN CASE WHEN row[1] THEN [1] ELSE [] END | SET t:Folder) RETURN collect(id(t))`
 	updateTables  = `UNWIND $rows AS row MATCH (t) WHERE id(t) = row[0] SET t += row[1]`

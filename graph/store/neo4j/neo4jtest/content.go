@@ -28,16 +28,31 @@ func Load(t testing.TB, url string, dump []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	places := map[any]int{}
-	for i, node := range content.Nodes {
-		places[node["id"]] = i
+	// Only the newest servers take a label or a type as a parameter.
+	for _, node := range content.Nodes {
+		node["labels"] = strings.ReplaceAll(strings.Trim(fmt.Sprint(node["labels"]), "[]"), " ", ":")
+	}
+	ids := map[any]any{}
+	for labels, rows := range groupedBy(content.Nodes, "labels") {
+		for _, record := range query(t, url, `UNWIND $rows AS row CREATE (n:`+labels+`) SET n = row.properties RETURN row.id, id(n)`, rows) {
+			ids[record.Values[0]] = record.Values[1]
+		}
 	}
 	for _, r := range content.Relationships {
-		r["from"], r["to"] = places[r["from"]], places[r["to"]]
+		r["from"], r["to"] = ids[r["from"]], ids[r["to"]]
 	}
-	query(t, url, `UNWIND $nodes AS row CREATE (n:$(row.labels)) SET n = row.properties WITH collect(n) AS nodes
-		UNWIND $relationships AS row WITH row, nodes[row.from] AS a, nodes[row.to] AS b
-		CREATE (a)-[r:$(row.type)]->(b) SET r = row.properties`, map[string]any{"nodes": content.Nodes, "relationships": content.Relationships})
+	for kind, rows := range groupedBy(content.Relationships, "type") {
+		query(t, url, `UNWIND $rows AS row MATCH (a) WHERE id(a) = row.from MATCH (b) WHERE id(b) = row.to
+			CREATE (a)-[r:`+kind+`]->(b) SET r = row.properties`, rows)
+	}
+}
+
+func groupedBy(rows []map[string]any, key string) map[string][]any {
+	groups := map[string][]any{}
+	for _, row := range rows {
+		groups[fmt.Sprint(row[key])] = append(groups[fmt.Sprint(row[key])], row)
+	}
+	return groups
 }
 
 func restoreTypes(item map[string]any) (err error) {
@@ -71,10 +86,10 @@ func Texts(t testing.TB, url string) string {
 	return all.String()
 }
 
-func query(t testing.TB, url, cypher string, parameters map[string]any) (records []*driver.Record) {
+func query(t testing.TB, url, cypher string, rows []any) (records []*driver.Record) {
 	t.Helper()
 	err := withDriver(url, func(ctx context.Context, db driver.DriverWithContext) error {
-		result, err := driver.ExecuteQuery(ctx, db, cypher, parameters, driver.EagerResultTransformer)
+		result, err := driver.ExecuteQuery(ctx, db, cypher, map[string]any{"rows": rows}, driver.EagerResultTransformer)
 		if err == nil {
 			records = result.Records
 		}

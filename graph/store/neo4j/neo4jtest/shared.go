@@ -42,6 +42,6 @@ func Empty(t testing.TB) string {
 // Wipe removes every node from a test server. Constraints and indexes stay.
 func Wipe(url string) error {
 	return withDriver(url, func(ctx context.Context, db driver.DriverWithContext) error {
-		return run(ctx, db, "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 10000 ROWS")
+		return run(ctx, db, "MATCH (n) CALL { WITH n DETACH DELETE n } IN TRANSACTIONS OF 10000 ROWS")
 	})
 }
