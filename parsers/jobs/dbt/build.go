@@ -19,11 +19,12 @@ type build struct {
 	session *resolve.Session // or else while jobs are traced
 	found   *findings
 
-	scripts     []resolve.Script
-	parents     []relation
-	gaps        []graph.Gap
-	introspects bool
-	creates     bool // a script makes the node's table
+	scripts      []resolve.Script
+	parents      []relation
+	gaps         []graph.Gap
+	introspects  bool
+	hidesColumns bool // a part of the query is not known
+	creates      bool // a script makes the node's table
 }
 
 // findings keeps what was looked up while files could be read, for when a node is rendered again.
@@ -181,6 +182,9 @@ func (b *build) renderAlone(n *node, built bool) (queries []eval.String, c *cont
 	for _, query := range c.Do(func() jinja.Value { return c.Render(n.template) }) {
 		start := len(query.Text) - len(strings.TrimLeft(query.Text, " \t\r\n"))
 		if query = query.Slice(start, max(start, len(strings.TrimRight(query.Text, "; \t\r\n")))); !onlyUnknown().MatchString(query.Text) {
+			if len(c.Gaps) > 0 && !query.Known() {
+				query, b.hidesColumns = withoutFragments(query, b.target.Dialect), true
+			}
 			queries = append(queries, query)
 		}
 	}

@@ -94,7 +94,7 @@ func (b *build) tests(of relation, properties document, tests []genericTest) {
 		for _, arguments := range []document{t.arguments, t.arguments.at("arguments"), t.arguments.at("config")} {
 			for key, value := range arguments.fields() {
 				switch {
-				case key == "model":
+				case key == "model", key == "where" && b.own.macros["get_where_subquery"] != nil: // which gives it a meaning of its own
 				case isReference().MatchString(value.text()):
 					for _, other := range b.relationsIn(value) {
 						b.query(value.origin(), append(arguments.at("field", "compare_column_name").texts(), "1"), other)
@@ -120,7 +120,7 @@ var columnArguments = []string{
 
 var (
 	isReference        = lazyRegexp(`^\s*(?:\{\{\s*)?(?:ref|source)\s*\(`)
-	startsWithOperator = lazyRegexp(`(?i)^\s*(?:[<>=!~]|(?:is|in|not|like|between)\b)`)
+	startsWithOperator = lazyRegexp(`(?i)^\s*(?:[-+*/<>=!~]|(?:is|in|not|like|between)\b)`)
 )
 
 // relationsIn gives the tables that calls of ref and source name.

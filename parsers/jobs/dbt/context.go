@@ -25,10 +25,11 @@ type context struct {
 	ephemerals                              []*node
 	statements                              []eval.String // that the template runs by itself
 	header                                  eval.String
+	unknownSetting                          string // what to call a setting that may have several values
 }
 
 func (p *project) newContext(b *build, n *node, at eval.Origin) *context {
-	c := &context{project: p, build: b, n: n, in: p.own}
+	c := &context{project: p, build: b, n: n, in: p.own, unknownSetting: "setting"}
 	if n != nil {
 		c.in = n.pkg
 	}
@@ -235,10 +236,7 @@ func (c *context) setting(d document) string {
 		return strings.TrimSpace(d.text())
 	}
 	texts := c.Do(func() jinja.Value { return c.rendered(d) })
-	if len(texts) == 0 {
-		return "${setting}"
-	}
-	if name := commonName(texts, "setting"); name != "None" {
+	if name := commonName(texts, c.unknownSetting); name != "None" {
 		return name
 	}
 	return ""

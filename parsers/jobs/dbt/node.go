@@ -113,7 +113,7 @@ func (p *project) configure(n *node) {
 	c = p.newContext(nil, n, n.start())
 	c.configuring = true
 	n.enabled = c.isOn(n.config["enabled"])
-	n.elsewhere = !n.enabled && (c.readsTarget || readsTarget && n.config["enabled"].file == n.file)
+	n.elsewhere = !n.enabled && n.kind != test && (c.readsTarget || readsTarget && n.config["enabled"].file == n.file)
 	for _, key := range []string{"materialized", "schema", "database", "alias", "target_schema", "target_database"} {
 		if jinja.HasTags(n.config[key].text()) {
 			n.config[key] = document{nameValue(c.setting(n.config[key])), n.config[key].file}
@@ -193,10 +193,9 @@ func (p *project) name(c *context, n *node) {
 		names := c.Do(func() jinja.Value {
 			return jinja.OrEmpty(c.Call(generate, jinja.Args{Positional: []jinja.Value{custom, nodeView{n}}}))
 		})
-		if parts[i] = "${" + key + "}"; len(names) == 1 {
-			parts[i] = strings.TrimSpace(names[0].Text)
-		} else if len(names) > 1 {
-			parts[i] = commonName(names, key)
+		// Two models must never meet in one unknown name.
+		if parts[i] = commonName(names, key); key == "alias" && (parts[i] == "" || eval.Received(parts[i]).Whole) {
+			parts[i] = "${" + n.name + ".alias}"
 		}
 	}
 	n.relation = p.newRelation(parts, p.own.settings.at("quoting"), n.config["quoting"])
@@ -205,6 +204,9 @@ func (p *project) name(c *context, n *node) {
 
 // commonName gives the one name that unknown tests lead to, or an unknown.
 func commonName(names []eval.String, key string) string {
+	if len(names) == 0 {
+		return "${" + key + "}"
+	}
 	first := strings.TrimSpace(names[0].Text)
 	if slices.ContainsFunc(names, func(name eval.String) bool { return strings.TrimSpace(name.Text) != first }) {
 		return "${" + key + "}"

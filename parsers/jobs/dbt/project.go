@@ -262,12 +262,13 @@ func isConfig(name string) bool { return name == "config" }
 
 func (p *part) parse() {
 	if !strings.EqualFold(path.Ext(p.Path), ".sql") {
-		p.document, p.gaps = decode(p.File)
+		p.document, p.gaps = decodeProperties(p.File)
 		return
 	}
-	var err error
-	if p.template, err = jinja.Parse(p.Text, eval.Origin{File: p.Path, Line: 1}); err != nil {
-		p.gaps = []graph.Gap{jinja.SyntaxGap(err, p.Text)}
+	var errs []error
+	p.template, errs = jinja.ParseDefinitions(p.Text, eval.Origin{File: p.Path, Line: 1})
+	for _, err := range errs {
+		p.gaps = append(p.gaps, jinja.SyntaxGap(err, p.Text))
 	}
 }
 

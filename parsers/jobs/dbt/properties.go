@@ -78,10 +78,14 @@ func (p *project) addSources(in *pkg, group document) {
 	c := p.newContext(nil, nil, group.at("name").origin())
 	c.in = in
 	from := c.setting(group.at("name"))
+	c.unknownSetting = from + ".database"
 	database := cmp.Or(c.setting(group.at("database", "project", "catalog")), p.target.database)
+	c.unknownSetting = from + ".schema"
 	schema := cmp.Or(c.setting(group.at("schema", "dataset")), from)
 	for _, table := range group.at("tables").items() {
-		s := &source{from: from, name: c.setting(table.at("name")), properties: table, location: c.setting(table.at("external").at("location"))}
+		s := &source{from: from, name: c.setting(table.at("name")), properties: table}
+		s.location = c.setting(table.at("external").at("location"))
+		c.unknownSetting = from + "." + s.name
 		s.id = "source." + in.name + "." + from + "." + s.name
 		s.relation = p.newRelation([3]string{database, schema, cmp.Or(c.setting(table.at("identifier")), s.name)}, group.at("quoting"), table.at("quoting"))
 		p.addSource(s)

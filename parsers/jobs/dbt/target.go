@@ -19,7 +19,7 @@ import (
 
 // A target is where the project is built. It has no more of a profile than the names of things.
 type target struct {
-	name, kind, database, schema string
+	profile, name, kind, database, schema string
 	adapter
 	connection.Info
 	quote      string
@@ -69,6 +69,8 @@ func (t *target) Attribute(r *jinja.Renderer, name string) jinja.Value {
 	switch name {
 	case "name", "target_name":
 		text = t.name
+	case "profile_name":
+		text = t.profile
 	case "type":
 		text = t.kind
 	case "schema", "dataset":
@@ -115,6 +117,7 @@ func (p *project) chooseTarget(job parsers.Builder, macros []parsers.File) {
 	}
 	t.name = cmp.Or(t.name, name)
 	c := p.newContext(nil, nil, output.origin())
+	t.profile = c.setting(p.own.settings.at("profile"))
 	t.setKind(strings.ToLower(cmp.Or(p.given["target.type"], c.setting(output.at("type")))))
 	if t.kind == "" || strings.Contains(t.kind, "${") {
 		t.setKind(p.requiredAdapter(job))
@@ -140,7 +143,7 @@ func isProduction(name string) bool { return production().MatchString(name) }
 func (p *project) findOutput(job parsers.Builder, wanted string) (best document, bestName string) {
 	bestRank := -1
 	for _, name := range p.profileFiles(job) {
-		file, ok := job.At(name)
+		file, ok := job.Head(name)
 		if !ok {
 			continue
 		}

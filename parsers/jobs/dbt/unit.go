@@ -84,6 +84,9 @@ func (u unit) Trace(s *resolve.Session) {
 	for _, script := range b.scripts {
 		script.Trace(s)
 	}
+	if hasTable && b.hidesColumns && !s.Declaring() {
+		u.leaveOpen(s)
+	}
 	if s.Traced() == nil {
 		return
 	}
@@ -110,6 +113,15 @@ func (u unit) Trace(s *resolve.Session) {
 
 func (u unit) origin() resolve.Origin {
 	return resolve.Origin{File: u.n.start().File, Line: u.n.start().Line}
+}
+
+// leaveOpen says that the node's table may have more columns than its SQL was seen to make.
+func (u unit) leaveOpen(s *resolve.Session) {
+	table, star := graph.Table{Columns: s.Columns(u.n.relation.dataset()), Derived: true}, graph.Column{Name: graph.AllColumns}
+	if !slices.Contains(table.Columns, star) {
+		table.Columns = append(slices.Clip(table.Columns), star)
+		s.Define(u.n.relation.dataset(), table)
+	}
 }
 
 // load fills a seed's table from its file.

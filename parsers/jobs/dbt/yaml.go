@@ -5,6 +5,7 @@ import (
 	"iter"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -32,6 +33,31 @@ func decode(file parsers.File) (document, []graph.Gap) {
 		gap.Line, _ = strconv.Atoi(match[1])
 	}
 	return document{file: file.Path}, []graph.Gap{gap}
+}
+
+// decodeProperties skips descriptions and unit tests, which are most of a properties file and none of its lineage. A
+// file that is laid out so that this breaks it is read whole.
+func decodeProperties(file parsers.File) (document, []graph.Gap) {
+	var kept strings.Builder
+	kept.Grow(len(file.Text) / 2)
+	skipped := -1 // the indentation of the key whose value is being skipped
+	for line := range strings.Lines(file.Text) {
+		content := strings.TrimLeft(line, " ")
+		switch indent := len(line) - len(content); {
+		case skipped >= 0 && (indent > skipped || strings.TrimSpace(content) == "" || skipped == 0 && strings.IndexAny(content, "-#") == 0):
+		case strings.HasPrefix(content, "description:") && !strings.Contains(content, ": &") || strings.HasPrefix(line, "unit_tests:"):
+			skipped = indent
+		default:
+			skipped = -1
+			kept.WriteString(line)
+			continue
+		}
+		kept.WriteByte('\n')
+	}
+	if d, gaps := decode(parsers.File{Path: file.Path, Text: kept.String()}); gaps == nil {
+		return d, nil
+	}
+	return decode(file)
 }
 
 // at gives the value of the first of the keys that has one.

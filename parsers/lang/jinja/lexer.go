@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -60,9 +61,7 @@ func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c == '_' || isDigit(c) 
 
 func (l *lexer) next() {
 	afterDot := l.kind == sign && l.token == "."
-	for l.at < len(l.source) && isBlank(l.source[l.at]) {
-		l.at++
-	}
+	l.at = len(l.source) - len(strings.TrimLeftFunc(l.source[l.at:], unicode.IsSpace))
 	l.start = l.at
 	rest := l.source[l.at:]
 	switch {
@@ -78,7 +77,7 @@ func (l *lexer) next() {
 		l.take(numeral, numeralLength(rest, afterDot))
 	case isWordByte(rest[0]):
 		n := 1
-		for n < len(rest) && isWordByte(rest[n]) {
+		for n < len(rest) && isWordByte(rest[n]) && !strings.HasPrefix(rest[n:], "\u00a0") {
 			n++
 		}
 		l.take(word, n)

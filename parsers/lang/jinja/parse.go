@@ -13,25 +13,50 @@ type parser struct {
 	lexer
 	template *Template
 	depth    int
+	defining int // macros that are open
 	variadic bool
 }
 
 // Parse reads a template that starts at a line. With a *SyntaxError, the template has the macros that came before it.
-func Parse(source string, at eval.Origin) (t *Template, err error) {
+func Parse(source string, at eval.Origin) (*Template, error) {
 	p := &parser{lexer: lexer{source: source, origin: at}, template: &Template{}}
+	return p.template, p.parse()
+}
+
+var definitionTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{%[-+]?\s*(?:macro|test|snapshot)\s`) })
+
+// ParseDefinitions reads a file for its macros and snapshots, as dbt does: what stands between them need not be Jinja,
+// and one that is broken does not hide the others.
+func ParseDefinitions(source string, at eval.Origin) (t *Template, errs []error) {
+	p := &parser{lexer: lexer{source: source, origin: at}, template: &Template{}}
+	for err := p.parse(); err != nil; err = p.parse() {
+		if p.defining > 0 || len(source) > maxTemplateBytes {
+			errs = append(errs, err)
+		}
+		from := min(p.start+1, len(source))
+		next := definitionTag().FindStringIndex(source[from:])
+		if next == nil || len(errs) == maxGaps || len(source) > maxTemplateBytes {
+			break
+		}
+		*p = parser{lexer: lexer{source: source, at: from + next[0], start: from, origin: p.origin, counted: p.counted}, template: p.template}
+	}
+	return p.template, errs
+}
+
+func (p *parser) parse() (err error) {
 	defer func() {
 		thrown := recover()
 		if bad, ok := thrown.(*SyntaxError); ok {
-			t, err = p.template, bad
+			err = bad
 		} else if thrown != nil {
 			panic(thrown)
 		}
 	}()
-	if len(source) > maxTemplateBytes {
+	if len(p.source) > maxTemplateBytes {
 		p.fail("the template is larger than %d MB", maxTemplateBytes>>20)
 	}
 	p.template.body, _ = p.body()
-	return p.template, nil
+	return nil
 }
 
 func (p *parser) nest() {
@@ -155,7 +180,13 @@ func (p *parser) tag(name string) any {
 		p.skip()
 		return &withTag{body: p.rest("endautoescape")}
 	}
-	defer p.close()
+	tag := p.singleTag(name)
+	p.close()
+	return tag
+}
+
+// singleTag reads one that has no body.
+func (p *parser) singleTag(name string) any {
 	switch name {
 	case "do":
 		return &doTag{p.tuple(p.expression)}
@@ -172,7 +203,6 @@ func (p *parser) tag(name string) any {
 	case "extends":
 		return &extendsTag{p.expression()}
 	}
-	p.kind = endOfTag
 	p.fail("{%% %s %%} is no tag that could stand here", name)
 	return nil
 }
@@ -263,7 +293,9 @@ func (p *parser) definition(tag string) any {
 	if m.Name = p.name(); tag == "block" {
 		p.skip()
 	}
+	p.defining++
 	p.macro(m, "end"+tag)
+	p.defining--
 	switch {
 	case tag == "block":
 		return &blockTag{m}
@@ -273,7 +305,7 @@ func (p *parser) definition(tag string) any {
 	case tag != "macro":
 		m.Name = "test_" + m.Name
 	}
-	if p.depth == 1 {
+	if p.defining == 0 {
 		p.template.Macros = append(p.template.Macros, m)
 	}
 	return m

@@ -115,7 +115,7 @@ func (r *Renderer) Gap(code, subject, format string, args ...any) {
 // GapAbout is Gap where a text names all that may be missing.
 func (r *Renderer) GapAbout(text, code, subject, format string, args ...any) {
 	gap := graph.Gap{File: r.at.File, Line: r.at.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: fmt.Sprintf(format, args...)}
-	if r.Spend(len(r.Gaps) / 16 * min(len(r.State), 1)); !slices.ContainsFunc(r.Gaps, func(g graph.Gap) bool {
+	if len(r.Gaps) < maxGaps && !slices.ContainsFunc(r.Gaps, func(g graph.Gap) bool {
 		return g.Line == gap.Line && g.File == gap.File && g.Message == gap.Message
 	}) {
 		if text != "" {

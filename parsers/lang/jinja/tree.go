@@ -14,6 +14,7 @@ const (
 	maxNesting       = 200   // of tags and brackets
 	maxDepth         = 2_000 // of tags, expressions and macro calls that are being rendered
 	maxItems         = 1 << 20
+	maxGaps          = 50 // of one template, so that it does not bury the others
 	maxVariants      = 16 // of one template's text
 )
 
