@@ -100,11 +100,11 @@ func (m *Machine) Equal(a, b String) bool {
 // action that is started again finds undone only what it changed through Set.
 func (m *Machine) Fork(action func()) {
 	tooMany, splits := m.TooManyWays, 0
-	m.forks++
-	m.split(action, &splits)
-	if m.forks--; m.forks == 0 {
-		m.journal = m.journal[:0]
+	if m.journal == nil {
+		m.journal, _ = journals.Get().(*journal)
+		defer m.closeJournal()
 	}
+	m.split(action, &splits)
 	m.TooManyWays = tooMany
 }
 
@@ -143,7 +143,7 @@ func (m *Machine) split(action func(), splits *int) {
 }
 
 func (m *Machine) attempt(action func()) (c Choice, split bool) {
-	state, decided, changes := m.State, m.Decided, len(m.journal)
+	state, decided, changes := m.State, m.Decided, len(*m.journal)
 	defer func() {
 		thrown := recover()
 		if thrown == nil {
@@ -152,11 +152,12 @@ func (m *Machine) attempt(action func()) (c Choice, split bool) {
 		if c, split = thrown.(Choice); !split {
 			panic(thrown)
 		}
-		if len(m.journal) > changes {
-			for _, made := range slices.Backward(m.journal[changes:]) {
+		if len(*m.journal) > changes {
+			for _, made := range slices.Backward((*m.journal)[changes:]) {
 				made.state.put(made.key, made.old)
 			}
-			m.journal, m.State, m.Decided = m.journal[:changes], state, decided
+			clear((*m.journal)[changes:])
+			*m.journal, m.State, m.Decided = (*m.journal)[:changes], state, decided
 		}
 	}()
 	action()

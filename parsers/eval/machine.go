@@ -7,6 +7,7 @@ package eval
 
 import (
 	"fmt"
+	"sync"
 )
 
 // A Value is a *String, *Rope, *List, *Map, *Object or *Either, or anything comparable of a language's own. It never
@@ -45,8 +46,7 @@ type Machine struct {
 	TooManyWays bool
 
 	escaped  map[uint64][]*Escape // by the subjects that they depend on
-	journal  []change
-	forks    int // that are running
+	journal  *journal             // while a fork runs
 	unknowns uint64
 	objects  int
 	steps    int
@@ -60,6 +60,17 @@ type change struct {
 	old   Value
 }
 
+type journal []change
+
+var journals = sync.Pool{New: func() any { return new(journal) }}
+
+func (m *Machine) closeJournal() {
+	clear(*m.journal)
+	*m.journal = (*m.journal)[:0]
+	journals.Put(m.journal)
+	m.journal = nil
+}
+
 // New starts a run with no variables.
 func New(limits Limits) *Machine { return &Machine{Limits: limits, State: State{}} }
 
@@ -68,8 +79,8 @@ func (m *Machine) Set(key Key, v Value) {
 	if m.State == nil {
 		return
 	}
-	if m.forks > 0 {
-		m.journal = append(m.journal, change{m.State, key, m.State[key]})
+	if m.journal != nil {
+		*m.journal = append(*m.journal, change{m.State, key, m.State[key]})
 	}
 	m.State.put(key, v)
 }

@@ -30,7 +30,7 @@ type build struct {
 // findings keeps what was looked up while files could be read, for when a node is rendered again.
 type findings struct {
 	nodes map[reference]*node
-	all   []*node
+	graph jinja.Value
 }
 
 // A reference is a call of ref.
@@ -59,17 +59,6 @@ func (b *build) find(ref reference) *node {
 	}
 	b.found.nodes[ref] = best
 	return best
-}
-
-func (b *build) allNodes() []*node {
-	if b.found.all == nil && b.job != nil {
-		for _, e := range b.entries {
-			if n := b.nodeOf(b.job, e); n.enabled {
-				b.found.all = append(b.found.all, n)
-			}
-		}
-	}
-	return b.found.all
 }
 
 func (b *build) reads(rel relation) {

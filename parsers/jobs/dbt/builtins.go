@@ -133,16 +133,6 @@ var (
 		r.Raise()
 		return jinja.Str("")
 	})
-	decoding = jinja.Func(func(r *jinja.Renderer, a jinja.Args) jinja.Value {
-		text := r.Text(a.Get(0, "string"))
-		if r.Spend(len(text.Text) / 8); text.Whole {
-			return r.Unknown(text.Name(), a)
-		}
-		if v, err := jinja.Decode(text.Text); err == nil {
-			return v
-		}
-		return jinja.OrNone(a.Get(1, "default"))
-	})
 	columnClass = jinja.Dict(
 		"translate_type", filtering("string"), "string_type", giving(jinja.Str("varchar")), "numeric_type", giving(jinja.Str("numeric")),
 	)
@@ -156,7 +146,7 @@ var constants = map[string]jinja.Value{
 	}),
 	"log": silent, "print": silent, "debug": silent, "doc": silent, "write": silent, "store_result": silent,
 	"exceptions": jinja.Dict("raise_compiler_error", raise, "raise_not_implemented", raise, "raise_database_error", raise, "warn", silent),
-	"fromjson":   decoding, "fromyaml": decoding, "tojson": filtering("tojson"), "toyaml": filtering("tojson"),
+	"tojson":     filtering("tojson"), "toyaml": filtering("tojson"),
 	"set": filtering("unique"), "set_strict": filtering("unique"),
 	"load_result": giving(unknown("run_query")), "local_md5": giving(unknown("local_md5")),
 	"modules": jinja.Modules, "run_started_at": jinja.Date,

@@ -156,6 +156,8 @@ func (c *context) function(name string) func(jinja.Args) jinja.Value {
 		return func(a jinja.Args) jinja.Value { return c.existing(a.Get(0, "relation")) }
 	case "render":
 		return func(a jinja.Args) jinja.Value { return c.rendered(document{a.Get(0, ""), c.At().File}) }
+	case "fromjson", "fromyaml":
+		return c.decoded
 	case "knows_columns":
 		return c.knowsColumns
 	}
@@ -165,6 +167,24 @@ func (c *context) function(name string) func(jinja.Args) jinja.Value {
 func (c *context) isBuilt() bool {
 	c.asksIfBuilt = true
 	return c.built
+}
+
+// decoded reads each text once for the whole project, since macros that keep a table in YAML ask for it in loops.
+func (c *context) decoded(a jinja.Args) jinja.Value {
+	text := c.Text(a.Get(0, "string"))
+	if c.Spend(len(text.Text) / 256); text.Whole {
+		return c.Unknown(text.Name(), a)
+	}
+	v, known := c.decodings.Load(text.Text)
+	if !known {
+		c.Spend(len(text.Text) / 8)
+		v, _ = jinja.Decode(text.Text)
+		c.decodings.Store(text.Text, v)
+	}
+	if v == jinja.None {
+		return jinja.OrNone(a.Get(1, "default"))
+	}
+	return c.Frozen(v)
 }
 
 // variables is var.

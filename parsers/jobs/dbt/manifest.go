@@ -153,7 +153,7 @@ func readManifest(job parsers.Builder, file parsers.File, given map[string]strin
 		return
 	}
 	slices.SortFunc(m.records, func(a, b *record) int { return strings.Compare(a.id, b.id) })
-	p := newProject(given)
+	p := newProject(file.Path, given)
 	p.fromManifest, p.filesRoot, p.own = true, join(file.Path, "../.."), p.packageFor(m.Project)
 	p.target.setKind(m.Adapter)
 	p.target.name, p.target.database, p.target.schema = given["target.name"], given["target.database"], given["target.schema"]
@@ -164,7 +164,8 @@ func readManifest(job parsers.Builder, file parsers.File, given map[string]strin
 		r.File = cmp.Or(join(r.File), file.Path)
 		p.addRecord(r)
 	}
-	p.readCatalog(job, join(file.Path, "../catalog.json"), file.Path)
+	p.readCatalog(job, join(file.Path, "../catalog.json"))
+	p.listSources()
 	for _, gap := range p.gaps[file.Path] {
 		job.Gap(gap)
 	}
@@ -325,12 +326,12 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 
 // readCatalog takes the columns of sources from the file that `dbt docs generate` writes. Properties have only those that
 // someone has documented.
-func (p *project) readCatalog(job parsers.Builder, name, reporter string) {
+func (p *project) readCatalog(job parsers.Builder, name string) {
 	file, ok := job.At(name)
 	if !ok {
 		return
 	}
-	job.Open(name, reporter)
+	job.Open(name, p.file)
 	type column struct {
 		Name, Type, Comment string
 		Index               int
@@ -338,7 +339,7 @@ func (p *project) readCatalog(job parsers.Builder, name, reporter string) {
 	type table struct{ Columns map[string]column }
 	var catalog struct{ Nodes, Sources map[string]table }
 	if err := json.NewDecoder(strings.NewReader(file.Text)).Decode(&catalog); err != nil {
-		p.gaps[reporter] = append(p.gaps[reporter], unreadable(file, "the dbt catalog", 0, err))
+		p.gaps[p.file] = append(p.gaps[p.file], unreadable(file, "the dbt catalog", 0, err))
 		return
 	}
 	p.columns = map[string][]graph.Column{}

@@ -102,7 +102,7 @@ func (p *project) configure(n *node) {
 	n.relation = p.newRelation([3]string{p.target.database, cmp.Or(p.target.schema, "${target.schema}"), n.name})
 	if n.template != nil {
 		c.Do(func() jinja.Value {
-			c.RenderStart(n.template, func(name string) bool { return isConfig(name) || p.mayConfigure(name) })
+			c.RenderStart(n.template, func(name string) bool { return p.configuring[name] })
 			return jinja.None
 		})
 	}
@@ -125,9 +125,26 @@ func (p *project) configure(n *node) {
 	n.gaps = append(n.gaps, c.Gaps...)
 }
 
-// mayConfigure reports whether a name leads to macros of which one calls config.
-func (p *project) mayConfigure(name string) bool {
-	return slices.ContainsFunc(p.packages, func(in *pkg) bool { return in.configures && (in.name == name || in.macros[name] != nil) })
+func isConfig(name string) bool { return name == "config" }
+
+// markConfiguring notes a macro under each name that leads to it.
+func (p *project) markConfiguring(in *pkg, macro string) {
+	_, dispatched, _ := strings.Cut(macro, "__")
+	p.configuring[macro], p.configuring[dispatched], p.configuring[in.name] = true, true, true
+}
+
+// spreadConfiguring finds the macros that call config through others.
+func (p *project) spreadConfiguring() {
+	for known := 1; len(p.configuring) > known; {
+		known = len(p.configuring)
+		for _, in := range p.packages {
+			for name, macro := range in.macros {
+				if !p.configuring[name] && macro().Mentions(func(name string) bool { return !isConfig(name) && p.configuring[name] }) {
+					p.markConfiguring(in, name)
+				}
+			}
+		}
+	}
 }
 
 // mapSettings are those whose value is a map, and so look like a folder without their plus.

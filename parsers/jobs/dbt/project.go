@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
@@ -17,6 +18,7 @@ import (
 
 // A project is all that its models share. It does not change once it is loaded.
 type project struct {
+	file     string // its dbt_project.yml, or the manifest
 	own      *pkg
 	packages []*pkg // its own first
 	given    map[string]string
@@ -25,17 +27,20 @@ type project struct {
 	fromManifest bool
 	filesRoot    string // that the paths of entries start from
 
-	entries     []*entry
-	byName      map[string][]*entry
-	byFile      map[string][]*entry
-	unversioned map[entryKey]*entry // by the name of its file
-	describedIn map[string][]*entry // by their properties file
-	sources     []*source
-	sourcesIn   map[string][]*source // by their properties file
-	bySource    map[[2]string]*source
-	properties  map[string]document       // by file
-	columns     map[string][]graph.Column // of catalog.json, by unique ID
-	gaps        map[string][]graph.Gap    // by the file that reports them
+	entries      []*entry
+	byName       map[string][]*entry
+	byFile       map[string][]*entry
+	unversioned  map[entryKey]*entry // by the name of its file
+	describedIn  map[string][]*entry // by their properties file
+	sources      []*source
+	sourcesIn    map[string][]*source // by their properties file
+	bySource     map[[2]string]*source
+	properties   map[string]document       // by file
+	columns      map[string][]graph.Column // of catalog.json, by unique ID
+	gaps         map[string][]graph.Gap    // by the file that reports them
+	configuring  map[string]bool           // the names through which config may be called
+	graphSources jinja.Value
+	decodings    sync.Map // text -> jinja.Value
 
 	// Of a manifest, by unique ID.
 	byID      map[string]*node
@@ -48,7 +53,6 @@ type pkg struct {
 	settings   document // its dbt_project.yml
 	gaps       []graph.Gap
 	macros     map[string]func() *jinja.Macro
-	configures bool     // a macro of it may call config
 	otherFiles []string // of macros and properties
 }
 
@@ -127,24 +131,25 @@ func (p *pkg) folders() []string {
 	return folders
 }
 
-func newProject(given map[string]string) *project {
+func newProject(file string, given map[string]string) *project {
 	return &project{
-		given: given, byName: map[string][]*entry{}, byFile: map[string][]*entry{}, bySource: map[[2]string]*source{},
+		file: file, given: given, byName: map[string][]*entry{}, byFile: map[string][]*entry{}, bySource: map[[2]string]*source{},
 		properties: map[string]document{}, gaps: map[string][]graph.Gap{},
 		unversioned: map[entryKey]*entry{}, describedIn: map[string][]*entry{}, sourcesIn: map[string][]*source{},
-		byID: map[string]*node{}, relations: map[string]relation{},
+		configuring: map[string]bool{"config": true}, byID: map[string]*node{}, relations: map[string]relation{},
 	}
 }
 
 func loadProject(job parsers.Builder, root string, given map[string]string) *project {
-	p := newProject(given)
+	p := newProject(join(root, projectFile), given)
 	p.install(job, root)
 	p.own = p.packages[0]
-	p.gaps[join(root, projectFile)] = slices.Clip(p.own.gaps)
+	p.gaps[p.file] = slices.Clip(p.own.gaps)
 	var macros []parsers.File
 	for _, installed := range p.packages {
 		macros = append(macros, p.scan(job, installed)...)
 	}
+	p.spreadConfiguring()
 	p.chooseTarget(job, macros)
 	for _, e := range p.entries {
 		p.unversioned[entryKey{e.pkg, e.name}] = e
@@ -157,7 +162,8 @@ func loadProject(job parsers.Builder, root string, given map[string]string) *pro
 	for _, e := range p.entries {
 		p.index(e)
 	}
-	p.readCatalog(job, join(p.own.paths("target", "target-path")[0], "catalog.json"), join(root, projectFile))
+	p.readCatalog(job, join(p.own.paths("target", "target-path")[0], "catalog.json"))
+	p.listSources()
 	return p
 }
 
@@ -244,9 +250,12 @@ func (p *project) scan(job parsers.Builder, in *pkg) (macros []parsers.File) {
 			p.properties[found.Path] = found.document
 			continue
 		}
+		setsConfig := strings.Contains(found.Text, "config(") || strings.Contains(found.Text, "config (") || strings.Contains(found.Text, "config.set")
 		for _, m := range found.template.Macros {
 			in.macros[m.Name] = func() *jinja.Macro { return m }
-			in.configures = in.configures || m.Mentions(isConfig)
+			if setsConfig && m.Mentions(isConfig) {
+				p.markConfiguring(in, m.Name)
+			}
 		}
 		for _, block := range found.template.Snapshots {
 			p.entries = append(p.entries, &entry{
@@ -257,8 +266,6 @@ func (p *project) scan(job parsers.Builder, in *pkg) (macros []parsers.File) {
 	}
 	return macros
 }
-
-func isConfig(name string) bool { return name == "config" }
 
 func (p *part) parse() {
 	if !strings.EqualFold(path.Ext(p.Path), ".sql") {

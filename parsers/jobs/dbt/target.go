@@ -131,7 +131,7 @@ func (p *project) chooseTarget(job parsers.Builder, macros []parsers.File) {
 }
 
 func (p *project) report(gap graph.Gap) {
-	gap.File, gap.Line, gap.Severity = join(p.own.root, projectFile), 1, graph.Warning
+	gap.File, gap.Line, gap.Severity = p.file, 1, graph.Warning
 	p.gaps[gap.File] = append(p.gaps[gap.File], gap)
 }
 

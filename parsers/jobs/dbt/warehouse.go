@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
 )
 
@@ -106,22 +108,39 @@ type graphView struct{ c *context }
 
 // Attribute implements jinja.Native.
 func (g graphView) Attribute(r *jinja.Renderer, name string) jinja.Value {
-	var pairs []jinja.Value
 	switch c := g.c; {
 	case name == "get":
 		return getter(g)
 	case c.build == nil:
+		return r.NewObject(&eval.Map{})
 	case name == "sources":
-		for _, s := range c.sources {
-			pairs = append(pairs, s.id, s)
-		}
+		return c.graphSources
 	case name == "nodes":
-		for _, n := range c.build.allNodes() {
-			pairs = append(pairs, n.id(), nodeView{n})
-		}
-	default:
-		return unknown("graph." + name)
+		return c.build.graphNodes()
 	}
-	r.Spend(len(pairs) / 8)
-	return jinja.Dict(pairs...)
+	return unknown("graph." + name)
+}
+
+func (p *project) listSources() {
+	var pairs []jinja.Value
+	for _, s := range p.sources {
+		pairs = append(pairs, s.id, s)
+	}
+	p.graphSources = jinja.Dict(pairs...)
+}
+
+// graphNodes makes the model that asks depend on every other.
+func (b *build) graphNodes() jinja.Value {
+	if b.found.graph == nil && b.job != nil {
+		b.found.graph = once(b.job, "dbt graph "+b.file, func(job parsers.Builder) jinja.Value {
+			var pairs []jinja.Value
+			for _, e := range b.entries {
+				if n := b.nodeOf(job, e); n.enabled {
+					pairs = append(pairs, n.id(), nodeView{n})
+				}
+			}
+			return jinja.Dict(pairs...)
+		})
+	}
+	return b.found.graph
 }

@@ -86,14 +86,19 @@ func (r *Renderer) print(tag *printTag, at []eval.Mark) {
 	if r.env.Open && IsUnknown(v) && !r.readLocal && tag.written != "" && len(tag.written) < 200 && !strings.ContainsAny(tag.written, "\n-") {
 		v = Str(tag.written)
 	}
-	r.fork(func() {
+	write := func() {
 		text := r.printable(v)
 		if s, ok := text.(*eval.String); ok && at != nil && (len(s.Marks) == 0 || !strings.Contains(s.Text, "\n")) {
 			placed := *s // a name belongs to the line that uses it
 			placed.Marks, text = at, &placed
 		}
 		r.write(text)
-	})
+	}
+	if isText(v) {
+		write()
+	} else {
+		r.fork(write) // so that what gave the value is not run again for each that it could be
+	}
 }
 
 // printable gives a value's text, as a *eval.String or a *eval.Rope.
