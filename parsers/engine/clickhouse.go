@@ -41,5 +41,5 @@ var ClickHouse = &Engine{
 			materialized view NAME . NAME to`,
 		Usual: `countif (; count ( )`,
 	},
-	Functions: builtin.Of("clickhouse"),
+	Functions: builtin.Of("clickhouse").Combining(),
 }

@@ -17,7 +17,7 @@ var Databricks = &Engine{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
 		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
 		ResourceCommands: true, FromAlone: true, IdentifierClause: true, AtVersions: true, PivotTakesAll: true,
-		StreamReads: true, ColonPaths: true, ChangeType: true,
+		StreamReads: true, ColonPaths: true, ChangeType: true, LiveSchema: true,
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,

@@ -14,6 +14,7 @@ var Impala = &Engine{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "_c", PartitionsLast: true,
 		RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 		ElementColumns: []string{"item", "pos", "key", "value"},
+		UpdateByAlias:  true,
 	},
 	Signs: Signs{
 		Sure: hadoopSigns + backtickSigns + stringTypeSigns +

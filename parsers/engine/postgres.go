@@ -19,6 +19,7 @@ var Postgres = &Engine{
 		System: "postgres", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,
 		ShortInserts: true, RowValues: true,
 		PseudoColumns: []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "sysdate"},
+		ExchangeSwaps: true,
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public", QuotedCase: CaseKept},
 	Procedural: PLpgSQL,

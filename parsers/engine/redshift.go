@@ -17,7 +17,7 @@ var Redshift = &Engine{
 		Arrow:      ArrowReadsJSON,
 		ValueWords: []string{"user", "sysdate", "current_user_id", "current_aws_account", "current_namespace"},
 		DateParts:  DatePartsFirst, TypedStrings: true, PostfixIsNull: true, ConvertTypeFirst: true, SearchPath: true,
-		NestedTables: true,
+		NestedTables: true, LateExclude: true,
 	},
 	Meaning: Meaning{
 		System: "redshift", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,

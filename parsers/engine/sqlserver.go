@@ -25,7 +25,7 @@ isdescendantof makevalid reduce starea stas* stbuffer stcentroid stcontains stdi
 stisvalid stlength stpointn stunion stwithin`),
 	},
 	Meaning: Meaning{
-		System: "sqlserver", ShortInserts: true, InsertsSkipComputed: true, InsertsSkipIdentity: true,
+		System: "sqlserver", InsertsSkipComputed: true, InsertsSkipIdentity: true,
 		UpdateByAlias: true, AlwaysRecursive: true,
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "dbo", OwnSchema: OwnSchemaFirst},

@@ -11,6 +11,7 @@ type Syntax struct {
 	FileTables       bool // FROM 'orders.csv'
 	PathTables       bool // FROM parquet.`/in/orders`
 	Stages           bool // @stage/path is a folder
+	LiveSchema       bool // live.t is the pipeline's own t
 	AtVersions       bool // t@v3 is t
 	DatabaseLinks    bool // t@link
 	Inheritance      bool // ONLY t, t*
@@ -24,6 +25,7 @@ type Syntax struct {
 	ColonAliases       bool // SELECT alias: expr
 	NamedExpressions   bool // WITH expr AS name, f(expr AS name); any alias may be used anywhere in its block
 	TrailingCommas     bool // SELECT a, FROM t
+	LateExclude        bool // SELECT *, a EXCLUDE b, c
 	EmptySelects       bool // SELECT FROM t
 	IntoVariables      bool // SELECT a INTO name sets a variable, and makes no table
 	RegexColumns       bool // `(dt)?+.+`

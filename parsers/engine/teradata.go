@@ -12,7 +12,7 @@ var Teradata = &Engine{
 	Aliases: []string{"bteq"},
 	Spelling: Spelling{
 		HashInNames: true,
-		Commands:    strings.Fields("collect database locking lock bt et ct cv give modify current validtime transactiontime sequenced nonsequenced nontemporal"),
+		Commands:    strings.Fields("collect database locking lock bt et ct cv give current validtime transactiontime sequenced nonsequenced nontemporal"),
 		ClauseWords: strings.Fields("expand"),
 		Synonyms: map[string]string{
 			"sel": "select", "ins": "insert", "upd": "update", "del": "delete",

@@ -33,6 +33,7 @@ func (t *tracer) alterTable(alter *sql.AlterTable) {
 	written, def := t.findTable(alter.Name)
 	t.statement.Affects = append(t.statement.Affects, written)
 	t.noteDDL(alter.Name)
+	t.checkPartitions(def, alter.Partitions, sql.Span{})
 	s, key := t.session, t.keyOf(alter.Name)
 	var changes []sql.Change
 	var options []sql.Option

@@ -51,7 +51,7 @@ func (t *tracer) update(update *sql.Update) *relation {
 	sc := t.newScope(nil, len(update.Tables)+len(update.From))
 	t.with(update.With, update.Recursive, sc.parent)
 	var targets []source
-	if t.dialect.Name == "sqlserver" && len(update.From) > 0 && len(update.Tables) == 1 && len(update.Tables[0].Table) > 0 {
+	if t.dialect.UpdateByAlias && len(update.From) > 0 && len(update.Tables) == 1 && len(update.Tables[0].Table) > 0 {
 		t.from(sc, update.From)
 		targets = []source{t.changedSource(sc, update.Tables[0].Table, update.Tables[0].Span)}
 	} else {
@@ -201,6 +201,7 @@ func (t *tracer) merge(merge *sql.Merge) *relation {
 	t.dependOn(sc.result, unmatched.result)
 	sc.sources = append(sc.sources, unmatched.sources...)
 	t.shape(sc, join, merge.On)
+	t.joinOnKeys(sc, merge.Keys, merge.Target.Span)
 	target := t.tableBehind(sc.sources[0])
 	if target == nil {
 		return sc.result
@@ -217,9 +218,9 @@ func (t *tracer) merge(merge *sql.Merge) *relation {
 		switch {
 		case action.Star:
 			mark := len(t.outputs)
-			t.star(unmatched, &sql.Expr{Kind: sql.Star, Span: action.Span})
+			t.star(unmatched, &sql.Expr{Kind: sql.Star, Span: action.Span, Extra: action.Except})
 			for _, c := range t.fillByName(target, t.takeColumns(mark)) {
-				if target.isOpen() || c.isStar() || target.position(c.name) >= 0 {
+				if target.isOpen() || merge.Evolves || c.isStar() || target.position(c.name) >= 0 {
 					values = append(values, c)
 				}
 			}

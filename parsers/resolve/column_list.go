@@ -33,9 +33,18 @@ func (t *table) altered(changes []sql.Change) *table {
 			}
 			if columns.add(change) && change.Column.Virtual {
 				t.virtual = append(t.virtual, change.Column.Name)
+				if change.Column.Invisible {
+					t.invisible = append(slices.Clip(t.invisible), change.Column.Name)
+				}
 			}
 		case sql.ChangeColumn:
 			columns.change(change)
+		case sql.SetOptional:
+			if e := columns.byName[change.Old]; e != nil {
+				c := columnIn(e)
+				c.Required = false
+				e.Value = c
+			}
 		case sql.DropColumn:
 			columns.remove(columns.byName[change.Old])
 		case sql.ClearColumns:
@@ -104,6 +113,9 @@ func (l *columnList) change(change sql.Change) {
 	c, def := columnIn(e), change.Column
 	delete(l.byName, c.Name)
 	c.Name, c.Type, c.Comment = cmp.Or(def.Name, c.Name), cmp.Or(def.Type, c.Type), cmp.Or(def.Comment, c.Comment)
+	if def.Type != "" {
+		c.Required = def.Required && !c.Partition
+	}
 	e.Value = c
 	l.place(e, change)
 }

@@ -41,7 +41,7 @@ func connectorOf(provider string, o options) string {
 	if i := slices.IndexFunc(o, func(option sql.Option) bool { return option.Key == "connector.type" }); i >= 0 {
 		return strings.ToLower(o[i].Value)
 	}
-	for _, name := range []string{"jdbc", "hbase", "kafka", "elasticsearch", "mongo", "doris", "starrocks", "mysql"} {
+	for _, name := range []string{"jdbc", "hbase", "kafka", "elasticsearch", "mongo", "doris", "starrocks", "mysql", "postgresql"} {
 		if strings.Contains(provider, name) {
 			return name
 		}
@@ -184,22 +184,21 @@ func (t *tracer) connect(def *table, create *sql.CreateTable, p place) {
 	}
 }
 
-// remoteRows gives the rows of the datasets that a function such as mysql(...) names.
-func (t *tracer) remoteRows(entry *sql.Source) *relation {
-	o := options(entry.Remote)
+// remoteTable gives the datasets that a function such as mysql(...) names.
+func (t *tracer) remoteTable(o options, at sql.Span) *tableRef {
 	datasets := datasetsBehind(o.get("connector"), "", o)
 	if len(datasets) == 0 {
-		t.warn(graph.GapUnsupported, o.get("connector"), entry.Span, "the tables that "+o.get("connector")+" reads are not traced")
-		return t.derive(nil, []column{{name: graph.AllColumns}})
+		t.warn(graph.GapUnsupported, o.get("connector"), at, "the tables that "+o.get("connector")+" stands for are not traced")
+		def := unknownTable("@" + o.get("connector"))
+		def.temporary = &temporary{}
+		return t.newRef(def.Name, def)
 	}
 	def := t.session.dataset(datasets[0]).clone()
 	for _, dataset := range datasets[1:] {
 		def.twins = append(slices.Clip(def.twins), t.session.dataset(dataset))
 	}
-	t.checkDataset(def.Name, entry.Span)
-	ref := t.ref(def.Name, def)
-	ref.read = true
-	return &ref.rows
+	t.checkDataset(def.Name, at)
+	return t.ref(def.Name, def)
 }
 
 // checkBorrowed reports a local name that the job leaves to others to declare, if they lead it to different datasets.

@@ -7,7 +7,9 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
-func isStandardStream(side *sql.Target) bool { return len(side.Table) == 0 && side.Path == "" }
+func isStandardStream(side *sql.Target) bool {
+	return len(side.Table) == 0 && side.Path == "" && side.Remote == nil
+}
 
 // copy follows a statement that moves whole rows.
 func (t *tracer) copy(c *sql.Copy) {
@@ -28,14 +30,15 @@ func (t *tracer) copy(c *sql.Copy) {
 	case isStandardStream(&c.From):
 		t.draft(t.target(&c.To), nil, t.derive(nil, nil))
 	default:
-		t.copyRows(&c.From, &c.To, c.Set)
+		t.checkPartitions(t.target(&c.To).table, c.To.Partition, c.To.Span)
+		t.copyRows(&c.From, &c.To, c.Set, c.ByName)
 		if c.Swap {
-			t.copyRows(&c.To, &c.From, nil)
+			t.copyRows(&c.To, &c.From, nil, c.ByName)
 		}
 	}
 }
 
-func (t *tracer) copyRows(fromSpec, toSpec *sql.Target, sets []sql.Assignment) {
+func (t *tracer) copyRows(fromSpec, toSpec *sql.Target, sets []sql.Assignment, byName bool) {
 	from, to := t.target(fromSpec), t.target(toSpec)
 	from.read = true
 	if from.Name == to.Name { // files are loaded from the table's own folder
@@ -62,7 +65,10 @@ func (t *tracer) copyRows(fromSpec, toSpec *sql.Target, sets []sql.Assignment) {
 		}
 	}
 	if len(columns) > 0 {
-		columns = t.fill(to, &spec, columns, false)
+		columns = t.fill(to, &spec, columns, byName && len(spec.Columns) == 0)
+		if byName && !to.isOpen() && to.Kind != graph.Folder {
+			columns = slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !c.isStar() && to.position(c.name) < 0 })
+		}
 	}
 	sc := t.newScope(nil, 1)
 	t.dependOn(sc.result, &from.rows)

@@ -51,7 +51,9 @@ func (t *tracer) createTable(create *sql.CreateTable) {
 	default:
 		t.statement.Affects = append(t.statement.Affects, p.written)
 	}
+	t.standIn(def, create, p)
 	t.register(def, create, p)
+	t.offerShard(def)
 }
 
 // register makes a new table known.
@@ -104,6 +106,7 @@ func (t *tracer) inherit(def *table, create *sql.CreateTable) {
 			}
 		}
 		def.virtual, def.metadata = slices.Concat(def.virtual, like.virtual), slices.Concat(def.metadata, like.metadata)
+		def.invisible = slices.Concat(def.invisible, like.invisible)
 		if !slices.Contains(create.Excluding, "generated") {
 			def.computed, def.functions = maps.Clone(like.computed), slices.Concat(def.functions, like.functions)
 		}
@@ -125,9 +128,15 @@ func (t *tracer) listColumns(def *table, create *sql.CreateTable) {
 		if c.Virtual {
 			def.virtual = append(def.virtual, c.Name)
 		}
+		if c.Invisible {
+			def.invisible = append(def.invisible, c.Name)
+		}
 		if c.Metadata {
 			def.metadata = append(def.metadata, c.Name)
 		}
+	}
+	if n := len(inherited); create.BeforeLike > 0 && n+create.BeforeLike <= len(def.Columns) {
+		def.Columns = slices.Concat(def.Columns[n:n+create.BeforeLike], def.Columns[:n], def.Columns[n+create.BeforeLike:])
 	}
 }
 

@@ -140,6 +140,9 @@ func (t *tracer) call(sc *scope, e *sql.Expr, u use) {
 		return
 	}
 	name := t.noteFunction(e.Name)
+	if t.dictionaryValue(sc, name, e, u) || t.conditionalCall(sc, name, e, u) {
+		return
+	}
 	if e.Extra == nil && t.structured(sc, name, e, u) {
 		return
 	}

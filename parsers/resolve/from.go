@@ -70,7 +70,8 @@ func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 		ref := t.folderAt(entry.Path, false, entry.Span)
 		ref.read, src.relation = true, &ref.rows
 	case entry.Remote != nil:
-		src.relation = t.remoteRows(entry)
+		ref := t.remoteTable(entry.Remote, entry.Span)
+		ref.read, src.relation = true, &ref.rows
 	case entry.Query != nil && entry.Lateral:
 		src.relation = t.query(entry.Query, sc)
 	case entry.Query != nil:
@@ -102,7 +103,7 @@ func (t *tracer) readTable(name sql.Name, at sql.Span) *relation {
 			}
 		}
 	}
-	ref := t.tableNamed(name, at)
+	ref := t.withShards(t.tableNamed(name, at))
 	ref.read = true
 	t.noteFunctions(ref.functions...)
 	return &ref.rows
@@ -180,4 +181,18 @@ func (t *tracer) commonColumns(left, right *relation, at sql.Span) (names []stri
 		}
 	}
 	return names
+}
+
+// joinOnKeys traces MERGE's USING (keys), which each of its sources has.
+func (t *tracer) joinOnKeys(sc *scope, keys []string, at sql.Span) {
+	rows := len(t.pending)
+	for _, name := range keys {
+		for _, src := range sc.sources {
+			if c, ok := t.columnOf(src.relation, name, at); ok {
+				t.need(c)
+				t.push(c.origins, use{kind: join, span: at})
+			}
+		}
+	}
+	t.shapeRows(sc.result, rows)
 }

@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 func (t *tracer) target(spec *sql.Target) *tableRef {
+	if spec.Remote != nil {
+		return t.remoteTable(spec.Remote, spec.Span)
+	}
 	if len(spec.Table) == 0 {
 		return t.folderAt(spec.Path, spec.Local, spec.Span)
 	}
@@ -25,12 +29,17 @@ func (t *tracer) insert(insert *sql.Insert) *relation {
 	}
 	t.shape(sc, filter, insert.When)
 	rows := sc.result
-	if len(spec.Table) == 0 && spec.Path == "" {
+	if isStandardStream(spec) {
 		t.result(rows)
 		return rows
 	}
 	target := t.target(spec)
 	columns := append(slices.Clip(t.fill(target, spec, rows.columns, insert.ByName)), t.staticColumns(spec.Partition)...)
+	if insert.Lenient && !target.isOpen() {
+		columns = slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !c.isStar() && target.position(c.name) < 0 })
+	}
+	t.checkPartitions(target.table, spec.Partition, spec.Span)
+	defer t.forward(target)
 	if insert.Overwrite {
 		t.rowRule(rows, "overwrite", nil)
 	}
@@ -136,6 +145,22 @@ func (t *table) insertable(static []string) []string {
 	return names
 }
 
+// checkPartitions reports a key of PARTITION (...) that a declared table is not partitioned by.
+func (t *tracer) checkPartitions(target *table, keys []sql.PartitionKey, at sql.Span) {
+	if target.isOpen() || target.Derived || target.external || target.temporary != nil {
+		return
+	}
+	for _, key := range keys {
+		switch i := target.position(key.Name); {
+		case strings.ContainsAny(key.Name, "${"):
+		case i < 0:
+			t.warn(graph.GapUnknownColumn, target.Name+"."+key.Name, at, target.Name+" has no column "+key.Name, target.Name)
+		case !target.Columns[i].Partition && target.partitions() != nil:
+			t.warn(graph.GapUnknownColumn, target.Name+"."+key.Name, at, target.Name+" is not partitioned by "+key.Name, target.Name)
+		}
+	}
+}
+
 func (t *tracer) checkListed(target *tableRef, spec *sql.Target) {
 	for _, name := range spec.Columns {
 		t.checkWritten(target, name, spec.Span)
@@ -173,11 +198,14 @@ func hasOrigins(columns []column) bool {
 // fillMismatched binds a select list whose width is not its target's. The DDL or the query is out of date, so names
 // are the better guide if they all fit; else the dynamic partitions are counted from the end.
 func (t *tracer) fillMismatched(target *tableRef, spec *sql.Target, columns []column, names []string, dynamic int) []column {
-	if !hasOrigins(columns) || len(columns) < len(names) && t.dialect.ShortInserts {
+	if len(columns) == 0 || len(columns) < len(names) && t.dialect.ShortInserts && len(spec.Columns) == 0 {
 		return t.bind(columns, names, spec.Span, true)[:len(columns)]
 	}
 	t.warn(graph.GapColumnCount, target.Name, spec.Span,
 		fmt.Sprintf("%d columns are written to %s, which takes %d", len(columns), target.Name, len(names)))
+	if !hasOrigins(columns) {
+		return t.bind(columns, names, spec.Span, true)[:len(columns)]
+	}
 	listed := make(map[string]bool, len(names))
 	for _, name := range names {
 		listed[name] = true

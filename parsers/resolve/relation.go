@@ -80,6 +80,9 @@ func (t *tracer) columnsOf(rel *relation) []column {
 	for i := range rel.columns {
 		rel.columns[i] = t.declared(rel.table, i)
 	}
+	if invisible := rel.table.invisible; invisible != nil {
+		rel.columns = slices.DeleteFunc(rel.columns, func(c column) bool { return slices.Contains(invisible, c.name) })
+	}
 	return rel.columns
 }
 

@@ -30,6 +30,14 @@ func (t *tracer) trace(statement sql.Statement) {
 	case *sql.Copy:
 		*kind = s.Verb
 		t.copy(s)
+	case *sql.Several:
+		for _, part := range s.Statements {
+			t.trace(part)
+		}
+		*kind = s.Verb
+	case *sql.CreateStage:
+		*kind = "create_stage"
+		stageShelf.Offer(t.session, t.stageFolder(s.Name), secret.Mask(s.URL))
 	case *sql.Use:
 		*kind = "use"
 		t.use(s)

@@ -24,6 +24,8 @@ type traits struct {
 	borrowed   bool                          // a #table that some caller must have made
 	external   bool                          // a local name for a dataset elsewhere, of which it may show only a part
 	virtual    []string                      // columns that take no position in an INSERT
+	invisible  []string                      // nor in a star
+	forwards   sql.Name                      // the table that keeps its rows
 	metadata   []string                      // Flink's METADATA columns
 	computed   map[string][]graph.ColumnEdge // from the dataset's own columns
 	functions  []string                      // that its computed columns call
@@ -130,5 +132,5 @@ func (t *table) partitions() (names []string) {
 }
 
 func declaredColumn(def sql.ColumnDef, partition bool) graph.Column {
-	return graph.Column{Name: def.Name, Type: def.Type, Comment: def.Comment, Partition: partition}
+	return graph.Column{Name: def.Name, Type: def.Type, Comment: def.Comment, Partition: partition, Required: def.Required && !partition}
 }

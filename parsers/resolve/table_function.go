@@ -137,6 +137,12 @@ func (t *tracer) polymorphic(sc *scope, e *sql.Expr, args []*sql.Expr) *relation
 			gone, columns = split(columns, func(c column) bool { return slices.Contains(excluded.Name, c.name) })
 			t.need(gone...)
 		}
+	} else if slices.ContainsFunc(args, func(arg *sql.Expr) bool { return arg.Kind == sql.Constant && arg.Text == "model" }) {
+		features := columns
+		if described := descriptors(args); described != nil {
+			features, _ = split(columns, func(c column) bool { return c.isStar() || slices.Contains(mentioned(nil, described...), c.name) })
+		}
+		columns = append(columns, t.blend(graph.AllColumns, use{kind: transformation, span: e.Span}, features...))
 	} else if name != "noop" && name != "noopwithmap" {
 		t.warn(graph.GapUnsupported, name, e.Span, "the columns that the table function "+name+" adds are not traced")
 	}

@@ -8,7 +8,10 @@ import (
 func (p *grammar) alter() Statement {
 	first := p.at
 	p.at++
-	p.takeEach("materialized", "foreign", "temporary", "system", "ignore", "online")
+	if s := p.alterObject(first); s != nil {
+		return s
+	}
+	p.takeEach("materialized", "foreign", "temporary", "system", "ignore", "online", "dynamic", "iceberg", "external", "streaming")
 	if isAny(p.peek(0), "algorithm", "definer", "sql") || p.dialect.AlterRedefines && isAny(p.peek(0), "function", "procedure", "proc", "trigger") {
 		p.at = first
 		return p.create()
@@ -29,37 +32,32 @@ func (p *grammar) alter() Statement {
 	name := p.tableName()
 	alter, own := &AlterTable{Name: name}, Target{Table: name, Span: p.since(start)}
 	p.take("*")
+	p.onCluster()
 	partition := false
 	for !p.done() {
+		if s := p.alterRows(own); s != nil {
+			return s
+		}
 		switch {
 		case p.is("partition") && p.peek(1) == "(" && p.peek(-1) != "add":
-			p.at++
-			p.skip()
+			alter.Partitions = append(alter.Partitions, p.partitionNames()...)
 			partition = true
 		case p.takeAll("rename", "to") && !p.is("partition"), p.takeAll("rename", "as"),
 			p.is("rename") && p.isName(1) && p.peek(2) != "to" && !isAny(p.peek(1), "column", "index", "key", "partition", "constraint", "rollup", "to") && p.take("rename"):
 			rename := &Rename{Pairs: [][2]Name{{name, p.tableName()}}}
 			p.rest()
 			return rename
-		case p.takeAll("exchange", "partition"), p.is("replace") && p.peek(1) == "with":
+		case p.takeAll("exchange", "partition"), p.takeAll("exchange", "subpartition"), p.takeAll("exchange", "default"), p.is("replace") && p.peek(1) == "with":
 			return p.exchange(own)
 		case p.takeAll("swap", "with"):
 			return &Copy{Verb: "exchange", From: p.tableSide(), To: own, Swap: true}
-		case p.takeAll("attach", "partition"):
-			attach := &Copy{Verb: "exchange", From: p.tableSide(), To: own}
-			p.rest()
-			return attach
 		case p.takeAll("set", "schema"):
 			return &Rename{Pairs: [][2]Name{{name, {p.identifier(), name[len(name)-1]}}}}
 		default:
 			alter.Changes = p.change(alter.Changes, partition)
-			for !p.endsStatement() && !p.is(",") {
-				if p.is("location") && p.isString(1) {
-					p.at++
-					alter.Changes = append(alter.Changes, Change{Kind: AddLocation, Text: p.stringValue()})
-				} else {
-					p.skip()
-				}
+			if other := p.restOfAction(alter); other != nil {
+				p.rest()
+				return &Several{Verb: "alter_table", Statements: []Statement{alter, &Opaque{Verb: "alter table with", Subject: strings.Join(other, ".")}}}
 			}
 			if !p.take(",") {
 				return alter
@@ -67,6 +65,45 @@ func (p *grammar) alter() Statement {
 		}
 	}
 	return alter
+}
+
+// restOfAction passes what is left of one action. It gives any second table that this names, whose rows may move.
+func (p *grammar) restOfAction(alter *AlterTable) Name {
+	for !p.endsStatement() && !p.is(",") {
+		switch {
+		case p.is("location") && p.isString(1):
+			p.at++
+			alter.Changes = append(alter.Changes, Change{Kind: AddLocation, Text: p.stringValue()})
+		case p.is("partition") && p.peek(1) == "(":
+			alter.Partitions = append(alter.Partitions, p.partitionNames()...)
+		case p.is("for") && p.isName(1) && p.peek(-1) == ")" && p.dialect.Top: // DEFAULT (0) FOR c
+			p.at++
+			alter.Changes = append(alter.Changes, Change{Kind: SetOptional, Old: p.identifier()})
+		case p.is("table") && p.isName(1) && isAny(p.peek(-1), "to", "from", "with", "into"),
+			isAny(p.peek(0), "to", "from", "with", "into") && p.isName(1) && p.peek(2) == "." && !isAny(p.peek(-1), "owner", "rename"):
+			p.at++
+			return p.tableName()
+		case p.is("(") && p.startsQuery(0) && p.dialect.NamedExpressions: // a projection
+			p.at = int(p.tok().partner) + 1
+		default:
+			p.skip()
+		}
+	}
+	return nil
+}
+
+// partitionNames: PARTITION "(" key comparison value {"," ...} ")". It gives the keys.
+func (p *grammar) partitionNames() (keys []PartitionKey) {
+	p.at++
+	for end := p.open(); p.at < end; {
+		if p.isName(0) && p.tok().role&variables == 0 && isAny(p.peek(-1), "(", ",") && p.ahead(1).kind == operatorToken && !p.dialect.NamedPartitions {
+			keys = append(keys, PartitionKey{Name: p.identifier()})
+		} else {
+			p.skip()
+		}
+	}
+	p.want(")")
+	return keys
 }
 
 // definesView reports whether ALTER VIEW goes on with AS and a query.
@@ -114,6 +151,7 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 		}
 	case p.take("modify"):
 		if p.take("column") || p.isColumnAction() {
+			p.takeAll("if", "exists")
 			own = p.columnChanges(nil, ChangeColumn)
 		}
 	case p.take("change"):
@@ -134,6 +172,10 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 		own = append(own, Change{Kind: ChangeColumn, Old: old, Column: ColumnDef{Name: p.identifier()}})
 	case p.take("drop"):
 		own = p.droppedColumns()
+	case p.take("alter"):
+		if p.take("column"); p.isName(0) && p.loosens() {
+			own = append(own, Change{Kind: SetOptional, Old: p.identifier()})
+		}
 	case !p.done():
 		p.skip()
 	}
@@ -148,21 +190,33 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 	return changes
 }
 
+// loosens reports whether what follows a column's name lets an INSERT leave it out.
+func (p *grammar) loosens() bool {
+	return p.peek(1) == "set" && p.peek(2) == "default" || p.peek(1) == "drop" && p.peek(2) == "not" || p.peek(1) == "add" ||
+		p.dialect.Top && !p.holds("not")
+}
+
 // isColumnAction reports whether ADD, DROP or MODIFY without the word COLUMN is about a column.
 func (p *grammar) isColumnAction() bool {
 	return p.is("(") || p.isName(0) && !isAny(p.peek(0), "partition", "partitions", "subpartition", "constraint", "primary", "foreign",
 		"unique", "index", "key", "fulltext", "spatial", "check", "exclude", "watermark", "rollup", "if", "temporary", "distribution",
-		"branch", "tag", "default", "period", "not", "identifier")
+		"branch", "tag", "default", "period", "not", "identifier", "projection", "ttl", "setting", "order", "sample", "statistics",
+		"supplemental", "search", "clustering", "row", "query", "refresh", "part", "detached", "feature", "lob", "all", "storage", "ilm") ||
+		p.isName(0) && isCommonType(p.peek(1))
 }
 
 func (p *grammar) columnChanges(changes []Change, kind ChangeKind) []Change {
 	listed := p.take("(")
-	for ok := true; ok; ok = listed && p.take(",") || p.is(",") && p.dialect.OneAlteration && p.take(",") {
+	for ok := true; ok; ok = listed && p.take(",") || p.is(",") && p.dialect.OneAlteration && !isAny(p.peek(1), "add", "drop", "alter", "modify") && p.take(",") {
 		if p.isConstraint() || p.is("watermark") && p.peek(1) == "for" {
 			for !p.done() && !p.is(",") && !p.is(")") {
 				p.skip()
 			}
 			continue
+		}
+		p.takeAll("if", "not", "exists")
+		if p.is("column") && p.isName(1) && p.isName(2) {
+			p.at++
 		}
 		def := p.columnDef()
 		changes = append(changes, p.placed(Change{Kind: kind, Old: def.Name, Column: def}))
@@ -203,7 +257,9 @@ func (p *grammar) comment() Statement {
 	}
 	p.at += 3
 	name := p.tableName()
-	p.want("is")
+	if !p.takeAny("is", "as") && !p.isString(0) {
+		p.fail("IS")
+	}
 	text := ""
 	if !p.take("null") {
 		text = p.stringValue()
@@ -218,8 +274,12 @@ func (p *grammar) comment() Statement {
 func (p *grammar) drop() Statement {
 	first := p.at
 	drop := &Drop{Truncate: p.next().text == "truncate"}
-	p.takeEach("temporary", "materialized", "foreign", "external", "global")
-	if !p.takeAny("table", "tables", "view") && !drop.Truncate {
+	p.takeEach("temporary", "materialized", "foreign", "external", "global", "dynamic", "iceberg", "snapshot")
+	if isAny(p.peek(1), "from", "tables") && isAny(p.peek(0), "all", "tables") || p.is("database") && drop.Truncate || p.peek(1) == "log" && p.peek(2) == "on" {
+		p.at = first
+		return p.other()
+	}
+	if !p.takeAny("table", "tables", "view", "dictionary") && !drop.Truncate {
 		p.at = first
 		return p.dropObject()
 	}
@@ -236,13 +296,24 @@ func (p *grammar) drop() Statement {
 
 // rename: RENAME TABLE a TO b {"," ...}.
 func (p *grammar) rename() Statement {
-	if !p.takeAll("rename", "table") && !p.takeAll("rename", "tables") && (p.peek(2) != "to" || !p.take("rename")) {
+	switch {
+	case isAny(p.peek(1), "table", "tables", "view", "dictionary", "object") && p.peek(2) != "to":
+		p.at += 2
+		p.take("::")
+	case p.peek(2) == "to":
+		p.at++
+	case p.peek(1) == "database":
+		return p.opaque("rename database")
+	default:
 		return p.other()
 	}
+	defer p.onCluster()
 	rename := &Rename{}
 	for ok := true; ok; ok = p.take(",") {
 		from := p.tableName()
-		p.want("to")
+		if !p.take("as") {
+			p.want("to")
+		}
 		rename.Pairs = append(rename.Pairs, [2]Name{from, p.tableName()})
 	}
 	return rename

@@ -160,6 +160,9 @@ func (p *grammar) arguments(e *Expr, name string) {
 		p.close(end)
 		return
 	}
+	if p.takeAll("order", "by") {
+		p.extra(e).OrderBy = p.sortKeys()
+	}
 	word := p.wordPlace(name)
 	for place := 0; !p.is(")"); place++ {
 		if place == word && p.skipsWord(name) {
@@ -228,6 +231,13 @@ func (p *grammar) argumentValue() *Expr {
 		p.skip()
 		p.at++
 		return p.wrap(Operator, first, p.expr())
+	case p.is("select"): // Snowflake needs no parentheses
+		q := p.query()
+		e := p.node(Subquery, first)
+		e.Query = q
+		return e
+	case p.is("default") && p.isString(1): // XMLNAMESPACES(DEFAULT 'uri')
+		p.at++
 	case p.is("*") && p.peek(1) == "columns": // DuckDB spreads them over the arguments
 		p.at++
 		return p.wrap(Row, first, p.expr())
@@ -265,7 +275,7 @@ func (p *grammar) argumentSeparator(e *Expr) bool {
 func (p *grammar) endsArguments() bool {
 	switch p.peek(0) {
 	case "returning", "returns", "columns", "with", "without", "absent", "keep", "omit", "encoding", "in", "on", "copartition":
-		return p.ahead(1).kind == wordToken && p.ahead(1).role&infix == 0 && !isAny(p.peek(1), "as", "order", "from", "ignore") ||
+		return p.isName(1) && p.ahead(1).role&infix == 0 && !isAny(p.peek(1), "as", "order", "from", "ignore") ||
 			p.peek(1) == "(" && p.peek(-1) != "(" && p.peek(-1) != ","
 	case "plan":
 		return p.peek(-1) == ")"

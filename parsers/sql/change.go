@@ -64,6 +64,9 @@ func (p *grammar) rowsChosen() (where *Expr, orderBy []*Expr) {
 	} else if p.take("where") {
 		where = p.condition()
 	}
+	if p.dialect.PostfixAttributes {
+		p.take("all")
+	}
 	var q Query
 	p.tail(&q)
 	return where, append(q.OrderBy, slices.DeleteFunc(q.Limit, isConstant)...)
@@ -74,6 +77,9 @@ func (p *grammar) update() *Update {
 	p.at++
 	p.modifiers()
 	update := &Update{Tables: p.fromList()}
+	if p.take("from") { // Teradata's comes first
+		update.From = p.fromList()
+	}
 	p.want("set")
 	update.Set = p.assignments()
 	if update.Returning = p.output(); p.take("from") {
@@ -116,16 +122,20 @@ func (p *grammar) delete() *Delete {
 // merge: MERGE [INTO] table USING source ON expr {WHEN ... THEN action}.
 func (p *grammar) merge() *Merge {
 	p.at++
-	p.takeAll("with", "schema", "evolution")
+	evolves := p.takeAll("with", "schema", "evolution")
 	p.modifiers()
 	p.take("into")
-	merge := &Merge{Target: p.source()}
+	merge := &Merge{Target: p.source(), Evolves: evolves}
 	p.want("using")
 	p.inMerge = true
 	merge.Using = p.fromList()
 	p.inMerge = false
 	if last := merge.Using[len(merge.Using)-1]; !p.is("on") && last.On != nil {
 		merge.On, last.On = last.On, nil
+	} else if p.take("using") {
+		for _, key := range flatten(p.parenthesised()) {
+			merge.Keys = append(merge.Keys, key.Name...)
+		}
 	} else {
 		p.want("on")
 		merge.On = p.expr()
@@ -152,22 +162,28 @@ func (p *grammar) mergeAction() (action MergeAction) {
 	p.want("then")
 	switch {
 	case p.take("delete"), p.takeAll("do", "nothing"):
-	case p.takeAll("update", "set"):
-		if action.Star = p.take("*"); !action.Star {
+	case p.take("error"):
+		if p.isString(0) {
+			p.expr()
+		}
+	case p.take("update"):
+		if p.take("set"); !p.wholeRow(&action) {
 			action.Set = p.assignments()
 		}
 	default:
 		p.want("insert")
 		action.Insert = true
-		if p.is("(") {
+		if p.is("(") && (!p.dialect.PostfixAttributes || p.after(0).text == "values") {
 			action.Columns = p.identifiers()
 		}
 		if p.take("overriding") {
 			p.next()
 			p.want("value")
 		}
-		if action.Star = p.take("*"); !action.Star && !p.takeAll("default", "values") {
-			p.want("values")
+		if !p.wholeRow(&action) && !p.takeAll("default", "values") {
+			if !p.is("(") { // Teradata needs no VALUES
+				p.want("values")
+			}
 			action.Values = flatten(p.parenthesised())
 		}
 	}
@@ -176,4 +192,22 @@ func (p *grammar) mergeAction() (action MergeAction) {
 	}
 	action.Span = p.since(first)
 	return action
+}
+
+// wholeRow reads what stands for all of the source's columns in a MERGE: by name *, and by position ROW.
+func (p *grammar) wholeRow(action *MergeAction) bool {
+	first := p.at
+	switch {
+	case p.take("*"):
+		action.Star, action.Except = true, p.star(nil, first).Extra
+	case p.takeAll("all", "by", "name"), p.takeAll("by", "name"):
+		action.Star = true
+	case action.Insert && (p.take("row") || p.takeAll("by", "position") || p.is("when") || p.done()):
+		action.Values = []*Expr{p.node(Star, p.at-1)}
+	case p.takeAll("by", "position") || p.is("when") || p.done():
+		action.Star = true
+	default:
+		return false
+	}
+	return true
 }

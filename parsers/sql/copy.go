@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -45,11 +46,14 @@ func (p *grammar) load() Statement {
 		p.rest()
 		return c
 	case "label":
-		return p.opaque("load")
+		return p.brokerLoad()
 	default:
 		return p.other()
 	}
 	p.at += 2
+	if p.is("into") || p.is("overwrite") {
+		return p.loadFiles()
+	}
 	p.takeAny("low_priority", "concurrent")
 	local := p.take("local")
 	assigns := p.is("infile")
@@ -77,7 +81,10 @@ func (p *grammar) load() Statement {
 
 // export: EXPORT TABLE table TO path.
 func (p *grammar) export() Statement {
-	if !p.takeAll("export", "table") {
+	if p.takeAll("export", "data") {
+		return p.exportData()
+	}
+	if p.peek(2) == "metadata" && p.peek(3) == "from" || !p.takeAll("export", "table") {
 		return p.other()
 	}
 	c := &Copy{Verb: "export", From: p.tableSide()}
@@ -121,6 +128,12 @@ func (p *grammar) unload() Statement {
 		defer p.rest()
 		return p.pathSide()
 	}
+	if p.is("(") && p.isString(1) {
+		var q *Query
+		p.inString(p.at+1, func() { q = p.query() })
+		p.skip()
+		return &Insert{Query: q, Target: destination()}
+	}
 	if p.is("(") {
 		q := p.subquery(Subquery, p.at).Query
 		return &Insert{Query: q, Target: destination()}
@@ -145,8 +158,14 @@ func (p *grammar) clone() Statement {
 
 // copy: COPY table | (query) FROM | TO path | STDIN | STDOUT.
 func (p *grammar) copy() Statement {
+	switch {
+	case p.takeAll("copy", "into"), p.takeAll("copy", "files", "into"):
+		return p.copyInto()
+	case p.peek(1) == "from":
+		return p.opaque("copy from database")
+	}
 	p.at++
-	p.takeAny("binary", "into")
+	p.take("binary")
 	outside := func() Target {
 		defer p.rest()
 		if p.take("program") || p.takeAny("stdin", "stdout", "pstdin", "pstdout") {
@@ -174,6 +193,42 @@ func (p *grammar) copy() Statement {
 	}
 	p.want("from")
 	return &Copy{Verb: "copy", From: outside(), To: table}
+}
+
+// copyInto: (table [columns] | path) [FROM (table | paths | "(" query ")")], after COPY INTO.
+func (p *grammar) copyInto() Statement {
+	side := func() Target {
+		if p.isString(0) || p.dialect.Stages && p.tok().kind == variableToken {
+			return p.pathSide()
+		}
+		return p.pathOrTable()
+	}
+	defer p.rest()
+	to := side()
+	if p.is("(") {
+		to.Columns = p.identifiers()
+	}
+	p.takeEach("by", "position")
+	switch {
+	case !p.take("from"): // the table's own stage
+		if to.Table == nil {
+			p.fail("FROM")
+		}
+		stage := slices.Clone(to.Table)
+		stage[len(stage)-1] = "%" + stage[len(stage)-1]
+		return &Copy{Verb: "copy", From: Target{Span: to.Span, Path: "@" + strings.Join(stage, ".")}, To: to}
+	case p.startsQuery(0):
+		return &Insert{Target: to, Query: p.subquery(Subquery, p.at).Query, ByName: p.dialect.PathTables && to.Columns == nil}
+	}
+	var all []Statement
+	bracketed := p.take("(")
+	for ok := true; ok; ok = p.is(",") && p.isString(1) && p.take(",") {
+		all = append(all, &Copy{Verb: "copy", From: side(), To: to, ByName: p.dialect.PathTables || p.holds("match_by_column_name")})
+	}
+	if bracketed {
+		p.want(")")
+	}
+	return several("copy", all...)
 }
 
 // bulkInsert: BULK INSERT table FROM path.

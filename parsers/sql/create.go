@@ -15,6 +15,12 @@ func (p *grammar) create() Statement {
 	for {
 		switch word := p.peek(0); {
 		case word == "table" && (p.peek(1) != "function" || !p.isName(2)) || word == "view":
+			if p.peek(1) == "log" && p.peek(2) == "on" || isAny(p.peek(-1), "semantic", "analytic", "duality", "error") {
+				p.at = first
+				return p.unreadView()
+			}
+			// A pipeline's temporary tables serve all of its files.
+			temporary = temporary && !isAny(p.peek(-1), "live", "streaming")
 			p.at++
 			c := p.creates.New()
 			c.View, c.Temporary = word == "view", temporary
@@ -44,15 +50,30 @@ func (p *grammar) create() Statement {
 			}
 		case p.takeAny("or", "replace", "alter", "refresh", "global", "local", "external", "transactional", "managed", "unlogged",
 			"materialized", "recursive", "foreign", "aggregate", "force", "noforce", "editionable", "noneditionable", "streaming",
-			"live", "snapshot", "secure", "transient", "constraint", "dynamic", "sql", "system", "table"):
+			"live", "snapshot", "secure", "transient", "constraint", "dynamic", "sql", "system", "table",
+			"set", "multiset", "private", "no", "editioning", "incremental", "json", "relational"):
 			system = system || word == "system"
-		case resembles(word, "table") || resembles(word, "view"):
-			p.fail("TABLE or VIEW")
+		case p.isName(0) && isAny(p.peek(1), "table", "view") && p.ahead(2).kind != endToken && !isAny(word, "schema", "database", "role", "user"):
+			p.at++ // ICEBERG, HYBRID, WINDOW and whichever come next
 		default:
+			if s := p.createObject(first); s != nil {
+				return s
+			}
+			if resembles(word, "table") || resembles(word, "view") {
+				p.fail("TABLE or VIEW")
+			}
 			p.at = first
 			return p.other()
 		}
 	}
+}
+
+// unreadView passes a view that is defined by other means than a query, or a log that is none.
+func (p *grammar) unreadView() Statement {
+	if p.holds("semantic") || p.holds("analytic") || p.holds("duality") {
+		return p.opaque("create view")
+	}
+	return p.other()
 }
 
 func (p *grammar) createTable(c *CreateTable) Statement {
@@ -67,22 +88,21 @@ func (p *grammar) createTable(c *CreateTable) Statement {
 		c.Name = p.tableName()
 	}
 	c.Span, c.Temporary = p.since(first), c.Temporary || isScratch(c.Name)
-	if p.is("(") && !p.startsQuery(0) {
-		p.tableElements(c)
-	}
-	var cloned Statement
-	for !c.HasQuery && (!p.endsStatement() || p.startsDefinition()) {
+	var extras tableExtras
+	for listed := false; !c.HasQuery && (!p.endsStatement() || p.startsDefinition()); {
 		switch {
+		case p.is("(") && !listed && !p.startsQuery(0):
+			p.tableElements(c)
+			listed = true
+		case p.tableExtra(c, &extras):
 		case p.startsDefinition():
 			p.definition(c)
 		case p.is("as") && p.peek(1) == "begin":
 			return p.scriptedView(c)
-		case p.is("as") && p.peek(1) == "execute":
+		case p.is("as") && (p.peek(1) == "execute" || p.isString(1) && c.View):
 			return p.opaque("create table as execute")
-		case p.take("clone"):
-			from := p.tableSide()
-			cloned = &Copy{Verb: "clone", Create: true, From: from, To: Target{Span: c.Span, Table: c.Name}}
 		default:
+			listed = listed || !p.dialect.PostfixAttributes // Teradata's options come before the columns
 			p.tableClause(c)
 		}
 	}
@@ -95,16 +115,16 @@ func (p *grammar) createTable(c *CreateTable) Statement {
 		c.Query = p.starOver(self, first)
 		c.Query.With, c.Query.Recursive = []CTE{cte}, true
 	}
-	if cloned != nil {
-		return cloned
-	}
-	return c
+	return extras.around(c)
 }
 
 // startsDefinition reports whether the query of a CTAS or view is next.
 func (p *grammar) startsDefinition() bool {
 	if p.is("as") {
-		return p.startsQuery(1) || p.peek(1) == "(" && p.peek(-1) != "stored" || isAny(p.peek(1), "with", "values", "from")
+		return p.startsQuery(1) || p.peek(1) == "(" && !isAny(p.peek(-1), "stored", "store") || p.dialect.PostfixAttributes && p.ahead(1).role&opener != 0 || isAny(p.peek(1), "with", "values", "from")
+	}
+	if p.is("with") && (p.peek(2) == "(" || !p.isName(1)) { // WITH TAG (...) AS (SELECT
+		return false
 	}
 	// Without AS, a SELECT on a line of its own is more likely to follow a missing semicolon.
 	return p.startsQuery(0) && (isAny(p.peek(0), "select", "(", "with", "table") || p.is("from") && p.dialect.FromAlone) && (!p.startsLine() || !p.dialect.QueryNeedsAs)
@@ -119,16 +139,23 @@ func (p *grammar) definition(c *CreateTable) {
 		return
 	}
 	p.inlineDefinitions()
+	p.requestModifiers()
 	c.Query = p.query()
+	p.afterDefinition(c)
+}
+
+// afterDefinition reads the clauses that follow a query, or the table that is copied.
+func (p *grammar) afterDefinition(c *CreateTable) {
+	if p.dialect.PostfixAttributes || p.is("on") && p.peek(1) == "commit" {
+		defer p.rest()
+	}
 	switch {
 	case p.takeAll("with", "no", "data"):
 		c.NoData = !c.View // a materialized view is filled by its next refresh
-	case p.takeAll("with", "data"), p.takeAll("with", "read", "only"), p.takeAll("with", "no", "schema", "binding"):
-	case p.is("with") && (p.peek(1) == "check" || p.peek(2) == "check"):
-		for !p.take("option") {
-			p.next()
-		}
-	case p.takeAny("distributed", "lifecycle"):
+	case p.takeAll("with", "data"), p.takeAll("with", "no", "schema", "binding"):
+	case p.is("with") && (p.peek(1) == "check" || p.peek(2) == "check" || p.peek(1) == "read"):
+		p.rest()
+	case p.takeAny("distributed", "lifecycle", "comment"):
 		p.rest()
 	}
 }
@@ -136,10 +163,11 @@ func (p *grammar) definition(c *CreateTable) {
 // tableClause reads one of the clauses after a table's columns, or passes a token of one that does not matter.
 func (p *grammar) tableClause(c *CreateTable) {
 	switch {
-	case p.take("comment"):
+	case p.is("comment") && (p.isString(1) || p.peek(1) == "=" || p.ahead(1).kind == quotedToken):
+		p.at++
 		p.take("=")
 		c.Comment = p.stringValue()
-	case p.is("location") && p.peek(1) != "(":
+	case p.is("location") && p.peek(1) != "(" && !p.dialect.NamedExpressions && p.peek(-1) != "by" && p.peek(-1) != ",":
 		p.at++
 		p.take("=")
 		c.Location = p.stringValue()
@@ -160,16 +188,21 @@ func (p *grammar) tableClause(c *CreateTable) {
 		for p.take(".") {
 			c.Provider += "." + p.identifier()
 		}
+		if signature := signatures[c.Provider]; signature != nil && p.is("(") && p.dialect.NamedExpressions {
+			p.engineArguments(c, signature)
+		}
+	case p.is("settings") && p.tok().role&clause != 0:
+		c.Options = append(c.Options, p.settings()...)
 	case p.peek(1) == "(" && p.takeAny("with", "options", "properties", "tblproperties", "serdeproperties"):
 		c.Options = append(c.Options, p.options()...)
 	case p.takeAll("stored", "as"), p.takeAll("character", "set"):
 		p.next()
 	case p.takeAll("on", "commit"):
 		p.next()
-	case p.is("as") && (p.ahead(1).kind == endToken || p.ahead(1).role == variables || p.isName(1) && p.peek(-1) == ")" && c.Columns == nil):
+	case p.is("as") && (p.ahead(1).kind == endToken || p.ahead(1).role == variables || p.isName(1) && p.peek(-1) == ")" && c.Columns == nil && !isAny(p.peek(1), "node", "edge")):
 		p.at++
 		p.fail("a query")
-	case p.is("from") && p.peek(-1) != "values":
+	case p.is("from") && !isAny(p.peek(-1), "values", "partition"):
 		p.fail("AS SELECT")
 	default:
 		p.skip()
@@ -206,8 +239,12 @@ func (p *grammar) tableElements(c *CreateTable) {
 	for !p.is(")") {
 		switch {
 		case p.is("like") && p.isName(1):
-			p.at++
+			if p.at++; c.Like == nil {
+				c.BeforeLike = len(c.Columns)
+			}
 			c.Like = append(c.Like, p.tableName())
+		case p.is("projection") && p.peek(2) == "(" && p.startsQuery(2): // a query of the table's own rows
+			p.at = int(p.ahead(2).partner) + 1
 		case p.takeAll("watermark", "for"):
 			p.name()
 			p.want("as")
@@ -227,59 +264,6 @@ func (p *grammar) tableElements(c *CreateTable) {
 		}
 	}
 	p.want(")")
-}
-
-// isConstraint tells an index or constraint from a column that is called key, index or check.
-func (p *grammar) isConstraint() bool {
-	switch p.peek(0) {
-	case "primary", "foreign":
-		return p.peek(1) == "key"
-	case "constraint":
-		return p.ahead(2).kind == wordToken || isAny(p.peek(1), "primary", "foreign", "unique", "check")
-	case "check", "exclude":
-		return p.peek(1) == "(" || p.peek(1) == "using"
-	case "period":
-		return p.peek(1) == "for"
-	case "unique", "fulltext", "spatial", "key", "index":
-		return p.peek(1) == "(" || isAny(p.peek(1), "key", "index", "using", "nulls", "clustered", "nonclustered") ||
-			p.peek(2) == "using" || p.peek(2) == "(" && (p.isName(3) || p.peek(3) == "(") && p.peek(3) != "max" &&
-			!isAny(p.peek(1), "array", "map", "row", "struct", "as")
-	}
-	return false
-}
-
-// columnDef: name [type | AS expr] {attribute}.
-func (p *grammar) columnDef() (def ColumnDef) {
-	def.Name = p.label()
-	for p.take(".") { // a field of the column
-		def.Name += "." + p.identifier()
-	}
-	p.take(":")
-	if p.isName(0) && !isAny(p.peek(0), "as", "comment", "with", "not", "default", "first", "after", "constraint", "generated") {
-		def.Type = p.dataType()
-	}
-	for !p.is(",") && !p.is(")") && !p.is("first") && !p.is("after") && !p.endsStatement() {
-		switch {
-		case p.take("comment"):
-			def.Comment = p.stringValue()
-		case p.is("as") && !isAny(p.peek(1), "identity", "row"):
-			p.at++
-			def.Computed, def.Virtual = p.expr(), p.dialect.InsertsSkipComputed
-		case p.take("metadata"):
-			def.Metadata = true
-		case p.take("virtual"):
-			def.Virtual = p.dialect.InsertsSkipComputed
-		case p.take("default") && p.is("array"):
-			p.expr()
-		case p.is(",") || p.is(")") || p.done():
-		case isCommonType(p.peek(0)) && p.isName(-1) && p.ahead(-1).role&(clause|special) == 0 && !isAny(p.peek(-1), "references", "constraint", "type"):
-			p.at-- // going on would lose a column, and shift those after it
-			p.fail(`","`)
-		default:
-			p.skip()
-		}
-	}
-	return def
 }
 
 // partitionColumns: "(" column | transform {"," ...} ")".

@@ -107,6 +107,8 @@ func (p *grammar) infix(operands []*Expr) (_ []*Expr, found bool) {
 
 func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 	switch word := p.peek(0); {
+	case word == "is" && p.isString(-1) && p.peek(-2) == "key": // JSON_OBJECT(KEY 'k' IS v)
+		p.at++
 	case word == "is":
 		p.at++
 		p.takeAny("not", "!")
@@ -130,6 +132,8 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		p.at += 3
 		return operands, true
 	case word == "in" && p.peek(1) != "(" && (p.peek(2) == "mode" || p.peek(1) == "natural"):
+		return operands, false
+	case word == "in" && p.peek(1) == "partition":
 		return operands, false
 	case word == "in" && p.dialect.TablesAfterIn && p.isTableAfterIn():
 		p.at++
@@ -347,7 +351,7 @@ func (p *grammar) marked() *Expr {
 			p.skip()
 			return p.node(Constant, first)
 		}
-		if p.isName(1) && p.peek(2) != ":" { // ODBC's {d '...'} and {fn ...}
+		if p.isName(1) && p.peek(2) != ":" && p.peek(2) != "." { // ODBC's {d '...'} and {fn ...}
 			p.at += 2
 			e := p.expr()
 			p.want("}")
@@ -450,6 +454,11 @@ func (p *grammar) named() *Expr {
 			p.at++
 		}
 		return p.node(Constant, first)
+	case next.kind == wordToken && p.peek(1) == "->" && p.dialect.Stages && len(name) == 1: // a parameter with its type
+		p.at++
+		return p.lambda(name, first)
+	case next.kind == wordToken && p.peek(1) == "(" && t.text == "approximate":
+		return p.primary()
 	case next.kind != markToken && next.text != "->":
 	case next.text == "(" && p.isAttributeList() && !p.dialect.Functions.Has(name[0]):
 	case next.text == "::" && p.dialect.StaticMethods:
@@ -461,7 +470,7 @@ func (p *grammar) named() *Expr {
 		return p.node(Constant, first)
 	case next.text == "(" && (p.peek(1) != "+" || p.peek(2) != ")"):
 		return p.call(name, first)
-	case next.text == ".":
+	case next.text == "." && p.peek(1) == "*":
 		p.at += 2
 		return p.star(name, first)
 	case next.text == "->" && len(name) == 1 && p.hasLambdas() && (p.dialect.Arrow == engine.ArrowMakesLambda || !p.isJSONArrow()):

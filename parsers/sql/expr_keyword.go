@@ -37,7 +37,9 @@ func (p *grammar) keywordExpr() *Expr {
 		return p.constructor()
 	case "next":
 		if p.takeAll("next", "value", "for") {
-			p.name()
+			if p.name(); p.take("over") {
+				p.skip()
+			}
 			return p.node(Constant, first)
 		}
 	case "date", "time", "timestamp", "double", "bit", "character":

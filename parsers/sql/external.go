@@ -50,6 +50,10 @@ func (p *grammar) externalSource(s *Source) bool {
 		}
 	case p.peek(1) != "(":
 		return false
+	case t.text == "semantic_view":
+		p.at++
+		end := p.open()
+		s.Table, p.at = p.tableName(), end+1
 	case t.text == "view" && p.startsQuery(1):
 		p.at++
 		s.Query = p.subquery(Subquery, p.at).Query
@@ -83,7 +87,7 @@ func (p *grammar) describedSource(s *Source) bool {
 			paths = append(paths, argument.Value)
 		}
 	}
-	switch table := OwnTable(function, arguments); {
+	switch table := ownTable(function, arguments); {
 	case function == "openrowset" && p.tokens[first+2].text != "bulk", function == "merge":
 	case len(paths) == 1:
 		s.Path = paths[0]
@@ -108,8 +112,8 @@ func (p *grammar) describedSource(s *Source) bool {
 	return false
 }
 
-// OwnTable gives the table of the engine's own that a function or table engine stands for, if it stands for one.
-func OwnTable(function string, arguments []Option) Name {
+// ownTable gives the table of the engine's own that a function or table engine stands for, if it stands for one.
+func ownTable(function string, arguments []Option) Name {
 	if signature := signatures[function]; len(signature) == 0 || !isAny(signature[0], "table", "cluster", "database") {
 		return nil
 	}

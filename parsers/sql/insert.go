@@ -11,6 +11,9 @@ func (p *grammar) queryOrWrite() Statement {
 	with, recursive := p.with()
 	switch p.peek(0) {
 	case "insert", "replace", "upsert":
+		if p.peek(1) == "overwrite" && isAny(p.peek(2), "all", "first") && isAny(p.peek(3), "into", "when") {
+			p.at++
+		}
 		if isAny(p.peek(1), "all", "first") && isAny(p.peek(2), "into", "when") {
 			return p.insertAll()
 		}
@@ -110,12 +113,18 @@ func (p *grammar) branchQuery() *Query {
 func (p *grammar) insert(multi *MultiInsert) *Insert {
 	first := p.at
 	p.at++
-	p.takeEach("low_priority", "delayed", "high_priority", "ignore")
+	p.takeEach("low_priority", "delayed", "high_priority", "ignore", "or", "replace", "once")
+	if p.is("[") { // a hint
+		p.skip()
+	}
 	p.top()
 	p.takeAll("with", "schema", "evolution")
 	overwrite := p.take("overwrite")
 	if !p.take("into") && !overwrite && !p.dialect.OptionalInto {
 		p.fail("INTO or OVERWRITE")
+	}
+	if p.is("once") && p.isName(1) && p.peek(1) != "by" && p.ahead(1).role&reserved == 0 && p.dialect.LiveSchema {
+		p.at++
 	}
 	insert := &Insert{Overwrite: overwrite}
 	if p.takeAll("local", "directory") || p.is("directory") && (p.isString(1) || p.peek(1) == "using") && p.take("directory") {
@@ -125,6 +134,14 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 	}
 	switch {
 	case p.takeAll("default", "values"):
+	case p.takeAll("from", "infile"):
+		source := &Source{Path: p.pathSide().Path, Span: insert.Target.Span}
+		insert.Query, insert.ByName = p.starOver(source, first), insert.Target.Columns == nil
+		p.rest()
+	case p.is("format") && p.tok().role&clause != 0:
+		p.format()
+	case p.is("(") && p.dialect.PostfixAttributes && !p.startsQuery(0): // Teradata needs no VALUES
+		insert.Query = &Query{Values: [][]*Expr{flatten(p.parenthesised())}}
 	case p.take("set"):
 		row := []*Expr{}
 		for _, set := range p.assignments() {
@@ -137,6 +154,7 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 		insert.Query = p.branchQuery()
 	default:
 		p.inlineDefinitions()
+		p.requestModifiers()
 		insert.Query = p.query()
 	}
 	if p.take("as") {
@@ -183,12 +201,30 @@ func (p *grammar) insertTarget(insert *Insert) {
 	case p.is("files") && p.peek(1) == "(" && p.isString(2) && p.peek(3) == "=":
 		p.at++
 		target.Path = optionValue(p.options(), "path")
+	case p.dialect.NamedExpressions && p.is("function") && p.peek(2) == "(":
+		p.at++
+		source := p.tablePrimary()
+		if target.Table, target.Path, target.Remote = source.Table, source.Path, source.Remote; source.Call != nil || source.Query != nil {
+			panic(failure{first, graph.GapUnsupported, "the data behind this table function is not traced"})
+		}
 	default:
 		target.Table = p.tableName()
 	}
 	target.Span, target.Options = p.since(first), p.hintedOptions()
 	for {
 		switch {
+		case p.is("(") && p.dialect.PostfixAttributes && !p.startsQuery(0) && p.after(0).kind == endToken:
+			return
+		case p.is("(") && p.dialect.ColumnsFunction && isAny(p.peek(1), "*", "columns") && isAny(p.peek(2), "except", "("):
+			panic(failure{p.at, graph.GapUnsupported, "a list of columns that a pattern picks is not traced"})
+		case p.takeAll("(", "*", ")"), p.takeAll("by", "position"):
+		case p.is("settings") && p.tok().role&clause != 0:
+			p.settings()
+		case p.is("partition") && p.peek(1) == "by":
+			p.at += 2
+			p.expr()
+		case p.takeAll("replace", "on"):
+			p.unary()
 		case p.is("(") && !p.startsQuery(0) && (p.peek(1) != "table" || !p.isName(2)):
 			target.Columns = p.identifiers()
 		case p.takeAll("temporary", "partition"), p.take("partition"):
@@ -266,7 +302,7 @@ func (p *grammar) onConflict(insert *Insert) {
 
 // logErrors passes Oracle's LOG ERRORS [INTO table] [REJECT LIMIT n].
 func (p *grammar) logErrors() {
-	if p.takeAll("log", "errors") {
+	if p.takeAll("log", "errors") || p.is("logging") && p.dialect.PostfixAttributes {
 		p.rest()
 	}
 }
@@ -293,6 +329,7 @@ func (p *grammar) insertAll() Statement {
 			branch.Query.Select.Items = p.itemList()
 			p.want(")")
 		}
+
 		multi.Branches = append(multi.Branches, branch)
 	}
 	multi.From = []*Source{{Query: p.query()}}

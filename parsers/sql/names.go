@@ -85,7 +85,7 @@ func (p *grammar) unquoted(t *token) string {
 // name: identifier {"." identifier}.
 func (p *grammar) name() Name {
 	name := p.strings.Append(nil, p.identifier())
-	for p.is(".") && p.peek(1) != "*" {
+	for p.is(".") && !isAny(p.peek(1), "*", ":", "^") {
 		if p.at++; p.is(".") && p.dialect.EmptySchemas {
 			name = p.strings.Append(name, "") // db..t
 			continue
@@ -106,6 +106,12 @@ func (p *grammar) tableName() Name {
 		return p.parsedName(p.stringValue())
 	case t.role&reserved != 0 && p.peek(1) != ".":
 		p.fail("a table")
+	case t.text == "{" && p.dialect.TypedParameters && p.peek(2) == ":":
+		name := Name{"${" + p.raw(p.ahead(1)) + "}"}
+		if p.skip(); p.take(".") {
+			name = append(name, p.tableName()...)
+		}
+		return name
 	case p.dialect.DashedNames && p.isName(0):
 		return p.dashedName()
 	case p.dialect.EmptySchemas && t.text == ".": // ..t
@@ -113,6 +119,9 @@ func (p *grammar) tableName() Name {
 	}
 	quoted := p.tok().kind == quotedToken
 	name := p.name()
+	if len(name) == 2 && name[0] == "live" && p.dialect.LiveSchema {
+		return name[1:]
+	}
 	if quoted && len(name) == 1 && p.dialect.DottedQuotes && strings.Contains(name[0], ".") {
 		return p.parsedName(name[0])
 	}
@@ -220,7 +229,8 @@ func (p *grammar) alias() string {
 	case p.dialect.MapReduce && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
 		return ""
 	case t.text == "log" && p.peek(1) == "errors", t.text == "bulk" && p.peek(1) == "collect",
-		t.text == "lifecycle" && p.ahead(1).kind == numberToken, t.text == "model" && p.isModel(), t.text == "directed" && p.peek(1) == "join":
+		t.text == "lifecycle" && p.ahead(1).kind == numberToken, t.text == "model" && p.isModel(), t.text == "exclude" && p.isLateExclude(), t.text == "directed" && p.peek(1) == "join",
+		t.text == "all" && p.dialect.PostfixAttributes, t.text == "logging" && p.dialect.PostfixAttributes:
 		return ""
 	case t.role&opener != 0 && p.startsLine() && !p.nextEndsItem() && p.ahead(1).role&clause == 0:
 		return "" // the next statement, after a missing semicolon

@@ -132,7 +132,7 @@ func (p *grammar) field(e *Expr, first int) *Expr {
 		return p.key(e, first, p.keyName())
 	}
 	if p.dialect.NamedExpressions && p.takeAny("^", ":") && p.peek(-1) == ":" { // a path of one type
-		p.dataType()
+		p.label()
 		return e
 	}
 	name := ""

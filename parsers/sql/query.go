@@ -236,7 +236,7 @@ func (p *grammar) term() *Query {
 		q = p.afterFrom(p.fromList())
 	case "values", "value":
 		q = p.values()
-		if p.dialect.AliasedRows && p.aliasAfterValues() {
+		if (p.dialect.AliasedRows || p.dialect.Stages) && p.aliasAfterValues() {
 			first := p.at
 			source := p.sources.New()
 			source.Query, source.Alias = q, p.alias()

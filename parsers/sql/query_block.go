@@ -107,7 +107,7 @@ func (p *grammar) selectList(s *Select) {
 			s.Filters = p.operand(s.Filters, p.primary())
 			p.take("percent")
 			p.takeAll("with", "ties")
-		case p.takeAny("distinctrow", "high_priority", "straight_join", "sql_small_result",
+		case !p.nextEndsItem() && p.takeAny("distinctrow", "high_priority", "straight_join", "sql_small_result",
 			"sql_big_result", "sql_buffer_result", "sql_cache", "sql_no_cache", "sql_calc_found_rows"):
 		case p.isName(1) && next.role&reserved == 0 && p.take("unique"):
 		default:
@@ -125,7 +125,9 @@ func (p *grammar) selectList(s *Select) {
 		p.transform(s, first)
 	case p.dialect.EmptySelects && (p.done() || isAny(p.peek(0), "from", "where", ")", "union", "intersect", "except", "into")):
 	default:
-		s.Items = p.itemList()
+		if s.Items = p.itemList(); p.is("exclude") && p.isLateExclude() {
+			p.lateExclude(s.Items)
+		}
 	}
 }
 

@@ -33,6 +33,9 @@ func (p *grammar) starChanges(e *Expr) {
 		case word == "exclude" || word == "except" && !p.startsQuery(1) && (p.peek(1) == "(" || p.dialect.ColumnsFunction && !isAny(p.peek(1), "all", "distinct")):
 			p.at++
 			p.oneOrList(func() { p.except(p.extra(e)) })
+			for p.dialect.LateExclude && p.peek(-1) != ")" && p.take(",") {
+				p.except(e.Extra)
+			}
 		case word == "replace" && (p.peek(1) == "(" || p.dialect.ColumnsFunction):
 			p.at++
 			p.oneOrList(func() { p.extra(e).Replace = append(p.extra(e).Replace, p.item()) })
@@ -41,11 +44,11 @@ func (p *grammar) starChanges(e *Expr) {
 			p.oneOrList(func() { p.extra(e).Rename = append(p.extra(e).Rename, p.item()) })
 		case isAny(word, "like", "ilike", "glob") && p.isString(1):
 			p.at++
-			wildcards := strings.NewReplacer("%", ".*", "_", ".")
+			pattern := p.stringValue()
 			if word == "glob" {
-				wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
+				pattern = strings.NewReplacer("*", "%", "?", "_").Replace(pattern)
 			}
-			p.extra(e).Pattern = wildcards.Replace(regexp.QuoteMeta(p.stringValue()))
+			p.extra(e).Pattern = likePattern(pattern)
 		case p.takeAll("similar", "to"):
 			p.extra(e).Pattern = p.stringValue()
 		case word == "apply" && p.dialect.ColumnsFunction:
@@ -55,6 +58,10 @@ func (p *grammar) starChanges(e *Expr) {
 			return
 		}
 	}
+}
+
+func likePattern(like string) string {
+	return strings.NewReplacer("%", ".*", "_", ".").Replace(regexp.QuoteMeta(like))
 }
 
 // oneOrList: entry | "(" entry {"," entry} ")".
@@ -95,11 +102,24 @@ func functionsIn(e *Expr) []string {
 
 // columnsStar: COLUMNS "(" regex | star | names ")".
 func (p *grammar) columnsStar(first int) *Expr {
+	open := p.at
 	p.want("(")
 	inner := p.exprList()
 	p.want(")")
 	e := p.node(Star, first)
-	switch only := inner[0]; {
+	switch only, tokens := inner[0], p.tokens[open+1:p.at-1]; {
+	case only.Kind == Lambda && len(tokens) <= 7 && isAny(tokens[len(tokens)-2].text, "like", "ilike") && tokens[len(tokens)-1].kind == stringToken:
+		if p.extra(e).Pattern = likePattern(p.unquoted(&tokens[len(tokens)-1])); tokens[len(tokens)-3].text == "not" {
+			e.Extra.Pattern = "(?!" + e.Extra.Pattern + "$).*"
+		}
+	case tokens[0].text == "[" && isConstant(only):
+		var names []string
+		for i := range tokens {
+			if tokens[i].kind == stringToken {
+				names = append(names, regexp.QuoteMeta(p.unquoted(&tokens[i])))
+			}
+		}
+		p.extra(e).Pattern = strings.Join(names, "|")
 	case len(inner) == 1 && only.Kind == Star:
 		e.Name, e.Extra = only.Name, only.Extra
 	case len(inner) == 1 && only.Kind == String:
@@ -111,7 +131,7 @@ func (p *grammar) columnsStar(first int) *Expr {
 		}
 		p.extra(e).Pattern = strings.Join(names, "|")
 	default:
-		panic(failure{first, graph.GapUnsupported, "the columns that COLUMNS picks by a list or a function are not traced"})
+		panic(failure{first, graph.GapUnsupported, "the columns that COLUMNS picks by such a function are not traced"})
 	}
 	e.Text = "columns"
 	p.starChanges(e)
@@ -141,4 +161,22 @@ func (p *grammar) eachColumn(e *Expr) *Expr {
 	}
 	inner.Span, p.extra(inner).Apply = e.Span, functions
 	return inner
+}
+
+// isLateExclude reports whether Redshift's EXCLUDE, which follows the whole select list, is next.
+func (p *grammar) isLateExclude() bool {
+	return p.dialect.LateExclude && (p.peek(1) == "(" || p.isName(1) && p.ahead(1).role&clause == 0)
+}
+
+func (p *grammar) lateExclude(items []Item) {
+	p.at++
+	var excluded Extra
+	for ok := true; ok; ok = p.take(",") {
+		p.oneOrList(func() { p.except(&excluded) })
+	}
+	for _, item := range items {
+		if item.Expr.Kind == Star {
+			p.extra(item.Expr).Except = append(p.extra(item.Expr).Except, excluded.Except...)
+		}
+	}
 }

@@ -9,6 +9,9 @@ import (
 func (p *grammar) statement() Statement {
 	p.enter()
 	defer func() { p.depth-- }()
+	if s := p.ownStatement(); s != nil {
+		return s
+	}
 	if s := p.procedural(); s != nil {
 		return s
 	}
@@ -20,9 +23,8 @@ func (p *grammar) statement() Statement {
 	}
 	switch p.peek(0) {
 	case "replace":
-		if p.peek(1) == "table" {
-			p.at += 2
-			return p.createTable(&CreateTable{})
+		if p.peek(1) == "table" || !p.dialect.ReplaceInserts && isAny(p.peek(1), "view", "recursive") {
+			return p.create()
 		}
 		fallthrough
 	case "select", "with", "insert", "upsert", "update", "delete", "merge", "from", "values", "table", "map", "reduce", "(":
@@ -155,7 +157,9 @@ func (p *grammar) other() Statement {
 	if isAny(verb, "create", "alter", "drop", "show", "begin", "start") && p.tok().kind == wordToken {
 		s.Verb += " " + p.peek(0)
 	}
-	hides := s.Verb == "create routine" || s.Verb == "create pipe"
+	hides := verb == "create" && isAny(p.peek(0), "database", "schema", "transient", "or") && p.holds("clone") ||
+		verb == "alter" && isAny(p.peek(0), "database", "schema") && (p.holds("swap") || p.holds("rename")) ||
+		isAny(verb, "export", "import") && p.is("database") || s.Verb == "create sync" || verb == "flashback" && p.holds("rename")
 	for !p.done() && (!p.endsStatement() || administers && !p.surelyStarts() || isAny(p.peek(-1), "as", "do", "instead", "also", "for", "(")) {
 		switch t := p.tok(); {
 		case t.kind == brokenToken && strings.ContainsAny(p.raw(t), `'"`):
@@ -191,7 +195,7 @@ func (p *grammar) namesTable(verb string) bool {
 			isAny(before, "from", "in", "for") && isAny(p.peek(-2), "columns", "stats", "index")
 	case "read":
 		return before == verb
-	case "analyze", "msck", "refresh", "optimize", "repair", "vacuum":
+	case "analyze", "msck", "restore", "reorg", "undrop", "refresh", "optimize", "repair", "vacuum":
 		return before == "table" || before == verb && p.ahead(1).kind != wordToken
 	}
 	return false
@@ -211,7 +215,7 @@ func (p *grammar) opaque(verb string) Statement {
 
 // use: USE [CATALOG | SCHEMA | DATABASE] name.
 func (p *grammar) use() Statement {
-	if p.peek(1) == "modules" && p.isName(2) || p.ahead(1).kind == endToken {
+	if isAny(p.peek(1), "modules", "role", "warehouse", "secondary") && (p.isName(2) || p.isString(2)) && !startsLine(p.text, int(p.ahead(2).start)) || p.ahead(1).kind == endToken {
 		return p.other()
 	}
 	use := &Use{Catalog: p.next().text == "switch"}
@@ -223,7 +227,9 @@ func (p *grammar) use() Statement {
 	} else {
 		use.Name = p.tableName()
 	}
-	p.takeAll("with", "-", "settings")
+	if p.takeAll("with", "-", "settings"); p.tok().kind == variableToken && p.touches(0) { // Doris's compute group
+		p.at++
+	}
 	return use
 }
 

@@ -32,6 +32,9 @@ func (p *Parser) clientCommand(i int) int {
 	}
 	startsWith := func(word string) bool { return startsWithWord(text[i:], word) }
 	switch c := text[i] | 0x20; {
+	case text[i] == '.' && p.dialect.DotCommands:
+		p.parsed.Statement = dotCommand(text[i+1 : lineEnd(text, i)])
+		return lineEnd(text, i)
 	case text[i] == '!':
 		p.parsed.Statement = &Other{Verb: "shell"}
 		return commandEnd()

@@ -7,8 +7,9 @@ type Statement interface{ statement() }
 type Target struct {
 	Span
 	Table     Name
-	Path      string // as written; Table is then empty
-	Local     bool   // Path is on the client's disk
+	Path      string   // as written; Table is then empty
+	Remote    []Option // a dataset of another system, as a connector's options would name it; Table is then empty
+	Local     bool     // Path is on the client's disk
 	Alias     string
 	Columns   []string
 	Partition []PartitionKey
@@ -31,6 +32,7 @@ type Insert struct {
 	Target     Target
 	Overwrite  bool
 	ByName     bool
+	Lenient    bool         // with ByName: columns that the target lacks are left out
 	Query      *Query       // nil for DEFAULT VALUES
 	When       *Expr        // Oracle's INSERT ALL WHEN
 	OnConflict []Assignment // ON DUPLICATE KEY UPDATE, ON CONFLICT DO UPDATE
@@ -82,8 +84,10 @@ type Delete struct {
 type Merge struct {
 	With      []CTE
 	Target    *Source
+	Evolves   bool // the source's other columns are added to the target
 	Using     []*Source
 	On        *Expr
+	Keys      []string // USING (keys), in its place
 	Actions   []MergeAction
 	Returning []Item
 }
@@ -93,7 +97,8 @@ type MergeAction struct {
 	Span
 	Conditions []*Expr
 	Insert     bool
-	Star       bool // UPDATE SET * and INSERT *
+	Star       bool   // UPDATE SET * and INSERT *
+	Except     *Extra // of that star
 	Set        []Assignment
 	Columns    []string
 	Values     []*Expr
@@ -113,9 +118,11 @@ type CreateTable struct {
 	Partition   []ColumnDef // a definition without a type names a column of Columns or Query
 	Parameters  []Parameter
 	Like        []Name   // also INHERITS and PARTITION OF
+	BeforeLike  int      // how many of Columns come before those of Like
 	Excluding   []string // what Flink's LIKE leaves out: options, generated, metadata
 	Comment     string
 	Location    string
+	Forwards    Name     // the table that keeps its rows, as for ClickHouse's Distributed
 	Provider    string   // USING jdbc, ENGINE = mysql, STORED BY 'class'; in lower case
 	Options     []Option // WITH, OPTIONS, PROPERTIES, TBLPROPERTIES
 	Watermark   *Expr
@@ -132,12 +139,14 @@ type Parameter struct {
 
 // A ColumnDef defines a column.
 type ColumnDef struct {
-	Name     string
-	Type     string // as written
-	Comment  string
-	Computed *Expr // AS expr, GENERATED ALWAYS AS (expr)
-	Virtual  bool  // takes no position in an INSERT: Flink's computed and METADATA VIRTUAL columns
-	Metadata bool
+	Name      string
+	Type      string // as written
+	Comment   string
+	Computed  *Expr // AS expr, GENERATED ALWAYS AS (expr)
+	Virtual   bool  // takes no position in an INSERT: Flink's computed and METADATA VIRTUAL columns
+	Metadata  bool
+	Invisible bool // nor is it among those of a star
+	Required  bool // NOT NULL, and nothing fills it unasked
 }
 
 // An Option is a key, in lower case, with its value.
@@ -146,8 +155,9 @@ type Option struct{ Key, Value string }
 // AlterTable holds those changes to a table or view that bear on its shape. Others leave Changes empty.
 // COMMENT ON is read as it too.
 type AlterTable struct {
-	Name    Name
-	Changes []Change
+	Name       Name
+	Changes    []Change
+	Partitions []PartitionKey // of those that it adds, drops or changes
 }
 
 // ChangeKind says what a Change does.
@@ -163,6 +173,7 @@ const (
 	AddLocation                      // Text: the location of a partition
 	SetComment                       // Text
 	SetOption                        // Old is the key, Text the value
+	SetOptional                      // Old gains a default, or loses its NOT NULL
 	AddPartitionBy                   // Column
 )
 
@@ -192,9 +203,22 @@ type Copy struct {
 	Verb   string // load, copy, export, import, unload, clone, exchange
 	From   Target
 	To     Target
+	ByName bool
 	Swap   bool         // the rows move both ways
 	Create bool         // To is made in the shape of From
 	Set    []Assignment // LOAD DATA ... SET
+}
+
+// Several is one statement that does the work of some others, in order.
+type Several struct {
+	Verb       string
+	Statements []Statement
+}
+
+// CreateStage declares a stage whose files lie at a URL. Any other is an Other.
+type CreateStage struct {
+	Name Name
+	URL  string
 }
 
 // Use changes the current database, schema or catalog. SET search_path is read as it too.
@@ -272,6 +296,8 @@ func (*AlterTable) statement()     {}
 func (*Rename) statement()         {}
 func (*Drop) statement()           {}
 func (*Copy) statement()           {}
+func (*Several) statement()        {}
+func (*CreateStage) statement()    {}
 func (*Use) statement()            {}
 func (*Set) statement()            {}
 func (*Evaluate) statement()       {}

@@ -72,6 +72,8 @@ func (p *grammar) pointInTime(s *Source) {
 // keywordTrimming reads one that starts with a word that may open a clause.
 func (p *grammar) keywordTrimming(s *Source) bool {
 	switch word, next := p.peek(0), p.peek(1); {
+	case word == "on":
+		return p.onCluster()
 	case p.takeAll("with", "ordinality"):
 		s.Ordinality = true
 	case p.takeAll("with", "offset"):

@@ -55,9 +55,6 @@ var roles = func() map[string]role {
 		}
 	}
 	for _, e := range engine.All {
-		for _, word := range e.ValueWords {
-			all[word] |= special
-		}
 		for word := range ownWords[e] {
 			all[word] |= watched
 		}
@@ -72,6 +69,9 @@ var ownWords = func() map[*engine.Engine]map[string]role {
 		own := make(map[string]role)
 		for word := range e.Synonyms {
 			own[word] = 0
+		}
+		for _, word := range e.ValueWords {
+			own[word] |= special
 		}
 		for _, word := range e.Commands {
 			own[word] |= opener
@@ -95,7 +95,7 @@ func (l *lexer) adapt(t *token, afterDot bool) {
 	case synonym == "":
 		t.role |= own
 	case wordBytes[synonym[0]]:
-		t.text, t.role = synonym, roles[synonym]&^watched
+		t.text, t.role = synonym, roles[synonym]&^watched|ownWords[l.dialect][synonym]
 	default:
 		t.text, t.role, t.kind = synonym, 0, operatorToken
 	}

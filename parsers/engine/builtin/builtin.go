@@ -13,11 +13,14 @@ import (
 var lists embed.FS
 
 // A Set holds the functions of one engine. It is built when it is first asked.
-type Set struct{ names func() map[string]struct{} }
+type Set struct {
+	names    func() map[string]struct{}
+	combines bool
+}
 
 // Of gives the union of the standard's functions and some lists.
 func Of(files ...string) *Set {
-	set := &Set{sync.OnceValue(func() map[string]struct{} {
+	set := &Set{names: sync.OnceValue(func() map[string]struct{} {
 		names := make(map[string]struct{}, 1024)
 		for _, file := range append([]string{"standard"}, files...) {
 			list, _ := lists.ReadFile("names/" + file + ".txt") // embedded, and the tests read each one
@@ -35,7 +38,29 @@ func Of(files ...string) *Set {
 // such as cast, count as built in, and so do table functions.
 func (s *Set) Has(name string) bool {
 	_, ok := s.names()[name]
+	if !ok && s.combines {
+		_, ok = s.names()[Uncombined(name)]
+	}
 	return ok
+}
+
+// Combining lets the set's functions take the suffixes that Uncombined knows.
+func (s *Set) Combining() *Set {
+	s.combines = true
+	return s
+}
+
+// Uncombined gives the function behind a name such as ClickHouse's sumArrayIf.
+func Uncombined(name string) string {
+	for before := ""; before != name; {
+		before = name
+		for _, suffix := range [...]string{"if", "simplestate", "state", "merge", "ornull", "ordefault", "distinct", "foreach", "resample", "array", "map"} {
+			if rest, found := strings.CutSuffix(name, suffix); found && rest != "group" && rest != "groupuniq" {
+				name = rest
+			}
+		}
+	}
+	return name
 }
 
 // All yields the names.
