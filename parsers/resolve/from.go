@@ -68,6 +68,14 @@ func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 		}
 	case entry.Path != "":
 		ref := t.folderAt(entry.Path, false, entry.Span)
+		for i, path := range entry.MorePaths {
+			if i == 0 {
+				ref.table = ref.clone()
+			}
+			if other := t.folderAt(path, false, entry.Span); other != ref && !slices.Contains(ref.twins, other.table) {
+				other.read, ref.twins = true, append(slices.Clip(ref.twins), other.table)
+			}
+		}
 		ref.read, src.relation = true, &ref.rows
 	case entry.Remote != nil:
 		ref := t.remoteTable(entry.Remote, entry.Span)

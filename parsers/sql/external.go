@@ -89,14 +89,8 @@ func (p *grammar) describedSource(s *Source) bool {
 	}
 	switch table := ownTable(function, arguments); {
 	case function == "openrowset" && p.tokens[first+2].text != "bulk", function == "merge":
-	case len(paths) == 1:
-		s.Path = paths[0]
-		return true
-	case len(paths) > 1:
-		s.Query = &Query{}
-		for _, path := range paths {
-			s.Query.Branches = append(s.Query.Branches, Branch{All: true, Query: p.starOver(&Source{Span: p.since(first), Path: path}, first)})
-		}
+	case len(paths) > 0:
+		s.Path, s.MorePaths = paths[0], paths[1:]
 		return true
 	case strings.Contains(optionValue(arguments, "table"), "/"):
 		s.Path = optionValue(arguments, "table")

@@ -99,6 +99,7 @@ type Source struct {
 	Group   []*Source // joins in parentheses
 	Reshape *Reshape
 
+	MorePaths   []string // of files like those at Path
 	Alias       string
 	Columns     []string // the alias's column list, or JSON_TABLE's
 	Lateral     bool

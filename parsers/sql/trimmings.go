@@ -90,9 +90,18 @@ func (p *grammar) keywordTrimming(s *Source) bool {
 	case word == "sample" && p.dialect.NamedExpressions:
 		return p.sample()
 	case word == "with" && next == "(" && !p.startsQuery(1):
-		if p.at++; s.Table == nil { // OPENJSON's columns
+		switch p.at++; {
+		case s.Call != nil: // OPENJSON's columns
 			s.Columns = p.identifiers()
-		} else {
+		case s.Path != "" && p.dialect.BareHints: // OPENROWSET's, which it finds in its files by name
+			first, files := p.at, *s
+			rows := p.starOver(&files, first)
+			rows.Select.Items = nil
+			for _, name := range p.identifiers() {
+				rows.Select.Items = append(rows.Select.Items, Item{Expr: &Expr{Kind: Column, Span: p.since(first), Name: Name{name}}})
+			}
+			*s = Source{Span: s.Span, Query: rows}
+		default:
 			p.skip()
 		}
 	case word == "partition" && (next == "(" || next == "for"):
