@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web lint bench dist clean
+.PHONY: build run install test test-go test-web test-duckdb lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -34,6 +34,11 @@ test-web: build
 	npm run test:unit
 	npm run api:check
 	scripts/with-browser.sh npm run test:browser
+
+# Runs DuckDB's column cases on DuckDB itself.
+test-duckdb:
+	python3 -m venv bin/duckdb && bin/duckdb/bin/pip install --quiet duckdb==2.0.1
+	bin/duckdb/bin/python scripts/duckdb/check.py parsers/resolve/testdata/duckdb.txt
 
 lint: $(MODULES)
 	scripts/golangci-lint.sh run $(PACKAGES)
