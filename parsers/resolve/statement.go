@@ -219,7 +219,7 @@ func (t *tracer) createFunction(f *sql.CreateFunction) {
 		t.reportReadingFunction(f.Name)
 	}
 	// In Flink only a temporary system function hides a built-in one; in Hive and Spark any temporary one does.
-	if len(f.Name) == 1 && f.Temporary && (f.System || t.dialect.Name != "flink") {
+	if len(f.Name) == 1 && f.Temporary && (f.System || !t.dialect.BuiltinsOutrankTemps) {
 		t.overrides = append(t.overrides, f.Name[0])
 	}
 	if t.session.pass == tracing {

@@ -3,6 +3,8 @@ package sql
 import (
 	"cmp"
 	"slices"
+
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // queryOrWrite: [with] (query | insert | update | delete | merge | multi-insert).
