@@ -76,7 +76,7 @@ func (t *tracer) dynamicClient(e *sql.Execute, text eval.String, from *state) *c
 	inner.resume(&state{from.values, withoutTableVariables(from.temporaries)})
 	script := Script{Origin: Origin{File: t.script.File, Line: t.script.fileLine(t.parsed.Line), Flat: true}, Text: text.Text, Vars: t.script.Vars}
 	if e.Text != nil && !t.script.Flat && strings.Count(text.Text, "\n") == strings.Count(t.parsed.Text[e.Text.Start:e.Text.End], "\n") {
-		first, _ := t.position(e.Text.Start) // it is written here, line for line
+		_, first, _ := t.position(e.Text.Start) // it is written here, line for line
 		if script.Line, script.Flat = first, false; len(t.script.Lines) > 0 {
 			script.Flat = true
 		}
