@@ -47,16 +47,16 @@ func TestRightsNeeded(t *testing.T) {
 		"update t set a = (select max(a) from s)":                                                              "r:d.s r:d.t w:d.t",
 		"merge into t using s on t.k = s.k when matched then delete":                                           "r:d.s r:d.t w:d.t",
 		"merge into t using s on true when not matched then insert (a) values (1)":                             "r:d.s r:d.t w:d.t",
-		"drop table if exists t; truncate table u; drop view v":                                                "w:d.t w:d.u w:d.v",
+		"drop table if exists t; truncate table u; drop view v":                                                "o:d.t o:d.v w:d.u",
 		"explain insert into t select * from s":                                                                "r:d.s",
 		"explain analyze verbose insert into t select * from s":                                                "r:d.s w:d.t",
 		"prepare p from insert into t select * from s where a = ?":                                             "r:d.s w:d.t",
 		"create table t with (format = 'ORC') as table s with no data":                                         "r:d.s w:d.t",
 		"create table t (like s)":                                                                              "r:d.s w:d.t",
-		"create or replace view v as select * from s":                                                          "r:d.s w:d.v",
-		"alter table a.s rename to t":                                                                          "r:a.s w:a.s w:a.t w:d.t",
-		"alter table t add column c decimal(5, 2)":                                                             "w:d.t",
-		"comment on table t is 'x'":                                                                            "w:d.t",
+		"create or replace view v as select * from s":                                                          "o:d.v r:d.s",
+		"alter table a.s rename to t":                                                                          "o:a.s r:a.s w:a.t w:d.t",
+		"alter table t add column c decimal(5, 2)":                                                             "o:d.t",
+		"comment on table t is 'x'":                                                                            "o:d.t",
 		"describe s; show columns from a.r; show create table q":                                               "r:a.r r:d.q r:d.s",
 		"use a; select * from s; use c.b; select * from s, x.r":                                                "r:a.s r:c.b.s r:c.x.r",
 		"start transaction; set session a.b = 1; show tables; commit":                                          "",
@@ -66,7 +66,7 @@ func TestRightsNeeded(t *testing.T) {
 		"select * from table(exclude_columns(input => table(s), columns => descriptor(a)))":                    "r:d.s",
 		"select * from (s join (r) on true)":                                                                   "r:d.r r:d.s",
 		`select * from "s$partitions"`:                                                                         "r:d.s r:d.s$partitions",
-		"alter table t alter column c set data type decimal(9, 2)":                                             "w:d.t",
+		"alter table t alter column c set data type decimal(9, 2)":                                             "o:d.t",
 		"with a (x) as (values 1), b (y) as (table a) select cast(y as map(char(1), row(n int))) from b u (y)": "",
 
 		// A CTE hides a table only where the engine says so.
@@ -97,7 +97,7 @@ func TestRightsNeeded(t *testing.T) {
 }
 
 func TestWhatIsNotUnderstoodIsDeniedEvenToWhoHasEveryRight(t *testing.T) {
-	all := mustRead(t, `users: {u: {read: "*", write: "*", execute: "*"}}`)
+	all := mustRead(t, `users: {u: {read: "*", own: "*", execute: "*"}}`)
 	for _, text := range []string{
 		"", "-- nothing", "select from", "select 1; oops", "select 'open", "select 1 /* open", "some words\nselect 1", "cobol: select 1",
 		"select * from ${t}", "select * from s where a = '${x}'", "select * from s where a = '{{ ds }}'",
@@ -174,7 +174,8 @@ func TestGrants(t *testing.T) {
 		for text, missing := range map[string]string{
 			"insert into tmp.u_1 select mask(a) from dw.s, ice.a.events": "",
 			"select * from tmp.u_1, other.dw.s, dwd.s, a.events":         "r:a.events r:dwd.s r:other.dw.s r:tmp.u_1",
-			"drop table dw.s":            "w:dw.s",
+			"drop table dw.s": "o:dw.s",
+			"drop table tmp.u_1; truncate table tmp.u_2; table information_schema.tables": "o:tmp.u_1",
 			"use other.dw; table s":      "r:other.dw.s",
 			"select unmask(a) from dw.s": "e:unmask",
 		} {

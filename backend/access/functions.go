@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -24,17 +23,17 @@ var escapes = []string{
 }
 
 func (c *checker) function(parts sql.Name) {
-	if name := strings.Join(parts, "."); builtin.Has(c.dialect.Name, name) || name == "table" {
+	if name := strings.Join(parts, "."); c.dialect.Functions.Has(name) || name == "table" {
 		c.checkEscape(name)
 	} else {
-		c.need(Right{Action: Execute, Object: name, parts: []string{name}})
+		c.need(Execute, name, []string{name})
 	}
 }
 
 func (c *checker) checkEscape(name string) {
 	isEscape := slices.Contains(escapes, name) || strings.Contains(name, "_to_xml") ||
 		strings.HasPrefix(name, "lo_") || strings.HasPrefix(name, "pg_") && name != "pg_typeof"
-	if isEscape && (builtin.Has(c.dialect.Name, name) || name == "table") {
+	if isEscape && (c.dialect.Functions.Has(name) || name == "table") {
 		c.deny("the function %s reaches tables, files or code that the statement does not name", name)
 	}
 }

@@ -15,6 +15,7 @@ const everyone = "*"
 // Grants say who may do what. They never change, so one value serves any number of checks at once.
 type Grants struct {
 	users map[string][]grant // with those of their roles
+	rules *rules             // instead of users
 }
 
 type grant struct {
@@ -25,12 +26,12 @@ type grant struct {
 func (g *Grants) knows(user string) bool {
 	_, named := g.users[user]
 	_, open := g.users[everyone]
-	return named || open
+	return named || open || g.rules != nil
 }
 
-func (g *Grants) allow(user string, right Right) bool {
+func (g *Grants) allow(user string, right *Right) bool {
 	covers := func(held grant) bool {
-		return held.action == right.Action && slices.EqualFunc(held.pattern, right.parts, func(pattern, part string) bool {
+		return (held.action == right.Action || held.action == Own && right.Action == Write) && slices.EqualFunc(held.pattern, right.parts, func(pattern, part string) bool {
 			matches, _ := path.Match(pattern, part) // patterns are checked when they are read
 			return matches
 		})
@@ -50,6 +51,7 @@ type holder struct {
 	Roles   list `yaml:"roles"`
 	Read    list `yaml:"read"`
 	Write   list `yaml:"write"`
+	Own     list `yaml:"own"`
 	Execute list `yaml:"execute"`
 }
 
@@ -75,9 +77,9 @@ func (p *policy) gather(h *holder, seen map[string]bool) (held []grant, err erro
 	if h == nil {
 		return nil, nil
 	}
-	for i, patterns := range []list{h.Read, h.Write, h.Execute} {
+	for i, patterns := range []list{h.Read, h.Write, h.Own, h.Execute} {
 		for _, text := range patterns {
-			g, err := p.grantOf([]Action{Read, Write, Execute}[i], text)
+			g, err := p.grantOf([]Action{Read, Write, Own, Execute}[i], text)
 			if err != nil {
 				return nil, err
 			}

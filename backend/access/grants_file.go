@@ -14,7 +14,7 @@ import (
 
 var grantColumns = []string{"user|role", "right|privilege|action", "table|object"}
 
-// ReadGrants reads grants from YAML, JSON or a sheet. Any fault refuses the whole file. The name is for messages.
+// ReadGrants reads grants from YAML, JSON or a sheet, or Trino's rules.json. Any fault refuses the whole file. The name is for messages.
 func ReadGrants(name string, r io.Reader) (*Grants, error) {
 	grants, err := readGrants(r)
 	if err != nil {
@@ -27,6 +27,9 @@ func readGrants(r io.Reader) (*Grants, error) {
 	data, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
+	}
+	if isRules(data) {
+		return readRules(data)
 	}
 	var p policy
 	if sheet.IsWorkbook(data) || sheet.HasHeader(data, grantColumns...) {
@@ -48,7 +51,7 @@ func (p *policy) readYAML(data []byte) error {
 		line, _, _ := strings.Cut(mismatch.Errors[0], " in type")
 		line, _, _ = strings.Cut(line, " cannot unmarshal")
 		line = strings.TrimSuffix(line, ":")
-		return fmt.Errorf("%s; expected `users` and `roles`, each with read, write, execute and roles, or a sheet with the columns user, role, right and table", line)
+		return fmt.Errorf("%s; expected `users` and `roles`, each with read, write, own, execute and roles, or a sheet with the columns user, role, right and table", line)
 	}
 	if errors.Is(err, io.EOF) || err == nil && len(p.Users) == 0 {
 		return errors.New("no user is named")
@@ -100,9 +103,9 @@ func (p *policy) addRow(user, role, right, object string) error {
 	default:
 		return errors.New("a row gives a right to a user, a right to a role, or a role to a user")
 	}
-	patterns := map[Action]*list{Read: &h.Read, Write: &h.Write, Execute: &h.Execute}[Action(right)]
+	patterns := map[Action]*list{Read: &h.Read, Write: &h.Write, Own: &h.Own, Execute: &h.Execute}[Action(right)]
 	if patterns == nil {
-		return fmt.Errorf("the right %q is none of read, write and execute", right)
+		return fmt.Errorf("the right %q is none of read, write, own and execute", right)
 	}
 	*patterns = append(*patterns, object)
 	_, err := p.grantOf(Action(right), object)

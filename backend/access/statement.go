@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -14,7 +15,7 @@ func (c *checker) statement(statement sql.Statement) {
 		c.visit(s)
 	case *sql.Explain:
 		// PREPARE counts as run, since EXECUTE names no table. ANALYZE may stand among the options.
-		c.describes = s.Verb == "explain" && !s.Analyze && !c.tokens.has("analyze", "analyse")
+		c.describes = s.Verb == "explain" && !s.Analyze && !c.audit.Has("analyze", "analyse")
 		c.statement(s.Statement)
 	case *sql.CreateTable:
 		c.create(s)
@@ -25,11 +26,15 @@ func (c *checker) statement(statement sql.Statement) {
 			c.rename(pair[0], pair[1])
 		}
 	case *sql.Drop:
-		if c.tokens.has("cascade") {
+		if c.audit.Has("cascade") {
 			c.deny("CASCADE reaches tables that the statement does not name")
 		}
 		for _, name := range s.Names {
-			c.table(Write, name)
+			if s.Truncate {
+				c.table(Write, name, Delete)
+			} else {
+				c.table(Own, name, Ownership)
+			}
 		}
 	case *sql.Use:
 		c.use(s)
@@ -45,16 +50,16 @@ func (c *checker) statement(statement sql.Statement) {
 }
 
 func (c *checker) denyKind() {
-	c.deny("%s is not a statement that rights on tables can allow", strings.ToUpper(strings.Join(c.tokens.leading(2), " ")))
+	c.deny("%s is not a statement that rights on tables can allow", strings.ToUpper(strings.Join(c.audit.Lead[:min(2, len(c.audit.Lead))], " ")))
 }
 
 // rename needs the right to read too, or a table could be moved to where it can be read.
 func (c *checker) rename(from, to sql.Name) {
-	c.table(Read, from)
-	c.table(Write, from)
-	c.table(Write, to)
+	c.table(Read, from, Ownership)
+	c.table(Own, from, Ownership)
+	c.table(Write, to, Ownership)
 	if len(to) < len(from) { // engines differ on where the new name lives
-		c.table(Write, slices.Concat(from[:len(from)-len(to)], to))
+		c.table(Write, slices.Concat(from[:len(from)-len(to)], to), Ownership)
 	}
 }
 
@@ -69,9 +74,15 @@ var (
 )
 
 func (c *checker) create(s *sql.CreateTable) {
-	c.table(Write, s.Name)
+	if s.Altered || c.audit.HasPair("create", "or") || c.audit.StartsWith("replace") {
+		c.table(Own, s.Name, Ownership)
+	} else {
+		c.table(Write, s.Name, Ownership)
+	}
 	for _, name := range s.Like {
-		c.table(Read, name)
+		for _, right := range c.table(Read, name, Select) {
+			right.columns[graph.AllColumns] = true
+		}
 	}
 	if s.Location != "" || !slices.Contains(plainProviders, s.Provider) {
 		c.deny("a table with a location or a connector of its own may expose the data of another")
@@ -81,20 +92,25 @@ func (c *checker) create(s *sql.CreateTable) {
 			c.deny("the table option %q may expose the data of another table", option.Key)
 		}
 	}
-	if c.tokens.has("references", "inherits") || c.tokens.follows("partition", "of") {
+	if c.audit.Has("references", "inherits") || c.audit.HasPair("partition", "of") {
 		c.deny("the table is tied to another, which rights on it do not cover")
 	}
 	c.visit(s)
 }
 
 func (c *checker) alter(s *sql.AlterTable) {
-	c.table(Write, s.Name)
-	plain := len(s.Changes) > 0 || c.tokens.follows("alter", "column") || c.tokens.has("partition") && c.tokens.has("add", "drop")
+	ofRows := len(s.Changes) == 0 && !c.audit.Has("column", "field", "constraint") && c.audit.Has("partition") && c.audit.Has("add", "drop")
+	if ofRows {
+		c.table(Write, s.Name, Insert, Delete)
+	} else {
+		c.table(Own, s.Name, Ownership)
+	}
+	plain := len(s.Changes) > 0 || c.audit.HasPair("alter", "column") || ofRows
 	for _, change := range s.Changes {
 		plain = plain && slices.Contains([]sql.ChangeKind{sql.AddColumn, sql.ChangeColumn, sql.DropColumn, sql.ClearColumns, sql.SetComment}, change.Kind)
 	}
 	// The tree leaves out the actions that do not change a table's shape.
-	if !plain || c.tokens.hasOutsideParentheses(",") || c.tokens.has("references", "location", "exchange") {
+	if !plain || c.audit.Several || c.audit.Has("references", "location", "exchange") {
 		c.deny("of ALTER TABLE, only one change to columns, comments or partitions at a time can be checked")
 	}
 	c.visit(s)
@@ -102,7 +118,7 @@ func (c *checker) alter(s *sql.AlterTable) {
 
 func (c *checker) use(s *sql.Use) {
 	switch name := s.Name; {
-	case c.describes || !c.tokens.startsWith("use") || slices.Contains([]string{"postgres", "oracle", "sqlserver"}, c.dialect.Name):
+	case c.describes || !c.audit.StartsWith("use") || c.dialect.Schemas:
 		c.denyKind()
 	case s.Catalog && len(name) == 1:
 		c.catalog, c.schema = name[0], defaultSchema
@@ -129,12 +145,24 @@ var (
 func (c *checker) other(statement sql.Statement) {
 	other, _ := statement.(*sql.Other)
 	switch {
-	case c.tokens.has("select", "values", "with"):
+	case c.audit.Has("select", "values", "with"):
 		c.denyKind()
-	case slices.ContainsFunc(harmless, c.tokens.startsWith):
-	case c.dialect.Name == "trino" && c.tokens.startsWith("set session") && !c.tokens.startsWith("set session authorization"):
-	case other != nil && len(other.Table) > 0 && slices.ContainsFunc(describing, c.tokens.startsWith) && c.tokens.endsWithName(other.Table):
-		c.table(Read, other.Table)
+	case slices.ContainsFunc(harmless, c.audit.StartsWith):
+	case c.dialect.SessionProperties && c.audit.StartsWith("set session") && !c.audit.StartsWith("set session authorization"):
+		if c.grants != nil && c.grants.rules != nil && c.grants.rules.governsProperties() {
+			c.deny("the rules for session properties are not checked")
+		}
+	case other != nil && len(other.Table) > 0 && slices.ContainsFunc(describing, c.audit.StartsWith) && slices.Equal(c.audit.Trailing, other.Table):
+		switch {
+		case c.audit.StartsWith("show create"):
+			c.table(Read, other.Table, Ownership)
+		case c.audit.StartsWith("show stats"): // which hold each column's least and greatest value
+			for _, right := range c.table(Read, other.Table, Select) {
+				right.columns[graph.AllColumns] = true
+			}
+		default:
+			c.table(Read, other.Table)
+		}
 	default:
 		c.denyKind()
 	}

@@ -27,7 +27,9 @@ func (c *checker) visit(node any) {
 		c.delete(n)
 	case *sql.Merge:
 		c.with(n.With, false)
-		c.written(n.Target)
+		c.written(n.Target, mergePrivileges(n)...)
+	case *sql.Select:
+		c.noteStars(n)
 	case *sql.Source:
 		c.source(n)
 	case *sql.Transform:
@@ -66,11 +68,8 @@ func (c *checker) with(ctes []sql.CTE, recursive bool) {
 	if c.isTooMany(len(c.ctes) + len(ctes)) {
 		return
 	}
-	if len(ctes) > 0 && c.respelled == nil && !slices.Contains([]string{"trino", "hive", "spark", "odps"}, c.dialect.Name) {
-		c.respelled = c.tokens.respelled() // letter case and quotes tell names apart here
-	}
 	for _, cte := range ctes {
-		if c.respelled[cte.Name] {
+		if !c.dialect.CaselessNames && c.audit.IsRespelled(cte.Name) {
 			c.deny("%s is spelled in two ways, which may be a CTE and a table", cte.Name)
 		}
 		if recursive {
@@ -101,24 +100,30 @@ func (c *checker) source(s *sql.Source) {
 	case len(s.Table) > 0:
 		c.read = append(c.read, s.Span)
 		if !c.isCTE(s.Table) && !slices.Contains(c.blind, s) {
-			c.table(Read, s.Table)
+			for _, right := range c.table(Read, s.Table, Select) {
+				c.readings = append(c.readings, reading{right, s})
+			}
+			return
 		}
+	}
+	if c.otherAliases[s.Alias] = true; len(s.Columns) > 0 {
+		c.takeAll([]*sql.Source{s}, nil)
 	}
 }
 
-func (c *checker) target(name sql.Name) {
+func (c *checker) target(name sql.Name, privileges ...Privilege) {
 	if c.isCTE(name) {
 		c.deny("%s is both written and the name of a CTE", name[0])
 	}
-	c.table(Write, name)
+	c.table(Write, name, privileges...)
 }
 
-func (c *checker) written(s *sql.Source) {
+func (c *checker) written(s *sql.Source, privileges ...Privilege) {
 	if s == nil || len(s.Table) == 0 {
 		c.deny("the statement writes through something that is not a table")
 		return
 	}
-	c.target(s.Table)
+	c.target(s.Table, privileges...)
 }
 
 func (c *checker) insert(n *sql.Insert) {
@@ -127,11 +132,27 @@ func (c *checker) insert(n *sql.Insert) {
 	case n.Target.Path != "":
 		c.deny("the statement writes a path, which grants on tables do not cover")
 	case len(n.Target.Table) > 0:
-		c.target(n.Target.Table)
+		if c.target(n.Target.Table, Insert); n.Overwrite {
+			c.target(n.Target.Table, Delete)
+		}
 		if len(n.OnConflict) > 0 || len(n.Returning) > 0 || n.Where != nil {
-			c.table(Read, n.Target.Table)
+			c.table(Read, n.Target.Table, Select)
 		}
 	}
+}
+
+func mergePrivileges(n *sql.Merge) (privileges []Privilege) {
+	for _, action := range n.Actions {
+		switch {
+		case action.Insert:
+			privileges = append(privileges, Insert)
+		case action.Star || len(action.Set) > 0:
+			privileges = append(privileges, Update)
+		default:
+			privileges = append(privileges, Delete)
+		}
+	}
+	return privileges
 }
 
 // update and delete read their target too, since a WHERE and the count of rows tell what is in it.
@@ -140,8 +161,8 @@ func (c *checker) update(n *sql.Update) {
 		return
 	}
 	for _, table := range n.Tables {
-		c.written(table)
-		c.aliased(table.Table, n.From)
+		c.written(table, Update)
+		c.aliased(table.Table, n.From, Update)
 	}
 }
 
@@ -150,26 +171,26 @@ func (c *checker) delete(n *sql.Delete) {
 		return
 	}
 	if len(n.Targets) == 0 && len(n.From) > 0 {
-		c.written(n.From[0])
+		c.written(n.From[0], Delete)
 		if len(n.From) == 1 && n.Where == nil && len(n.Returning) == 0 && len(n.OrderBy) == 0 {
 			c.blind = append(c.blind, n.From[0])
 		}
 	}
 	for _, name := range n.Targets {
-		if !c.aliased(name, n.From) {
-			c.target(name)
+		if !c.aliased(name, n.From, Delete) {
+			c.target(name, Delete)
 		}
 	}
 }
 
 // aliased notes as written the entries of a FROM that a target may mean, and reports whether there are any.
-func (c *checker) aliased(name sql.Name, from []*sql.Source) (found bool) {
+func (c *checker) aliased(name sql.Name, from []*sql.Source, privilege Privilege) (found bool) {
 	for _, s := range from {
 		if len(name) == 1 && (s.Alias == name[0] || len(s.Table) > 0 && s.Table[len(s.Table)-1] == name[0]) {
-			c.written(s)
+			c.written(s, privilege)
 			found = true
 		}
-		found = c.aliased(name, s.Group) || found
+		found = c.aliased(name, s.Group, privilege) || found
 	}
 	return found
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/backend/access"
 )
@@ -23,7 +24,11 @@ func Access(w io.Writer, decision *access.Decision) error {
 	for _, right := range decision.Needed {
 		row := []span{{cyan, string(right.Action)}, {plain, right.Object}}
 		if len(missing) > 0 && missing[0].Action == right.Action && missing[0].Object == right.Object {
-			row, missing = append(row, span{red, "missing"}), missing[1:]
+			mark := "missing"
+			if columns := missing[0].Columns; columns != nil {
+				mark += ", for it may read " + strings.Join(columns, ", ")
+			}
+			row, missing = append(row, span{red, mark}), missing[1:]
 		}
 		rows = append(rows, row)
 	}

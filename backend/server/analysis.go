@@ -167,9 +167,11 @@ func (s *Server) udfs(ctx context.Context, in *body[UDFRequest]) (*udfs.Report, 
 // An AccessRequest asks whether a user may run a script.
 type AccessRequest struct {
 	Script
-	User    string `json:"user,omitempty"`
-	Catalog string `json:"catalog,omitempty" doc:"For names that have none"`
-	Grants  string `json:"grants,omitempty" doc:"The text of a grants file; refused if the server has its own"`
+	User    string   `json:"user,omitempty"`
+	Catalog string   `json:"catalog,omitempty" doc:"For names that have none"`
+	Groups  []string `json:"groups,omitempty" doc:"For Trino's rules; an empty list for none"`
+	Roles   []string `json:"roles,omitempty" doc:"For Trino's rules; an empty list for none"`
+	Grants  string   `json:"grants,omitempty" doc:"The text of a grants file; refused if the server has its own"`
 }
 
 func (s *Server) access(_ context.Context, in *body[AccessRequest]) (*access.Decision, error) {
@@ -186,5 +188,5 @@ func (s *Server) access(_ context.Context, in *body[AccessRequest]) (*access.Dec
 			return nil, invalid(err)
 		}
 	}
-	return access.Check(access.Request{SQL: request.SQL, User: request.User, Catalog: request.Catalog}, options.Options, grants), nil
+	return access.Check(access.Request{SQL: request.SQL, User: request.User, Catalog: request.Catalog, Groups: request.Groups, Roles: request.Roles}, options.Options, grants), nil
 }

@@ -18,7 +18,7 @@ func eventBody(description string) *huma.RequestBody {
 // A Receipt says that events were taken.
 type Receipt struct {
 	Status string `json:"status" enum:"success"`
-	Jobs   int    `json:"jobs" doc:"How many were stored. A failed or read-only query gives none"`
+	Jobs   int    `json:"jobs" doc:"How many were stored. A failed query gives none"`
 }
 
 // receiving makes the handler for an engine's events.

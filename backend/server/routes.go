@@ -49,6 +49,7 @@ func (s *Server) addRoutes() {
 	handle(s, writes("POST /lineage", "lineage", "Take an OpenLineage event", eventBody("One event")), openLineage)
 	handle(s, writes("POST /lineage/batch", "lineageBatch", "Take several OpenLineage events", eventBody("An array of events")), openLineage)
 	handle(s, writes("POST /trino", "trino", "Take an event from Trino's HTTP event listener", eventBody("One event, or an array")), s.receiving(trino.Receive))
+	handle(s, writes("PUT /trino", "trinoPut", "The same, for a listener that is set to PUT", eventBody("One event, or an array")), s.receiving(trino.Receive))
 }
 
 func writes(route, id, summary string, accepts *huma.RequestBody) operation {

@@ -28,7 +28,9 @@ func newAccessCommand() *cobra.Command {
 		vars    pairsValue
 	)
 	flags, format := cmd.Flags(), addFormatFlag(cmd, "text", "json")
-	grantsPath := flags.String("grants", "", "`FILE` of users, roles and rights (YAML, JSON, CSV, TSV or xlsx)")
+	grantsPath := flags.String("grants", "", "`FILE` of users, roles and rights (YAML, JSON, CSV, TSV or xlsx), or Trino's rules.json")
+	flags.StringSliceVar(&request.Groups, "group", nil, "the user's `GROUPS`, for Trino's rules; '' for none")
+	flags.StringSliceVar(&request.Roles, "role", nil, "the user's enabled `ROLES`, for Trino's rules; '' for none")
 	flags.StringVar(&request.User, "user", "", "`NAME` of the user who would run the query")
 	flags.StringVar(&opts.Dialect, "dialect", access.DefaultDialect, "`NAME` of the SQL dialect: "+strings.Join(engine.Names(), ", "))
 	flags.StringVar(&request.Catalog, "session-catalog", access.DefaultCatalog, "`NAME` of the session's catalog")

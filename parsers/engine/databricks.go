@@ -8,7 +8,8 @@ import (
 
 // Databricks is the record of Databricks SQL, with Lakeflow's pipelines.
 var Databricks = &Engine{
-	Name: "databricks",
+	Name:   "databricks",
+	Access: Access{CaselessNames: true},
 	Spelling: Spelling{
 		DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, NestedComments: true, DollarQuotes: true,
 		Commands: strings.Fields("undrop reorg convert generate"),

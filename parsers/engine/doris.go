@@ -5,6 +5,7 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 // Doris is the record of Apache Doris.
 var Doris = &Engine{
 	Name:     "doris",
+	Access:   Access{SettableEscapes: true, OpenInformationSchema: true},
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, HashComments: true},
 	Syntax: Syntax{
 		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,

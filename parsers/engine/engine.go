@@ -17,7 +17,8 @@ type Engine struct {
 	Syntax
 	Meaning
 	Naming
-	Signs      Signs
+	Signs Signs
+	Access
 	Procedural *Procedural // nil where there are neither routines nor scripts
 	Functions  *builtin.Set
 }

@@ -10,6 +10,7 @@ import (
 var Hive = &Engine{
 	Name:     "hive",
 	Aliases:  []string{"hql", "hiveql"},
+	Access:   Access{CaselessNames: true},
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true},
 	Syntax: Syntax{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,

@@ -5,6 +5,7 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 // Impala is the record of Apache Impala.
 var Impala = &Engine{
 	Name:     "impala",
+	Access:   Access{CaselessNames: true},
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true},
 	Syntax: Syntax{
 		AliasedRows: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true, QueryNeedsAs: true,

@@ -6,6 +6,7 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 var MySQL = &Engine{
 	Name:     "mysql",
 	Aliases:  []string{"mariadb", "tidb"},
+	Access:   Access{SettableEscapes: true, SpacedComments: true, OpenInformationSchema: true},
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, HashComments: true, VersionedComments: true},
 	Syntax: Syntax{
 		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,

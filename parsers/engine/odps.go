@@ -10,6 +10,7 @@ import (
 var ODPS = &Engine{
 	Name:    "odps",
 	Aliases: []string{"maxcompute"},
+	Access:  Access{CaselessNames: true},
 	Spelling: Spelling{
 		DoubleQuotedStrings: true, BackslashEscapes: true, BracketedRawStrings: true, SlashComments: true,
 		WideMarks: true,

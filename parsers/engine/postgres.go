@@ -10,6 +10,7 @@ import (
 var Postgres = &Engine{
 	Name:     "postgres",
 	Aliases:  []string{"postgresql", "greenplum"},
+	Access:   Access{SettableEscapes: true, OpenInformationSchema: true},
 	Spelling: Spelling{EscapeStrings: true, DollarQuotes: true, NestedComments: true, SymbolOperators: true},
 	Syntax: Syntax{
 		Inheritance: true, EmptySelects: true, Arrow: ArrowReadsJSON, ValueWords: []string{"user"}, TypedStrings: true,

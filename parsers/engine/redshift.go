@@ -8,7 +8,8 @@ import (
 
 // Redshift is the record of Amazon Redshift.
 var Redshift = &Engine{
-	Name: "redshift",
+	Name:   "redshift",
+	Access: Access{SettableEscapes: true, OpenInformationSchema: true},
 	Spelling: Spelling{
 		BackslashEscapes: true, DollarQuotes: true, HashTables: true, NestedComments: true, SymbolOperators: true,
 		Commands: strings.Fields("attach detach"),

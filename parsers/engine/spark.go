@@ -10,6 +10,7 @@ import (
 var Spark = &Engine{
 	Name:    "spark",
 	Aliases: []string{"sparksql", "spark-sql"},
+	Access:  Access{CaselessNames: true},
 	Spelling: Spelling{
 		DoubleQuotedStrings: true, BackslashEscapes: true, RawStrings: true, NestedComments: true,
 		Commands: strings.Fields("reorg convert generate"),

@@ -5,6 +5,7 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 // StarRocks is the record of StarRocks.
 var StarRocks = &Engine{
 	Name:     "starrocks",
+	Access:   Access{SettableEscapes: true, OpenInformationSchema: true},
 	Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, HashComments: true},
 	Syntax: Syntax{
 		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,

@@ -6,6 +6,7 @@ import "github.com/riverhead-lineage/riverhead/parsers/engine/builtin"
 var Trino = &Engine{
 	Name:     "trino",
 	Aliases:  []string{"presto", "athena"},
+	Access:   Access{CaselessNames: true, MetadataTables: true, SessionProperties: true, OpenInformationSchema: true, OnlyLateralQueries: true},
 	Spelling: Spelling{DollarQuotes: true},
 	Syntax:   Syntax{AtVersions: true, TypedStrings: true},
 	Meaning: Meaning{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -101,4 +102,22 @@ func FuzzFormats(f *testing.F) {
 			}
 		}
 	})
+}
+
+var readOnly = map[string]string{
+	"hive":       "2024-05-01T02:00:07,120  INFO [main] ql.Driver: Executing command(queryId=#): select a from d.s where b = #",
+	"maxcompute": `{"task_catalog":"d","inst_id":"#","ext_node_name":"n","end_time":"2024-05-01 02:00:0#","operation_text":"select a from s where b = #"}`,
+	"trino":      `{"metadata":{"queryId":"#","queryState":"FINISHED","query":"select a from d.s where b = #"},"endTime":"2024-05-01T02:00:0#Z"}`,
+	"openlineage": `{"eventType":"COMPLETE","eventTime":"2024-05-01T02:00:0#Z","run":{"runId":"#"},"job":{"namespace":"n","name":"j"},` +
+		`"inputs":[{"namespace":"hive://h","name":"d.s"}]}`,
+}
+
+func TestAQueryThatOnlyReadsIsAJobWithItsUses(t *testing.T) {
+	for name, record := range readOnly {
+		text := strings.ReplaceAll(record, "#", "1") + "\n" + strings.ReplaceAll(record, "#", "2")
+		results := resolve.Analyze(resolve.Options{Uses: true}, rt.Read(t, claimants("a", []byte(text))[0], text)...)
+		if job := results[0].Job; len(results) != 1 || job.Runs.Count != 2 || job.Runs.Last.IsZero() || len(job.Steps) > 0 || len(job.Uses) != 1 || job.Uses[0].Table != "d.s" {
+			t.Errorf("%s gives %+v", name, job)
+		}
+	}
 }

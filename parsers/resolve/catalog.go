@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/migrations"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -49,6 +50,7 @@ type declaration struct {
 	folded  bool // it was renamed, and its lineage with it
 	derived bool // its columns depend on other tables, so the job has to be traced to know them
 	changes []sql.Change
+	order   string // among the alterations
 }
 
 // NewCatalog gives an empty catalog.
@@ -133,8 +135,10 @@ func (c *Catalog) add(d *declaration) {
 	}
 	if d.created {
 		e.creations = append(e.creations, d)
-	} else {
-		e.alterations = append(e.alterations, d)
+	} else if !migrations.IsUndo(d.job.File) {
+		d.order = migrations.Key(d.job.ID())
+		at, _ := slices.BinarySearchFunc(e.alterations, d, func(a, b *declaration) int { return cmp.Or(cmp.Compare(a.order, b.order), -1) })
+		e.alterations = slices.Insert(e.alterations, at, d)
 	}
 	e.restricted = e.restricted || d.only != nil
 	if folder := d.table.Location; folder != "" {

@@ -118,8 +118,9 @@ func (c *client) locate(name sql.Name) place {
 			p.written = dotted(c.Database, table)
 		}
 		database := cmp.Or(part(2), c.Database)
-		if c.dialect.ProjectSchemas && n >= 3 {
-			database = strings.TrimSuffix(part(3)+"."+part(2), ".default")
+		if c.dialect.ProjectSchemas && (n >= 3 || strings.EqualFold(c.settings["odps.namespace.schema"], "true")) {
+			schema := cmp.Or(part(2), strings.ToLower(c.settings["odps.default.schema"]), "default")
+			database = strings.TrimSuffix(cmp.Or(part(3), c.Database)+"."+schema, ".default")
 		} else {
 			at = c.catalogNamed(cmp.Or(part(3), c.catalog))
 		}

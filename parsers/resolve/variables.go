@@ -16,7 +16,9 @@ func (c *client) set(key, value string) {
 	for _, prefix := range [...]string{"hiveconf:", "system:"} {
 		key = strings.TrimPrefix(key, prefix)
 	}
-	c.settings[key] = value
+	if c.settings[key] = value; strings.HasPrefix(key, "odps.") {
+		clear(c.places) // it may change what a name means
+	}
 }
 
 // lookupVariable gives the value of ${name}. A SET in the script overrides the caller, and the caller the options.

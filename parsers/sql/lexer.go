@@ -33,14 +33,15 @@ const lookahead = 6
 
 // A lexer cuts a text into chunks of tokens, each up to a semicolon.
 type lexer struct {
-	dialect   *engine.Engine
-	words     *dictionary
-	tokens    []token
-	unclosed  []int32 // the brackets still open
-	delimiter string  // that ends a statement beside ;
-	versioned bool    // inside /*! ... */
-	broken    int     // quotes and comments so far that are never closed
-	headOnly  bool    // stop at the first SELECT of a CREATE
+	dialect    *engine.Engine
+	words      *dictionary
+	tokens     []token
+	unclosed   []int32 // the brackets still open
+	delimiter  string  // that ends a statement beside ;
+	versioned  bool    // inside /*! ... */
+	broken     int     // quotes and comments so far that are never closed
+	headOnly   bool    // stop at the first SELECT of a CREATE
+	everyToken bool    // also for rows and long lists of constants
 }
 
 // maxBroken bounds how often the rest of a text is searched in vain for the end of a quote or comment.
@@ -108,11 +109,11 @@ func (l *lexer) chunk(text string, i int) int {
 		}
 		t := l.token(text, i)
 		i = int(t.end)
-		if t.text == "in" {
+		if t.text == "in" && !l.everyToken {
 			i = l.longList(text, i)
 		} else if t.role&clause != 0 {
 			if len(l.unclosed) == 0 {
-				rows = t.text == "values"
+				rows = t.text == "values" && !l.everyToken
 			}
 			if l.headOnly && t.text == "select" && l.tokens[0].text == "create" {
 				if end := skimEnd(l.dialect, text, i); end >= 0 {

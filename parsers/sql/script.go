@@ -22,6 +22,8 @@ type Parser struct {
 	Skim bool
 	// Dependencies fills Parsed.Dependencies.
 	Dependencies bool
+	// Audit fills that of each statement, from the next Reset on.
+	Audit bool
 	// Frontend, if set, gets each statement first.
 	Frontend func(text string) (Statement, bool)
 	// Dynamic says that a program built the text, so that ? and :name stand for values that it is given.
@@ -61,6 +63,7 @@ type Parsed struct {
 	Loose                []string     // unknown variables that stand for whole clauses
 	Dependencies         []Dependency // of DDL, if Parser.Dependencies asks for them
 	Err                  *Error
+	Audit                *Audit
 }
 
 // An Error says why a statement was not understood, and where in the script.
@@ -92,6 +95,7 @@ func (p *Parser) Reset(text string, d *engine.Engine) {
 		p.words = new(dictionary)
 	}
 	p.stream = stream{script: text, cursor: cursor{line: 1, column: 1}}
+	p.everyToken = p.Audit
 	p.dialect, p.delimiter, p.versioned, p.tokens, p.at = d, "", false, p.tokens[:0], 0
 	p.program = program{language: languageOf(d), dynamic: p.Dynamic, marks: p.marks[:0]}
 	p.explainsSet, p.broken, p.pieces, p.strays, p.innermost = false, 0, p.pieces[:0], p.strays[:0], nil
@@ -130,7 +134,9 @@ func (p *Parser) NextWhole() *Parsed {
 	if whole := p.compound(); whole != nil {
 		return whole
 	}
-	p.read()
+	if p.read(); p.Audit && p.parsed.Err == nil {
+		p.parsed.Audit = p.audit()
+	}
 	return &p.parsed
 }
 

@@ -37,7 +37,7 @@ func (c *comparison) findMissingColumn(name, column string) {
 	for _, u := range c.uses(name) {
 		switch {
 		case u.job.declares(name) && !u.job.elsewhere, u.How == graph.DDL && u.statement().Kind == "alter_table":
-		case u.names(column):
+		case u.needs(column):
 			c.breakUse(MissingColumn, u, column, "%s.%s is gone, but is still %s", name, column, verbOf(u))
 		case !u.reads() || u.job.elsewhere:
 		case needed[u.statement().Text] && !c.takesItElsewhere(u, column):

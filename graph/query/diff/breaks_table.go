@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/migrations"
 )
 
 // findBreaks looks at the users of a table that either version has.
@@ -84,7 +85,7 @@ func isOneOff(t *table) bool {
 	return len(t.writers) > 0 && !slices.ContainsFunc(t.writers, func(w step) bool {
 		file := w.place().File
 		isSeed := len(w.Edges) == 0 && w.Kind == "insert" && len(w.job.Gaps) == 0
-		return w.fills() && (file != w.job.File || !isSeed && !oneOffName().MatchString(file) && !isMigration(file))
+		return w.fills() && (file != w.job.File || !isSeed && !oneOffName().MatchString(file) && !migrations.Is(file))
 	})
 }
 
@@ -106,7 +107,7 @@ type drop struct {
 func (v *version) drops() (drops []drop) {
 	for _, j := range v.jobs {
 		for _, d := range j.Definitions {
-			if d.Dropped && !d.Temporary && !isUndo(j.place(d.File, 0).File) && !j.remakes(d) {
+			if d.Dropped && !d.Temporary && !migrations.IsUndo(j.place(d.File, 0).File) && !j.remakes(d) {
 				drops = append(drops, drop{d, j})
 			}
 		}
@@ -179,7 +180,7 @@ func (c *comparison) makesAgain(made declaration, d drop, t *table) bool {
 		return false
 	case isNumberedBefore(d.job.File, j.File), !c.old.table(t.name).isOwned() && c.old.uses[t.name] == nil:
 		return true
-	case isMigration(j.File):
+	case migrations.Is(j.File):
 		return false
 	case definition.Text != "" && !c.old.has(definition.Text):
 		return true

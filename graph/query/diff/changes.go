@@ -45,7 +45,9 @@ func compareShapes(before, after *table) []Change {
 			continue
 		}
 		keptAfter = append(keptAfter, column.Name)
-		if old := before.shape[was].Type; old != "" && column.Type != "" && plain(old) != plain(column.Type) {
+		if old := before.shape[was]; old.Partition != column.Partition || old.Required != column.Required {
+			changes = append(changes, Change{Kind: TypeChanged, Column: column.Name, Old: described(old), New: described(column), Place: after.origin()})
+		} else if old := old.Type; old != "" && column.Type != "" && plain(old) != plain(column.Type) {
 			changes = append(changes, Change{Kind: TypeChanged, Column: column.Name, Old: old, New: column.Type, Place: after.origin()})
 		}
 	}
@@ -56,6 +58,17 @@ func compareShapes(before, after *table) []Change {
 		})
 	}
 	return changes
+}
+
+func described(column graph.Column) string {
+	text := column.Type
+	if column.Required {
+		text += " not null"
+	}
+	if column.Partition {
+		text += " (partition)"
+	}
+	return strings.TrimSpace(text)
 }
 
 // reordered finds the items that changed places in an insert by position into a table whose columns are not known.

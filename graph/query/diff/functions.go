@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/migrations"
 )
 
 // A call is a statement that needs a function or a procedure.
@@ -114,7 +115,7 @@ func (c *comparison) checkDroppedFunction(d drop) {
 	existed := anyServes(name, func(*job) bool { return true }, c.old.callables())
 	remakes := func(j *job) bool {
 		isEdited := slices.ContainsFunc(j.Statements, func(s Statement) bool { return !c.old.has(s.Text) })
-		return j.File == d.job.File || isNumberedBefore(d.job.File, j.File) || !existed || isEdited && !isMigration(j.File)
+		return j.File == d.job.File || isNumberedBefore(d.job.File, j.File) || !existed || isEdited && !migrations.Is(j.File)
 	}
 	if anyServes(name, remakes, c.new.callables()) {
 		return

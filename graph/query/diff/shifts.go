@@ -22,6 +22,9 @@ func (c *comparison) findShifts() {
 		for _, r := range t.readers {
 			c.checkShift(r.step)
 		}
+		for _, u := range c.new.uses[changed.Name] {
+			c.checkUnionOfQuery(u)
+		}
 		for _, r := range c.others.table(changed.Name).readers {
 			c.checkStarElsewhere(changed.Name, r)
 		}
@@ -71,6 +74,26 @@ func (c *comparison) checkShift(s step) {
 }
 
 var unites = pattern(`\b(union|intersect)\b`)
+
+// checkUnionOfQuery judges a query that writes nothing, and so has no edges, by the tables under its stars.
+func (c *comparison) checkUnionOfQuery(u use) {
+	takesAll := func(u use) bool {
+		return u.How == graph.Select && slices.ContainsFunc(u.Columns, func(column graph.ColumnUse) bool { return column.Implied })
+	}
+	if !takesAll(u) || !unites().MatchString(u.statement().Text) {
+		return
+	}
+	before, after := c.old.table(u.Table), c.new.table(u.Table)
+	for _, other := range u.beside() {
+		was, now := c.old.table(other.Table), c.new.table(other.Table)
+		misplaced := func(column graph.Column) bool {
+			return now.has(column.Name) && now.position(column.Name) != after.position(column.Name)
+		}
+		if takesAll(other) && sameNames(before.shape, was.shape) && len(after.shape) == len(now.shape) && slices.ContainsFunc(after.shape, misplaced) {
+			c.breakUse(ShiftedValues, u, "", "the columns of %s no longer line up with those of %s in a union", u.Table, other.Table)
+		}
+	}
+}
 
 // movedUnderStar gives a table whose columns changed, and of which a step selects all.
 func (c *comparison) movedUnderStar(s step) string {

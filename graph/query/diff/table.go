@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/migrations"
 )
 
 // A table is all that one version says about it.
@@ -23,16 +24,17 @@ type declaration struct {
 	declarer *job
 	derived  bool
 	view     bool
+	alters   bool // another job makes the table
 	rebuilt  bool // its job drops the table, makes it again and fills it
 }
 
 func (t *table) declare(declared graph.Table, j *job) {
-	if t.location = cmp.Or(t.location, declared.Location); len(declared.Columns) == 0 {
+	if t.location = cmp.Or(t.location, declared.Location); len(declared.Columns) == 0 || migrations.IsUndo(j.File) {
 		return
 	}
 	d := declaration{shape: distinct(declared.Columns), declarer: j, derived: declared.Derived, view: declared.Kind == graph.View}
-	if len(t.writers) > 0 && t.writers[len(t.writers)-1].job == j {
-		made, _ := j.defines(t.name, false)
+	made, _ := j.defines(t.name, false)
+	if d.alters = made.Kind == "alter_table"; len(t.writers) > 0 && t.writers[len(t.writers)-1].job == j {
 		_, dropped := j.defines(t.name, true)
 		d.rebuilt = made.Rebuilt || dropped && slices.ContainsFunc(t.writers, func(w step) bool { return w.job == j && len(w.Edges) > 0 })
 	}
@@ -43,8 +45,10 @@ func (t *table) declare(declared graph.Table, j *job) {
 
 func (d declaration) outranks(other declaration) bool {
 	switch {
-	case isMigration(d.declarer.File) && isMigration(other.declarer.File) && d.derived && other.derived:
+	case migrations.Is(d.declarer.File) && migrations.Is(other.declarer.File) && d.derived && other.derived:
 		return runsBefore(other.declarer.File, d.declarer.File)
+	case d.alters != other.alters && d.derived == other.derived:
+		return d.alters == d.derived // plain DDL has all alterations applied, and a query has none
 	case d.rebuilt != other.rebuilt:
 		return d.rebuilt
 	}
@@ -54,8 +58,8 @@ func (d declaration) outranks(other declaration) bool {
 // rivals gives the declarations that may be the true one just as well as the one that counts.
 func (t *table) rivals() (rivals []declaration) {
 	for _, d := range t.all {
-		superseded := d.derived && isMigration(d.declarer.File) && isMigration(t.declarer.File)
-		if d.declarer != t.declarer && d.derived == t.derived && d.rebuilt == t.rebuilt && !superseded {
+		superseded := d.derived && migrations.Is(d.declarer.File) && migrations.Is(t.declarer.File)
+		if d.declarer != t.declarer && d.derived == t.derived && d.rebuilt == t.rebuilt && !superseded && !d.alters && !t.alters {
 			rivals = append(rivals, d)
 		}
 	}

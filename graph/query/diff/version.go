@@ -146,6 +146,9 @@ func (s step) selectsAll(edge graph.ColumnEdge) bool {
 	if text := s.text(edge); text != "" {
 		return edge.To != "" && (strings.HasSuffix(text, "*") || strings.HasSuffix(text, ".+`"))
 	}
+	if s.job.Runs != nil && !strings.Contains(strings.ReplaceAll(s.SQL, "(*)", ""), " * ") {
+		return false // the edge is the engine's word
+	}
 	return edge.Kind == graph.Identity && edge.To != "" && !strings.HasPrefix(s.Kind, "kettle")
 }
 
@@ -156,6 +159,17 @@ func (u use) reads() bool { return u.How != graph.Write && u.How != graph.DDL }
 // names reports whether the statement spells a column out.
 func (u use) names(column string) bool {
 	return slices.ContainsFunc(u.Columns, func(c graph.ColumnUse) bool { return c.Name == column && !c.Implied })
+}
+
+// needs also counts a column that a stored step takes, where no star of its own does.
+func (u use) needs(column string) bool {
+	if u.names(column) || !u.job.elsewhere || !u.reads() {
+		return u.names(column)
+	}
+	s, found := u.step()
+	return found && slices.ContainsFunc(s.Edges, func(edge graph.Edge) bool {
+		return edge.From == u.Table && slices.ContainsFunc(edge.Columns, func(c graph.ColumnEdge) bool { return c.From == column && !s.selectsAll(c) })
+	})
 }
 
 // reaches also counts a star and a position.

@@ -115,6 +115,7 @@ func (a Account) Trace(s *resolve.Session) {
 		}
 		s.Define(shape.Dataset, table)
 	}
+	a.noteIdleReads(s)
 	var steps []graph.Step
 	var gaps []graph.Gap
 	failure := ""
@@ -149,6 +150,35 @@ func (a Account) Trace(s *resolve.Session) {
 		if len(steps) > 0 && !slices.Contains(settled, gap.Code) {
 			s.Gap(gap)
 		}
+	}
+}
+
+// noteIdleReads keeps the datasets that feed no target as uses.
+func (a Account) noteIdleReads(s *resolve.Session) {
+	if len(a.Reads) == 0 {
+		return
+	}
+	feeding := map[resolve.Dataset]bool{}
+	for _, write := range a.Writes {
+		for source := range write.Sources() {
+			feeding[source.Dataset] = true
+		}
+		for _, read := range write.Reads {
+			feeding[read] = true
+		}
+	}
+	var idle []string
+	for _, read := range a.Reads {
+		if !feeding[read] {
+			s.Use(a.Origin, read)
+			idle = append(idle, s.Name(read))
+		}
+	}
+	if idle != nil && a.Script.Text == "" {
+		s.Gap(graph.Gap{
+			File: a.File, Line: a.Line, Severity: graph.Warning, Code: graph.GapTablesOnly, Tables: idle,
+			Message: "the record says that these tables were read, but not which of their columns",
+		})
 	}
 }
 

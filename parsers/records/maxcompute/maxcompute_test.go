@@ -246,3 +246,10 @@ func TestOtherDatesOfTheFileSettleOneThatIsAmbiguous(t *testing.T) {
 		}
 	}
 }
+
+func TestWithSchemasTwoPartsAreASchemaAndATable(t *testing.T) {
+	const query = "insert into dw.t select a from s join other.ods.r on s.k = r.k"
+	rt.Want(t, rt.Tables(jobsOf(t, sqlRow("01 02:00", "set odps.namespace.schema=true;"+query))), "p.s -> p.dw.t", "other.ods.r -> p.dw.t")
+	rt.Want(t, rt.Tables(rt.Read(t, Format, `{"task_catalog": "p", "operation_text": "`+query+`", `+
+		`"settings": "{\"odps.namespace.schema\": \"true\", \"odps.default.schema\": \"raw\"}"}`)), "p.raw.s -> p.dw.t", "other.ods.r -> p.dw.t")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/records/history"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -92,7 +93,7 @@ func (r *reader) add(t *task) {
 
 func (t *task) record() string {
 	kept := *t
-	kept.SQL = masked(t.SQL)
+	kept.SQL = secret.MaskDataToTrace(t.SQL, secret.Quoting{DoubleQuotes: true, Backslashes: true})
 	text, _ := json.Marshal(&kept) // fails only for a year past 9999
 	return string(text)
 }

@@ -3,13 +3,17 @@ package openlineage
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/records/history"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -194,4 +198,30 @@ func Join(imports ...string) *resolve.Job {
 	return nil
 }
 
-func (r *run) masked() *run { return r }
+// masked gives the run without the data in its SQL and in its expressions.
+func (r *run) masked() *run {
+	kept := *r
+	var quoting secret.Quoting
+	if dialect, ok := engine.Named(r.script(resolve.Dataset{}).Dialect); ok {
+		quoting = secret.Quoting{DoubleQuotes: dialect.DoubleQuotedStrings, Backslashes: dialect.BackslashEscapes}
+	}
+	mask := func(facet string) string {
+		return description().ReplaceAllStringFunc(secret.Mask(facet), func(member string) string {
+			key, value, _ := strings.Cut(member, ":")
+			text, _ := json.Marshal(secret.MaskData(gjson.Parse(value).Str, quoting)) // a string never fails
+			return key + ":" + string(text)
+		})
+	}
+	kept.Query, kept.Lineage = secret.MaskDataToTrace(r.Query, quoting), mask(r.Lineage)
+	for _, list := range []*[]dataset{&kept.Inputs, &kept.Outputs} {
+		*list = slices.Clone(*list)
+		for i := range *list {
+			d := &(*list)[i]
+			d.Namespace, d.Name, d.Symlinks, d.Lifecycle = secret.Mask(d.Namespace), secret.Mask(d.Name), secret.Mask(d.Symlinks), secret.Mask(d.Lifecycle)
+			d.ColumnLineage, d.Lineage = mask(d.ColumnLineage), mask(d.Lineage)
+		}
+	}
+	return &kept
+}
+
+var description = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"\w*[dD]escription"\s*:\s*"(?:[^"\\]|\\.)*"`) })
