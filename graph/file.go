@@ -39,3 +39,6 @@ func (f *File) Doubt() Gap {
 		Message: "this file was not read (" + f.Reason + "); declare what it reads and writes in riverhead.yaml, or accept it there",
 	}
 }
+
+// GapIdleAnswer is the code of an answer in riverhead.yaml that matches no gap. Its Subject is what the answer names.
+const GapIdleAnswer = "idle_answer"

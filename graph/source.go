@@ -10,14 +10,16 @@ type Source struct {
 	Name     string    `json:"name"`
 	Place    string    `json:"place"` // what tells it from another of the same name
 	Ingested time.Time `json:"ingested"`
-	Digest   string    `json:"digest,omitempty"` // of the last complete ingest, to skip an unchanged one
 	Whole    bool      `json:"whole,omitempty"`  // all of its place has been ingested, and not only some files in it
-	// Options are the flags that it is read with until they are changed or cleared, by name. They hold no secret.
-	Options map[string][]string `json:"options,omitempty"`
-	// ReadWith is a digest of the program and settings that its Files were read with. Without one, they vouch for nothing.
+	Logged   bool      `json:"logged,omitempty"` // it may hold jobs from engines' records
+	// Options are the flags that its files are read with until they are changed or cleared: by the file or folder that
+	// they were given for, then by name. They hold no secret.
+	Options map[string]map[string][]string `json:"options,omitempty"`
+	// ReadWith is the program that recorded its Files. Without one, they vouch for nothing.
 	ReadWith string `json:"readWith,omitempty"`
 	// Unfinished marks an ingest or removal that has begun to change its jobs, and is still at work or was cut short.
-	Unfinished string `json:"unfinished,omitempty"`
+	Unfinished string   `json:"unfinished,omitempty"`
+	Pending    []string `json:"pending,omitempty"` // the files and folders that it was reading
 }
 
 // Incomplete gives the gap that every answer carries while a source is Unfinished.

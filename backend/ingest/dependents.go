@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,40 +11,33 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// A shapeWatch finds the tables whose columns or location a pass changes.
+// Jobs from logs, uploads and folders that are gone have no file to be traced from again. What they declare reaches
+// other jobs by the shapes of stored tables, and a change that reaches them leaves a gap.
+
+// A shapeWatch finds the tables whose columns or location a run changes.
 type shapeWatch struct {
-	store  store.Reader
-	before map[string]graph.Table
+	store    store.Reader
+	before   map[string]graph.Table
+	followed nameSet
 }
 
 func newShapeWatch(db store.Reader) *shapeWatch {
-	return &shapeWatch{store: db, before: map[string]graph.Table{}}
+	return &shapeWatch{store: db, before: map[string]graph.Table{}, followed: nameSet{}}
 }
 
-// remember notes how the store now sees the tables that the jobs, or the old ones of the given IDs, declare.
-func (w *shapeWatch) remember(ctx context.Context, jobs []*graph.Job, old []string) error {
-	var names []string
-	note := func(job *graph.Job) {
-		for _, table := range job.Tables {
-			if _, known := w.before[table.Name]; !known && (len(table.Columns) > 0 || table.Location != "") {
-				names = append(names, strings.Clone(table.Name))
-			}
-		}
-	}
-	for _, job := range jobs {
-		note(job)
-	}
-	for job, err := range w.store.JobsByID(ctx, old) {
-		if err != nil {
-			return err
-		}
-		note(job)
+// remember notes how the store now sees some tables, unless it has done so before.
+func (w *shapeWatch) remember(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(names, func(name string) bool { _, known := w.before[name]; return known })
+	if len(names) == 0 {
+		return nil
 	}
 	declared, err := w.store.Declared(ctx, names, nil)
 	for _, name := range names {
-		w.before[name] = declared[name]
+		w.before[strings.Clone(name)] = declared[name]
 	}
 	return err
 }
@@ -53,6 +47,9 @@ func (w *shapeWatch) remember(ctx context.Context, jobs []*graph.Job, old []stri
 type changeSet map[string]string
 
 func (w *shapeWatch) changes(ctx context.Context) (changeSet, error) {
+	if len(w.before) == 0 {
+		return nil, nil
+	}
 	after, err := w.store.Declared(ctx, slices.Collect(maps.Keys(w.before)), nil)
 	changed := changeSet{}
 	sameColumn := func(a, b graph.Column) bool { return a.Name == b.Name && a.Partition == b.Partition }
@@ -80,67 +77,93 @@ func (c changeSet) about(name string) string {
 	return c[name]
 }
 
-// maxRounds is deeper than any warehouse; it stops a cycle of tables that widen each other without end.
-const maxRounds = 200
-
-// refreshDependents makes the order of ingests not matter. The stored jobs that use a table whose shape the pass
-// changed are read again, if their files are at hand and were read with the same options. The others get a gap.
-func (p *pass) refreshDependents(ctx context.Context) error {
-	refreshed, stale := map[string]bool{}, map[string]bool{}
-	for last, round := p, 0; last.watch != nil && len(last.watch.before) > 0; round++ {
-		changed, err := last.watch.changes(ctx)
-		if err != nil || len(changed) == 0 {
-			return err
+// followShapes marks the files that asked for a table which a job from no file has changed, and the logs at hand if
+// a table has changed that a logged job uses.
+func (u *update) followShapes(ctx context.Context) error {
+	if err := u.removeVanished(ctx); err != nil {
+		return err
+	}
+	changed, err := u.shapes.changes(ctx)
+	maps.DeleteFunc(changed, func(name, _ string) bool { return u.shapes.followed[name] })
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	if err := u.loadOthers(ctx); err != nil {
+		return err
+	}
+	for name, table := range changed {
+		if u.shapes.followed[name] = true; u.changedLoose {
+			for _, key := range resolve.KeysOf(name, u.shapes.before[table].Location) {
+				u.touchUntraced(key)
+			}
 		}
-		heads, err := p.store.JobHeads(ctx, store.JobFilter{Touches: slices.Collect(maps.Keys(changed))})
+	}
+	heads, err := u.store.JobHeads(ctx, store.JobFilter{Touches: slices.Collect(maps.Keys(changed))})
+	if slices.ContainsFunc(heads, func(head store.JobHead) bool { return !isFromFile(head) && !u.written[head.ID] }) {
+		for r := range u.records {
+			if r.has(logs) && r.tree.inScope.covers(r.Path) && !u.logsRead[r] {
+				u.reach(r, true)
+			}
+		}
+	}
+	return err
+}
+
+func (u *update) touchUntraced(key graph.Key) {
+	for r := range u.asking(key) {
+		if len(r.Jobs) > 0 && !u.written[r.Source+"/"+r.Jobs[0]] {
+			u.reach(r, true)
+		}
+	}
+}
+
+// markStale gives a gap to each job that a change has reached, and that could not be traced again.
+func (u *update) markStale(ctx context.Context) error {
+	changed, err := u.shapes.changes(ctx)
+	if err != nil || len(changed)+len(u.stranded) == 0 {
+		return err
+	}
+	var ids []string
+	if len(changed) > 0 {
+		heads, err := u.store.JobHeads(ctx, store.JobFilter{Touches: slices.Collect(maps.Keys(changed))})
 		if err != nil {
 			return err
 		}
-		files, beyondReach := map[string][]string{}, []string{}
 		for _, head := range heads {
-			switch name, _, _ := strings.Cut(head.ID, "/"); {
-			case last.incoming[head.ID]:
-			case round < maxRounds && p.canReread(p.sources[name], head):
-				files[name], refreshed[head.ID] = append(files[name], head.File), true
-			default:
-				beyondReach, stale[head.ID] = append(beyondReach, head.ID), true
+			ids = append(ids, head.ID)
+		}
+	}
+	for r, unexplained := range u.stranded {
+		r.set(outdated, r.readWith != 0)
+		r.unsaved = true
+		for _, name := range r.Jobs {
+			if unexplained {
+				ids = append(ids, r.Source+"/"+name)
 			}
 		}
-		p.summary.Refreshed, p.summary.Stale = len(refreshed), len(stale)
-		if err := p.markStale(ctx, beyondReach, changed); err != nil || len(files) == 0 {
-			return err
-		}
-		last = p.passOver(files)
-		if err := last.run(ctx, nil); err != nil {
-			return err
-		}
 	}
-	return nil
+	ownerOf := u.owners()
+	ids = slices.DeleteFunc(sets.Sorted(ids), func(id string) bool { return u.written[id] || ownerOf(id) != nil && ownerOf(id).isAtHand() })
+	u.summary.Stale = len(ids)
+	return u.amend(ctx, ids, func(job *graph.Job) {
+		addStaleGaps(job, changed, u.found[job.Source])
+		if u.stranded[ownerOf(job.ID())] && !slices.ContainsFunc(job.Gaps, func(gap graph.Gap) bool { return gap.Code == graph.GapStale }) {
+			job.Gaps = append(job.Gaps, graph.Gap{
+				Job: job.Name, File: job.File, Line: 1, Severity: graph.Warning, Code: graph.GapStale, Subject: job.File, Tables: targetsOf(job),
+				Message: "a file that this job needs changed after it was read; " + remedyFor(job, u.found[job.Source]),
+			})
+		}
+	})
 }
 
-func (p *pass) canReread(s source, head store.JobHead) bool {
-	return isFromFile(head) && s.settings == p.settings && filepath.IsAbs(s.Place) && isReadable(absolute(s.Place, head.File))
-}
-
-// passOver makes a pass over some files of stored sources.
-func (p *pass) passOver(files map[string][]string) *pass {
-	var trees []*tree
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		slices.Sort(files[name])
-		trees = append(trees, &tree{source: name, root: p.sources[name].Place, scope: slices.Compact(files[name]), homes: []string{"."}})
-	}
-	next := &pipeline{opts: p.opts, reader: p.reader, summary: newSummary(), unasked: true}
-	next.opts.Source, next.opts.Moved, next.opts.Progress = "", false, nil
-	return p.newPass(next, trees)
-}
-
-func (p *pass) markStale(ctx context.Context, ids []string, changed changeSet) error {
-	return inBatches(ctx, p.store.Put, func(ctx context.Context, add func(*graph.Job) error) error {
-		for job, err := range p.store.JobsByID(ctx, ids) {
+// amend changes stored jobs.
+func (u *update) amend(ctx context.Context, ids []string, change func(*graph.Job)) error {
+	return inBatches(ctx, u.store.Put, func(ctx context.Context, add func(*graph.Job) error) error {
+		for job, err := range u.store.JobsByID(ctx, ids) {
 			if err != nil {
 				return err
 			}
-			addStaleGaps(job, changed, p.sources[job.Source])
+			change(job)
 			if err := add(job); err != nil {
 				return err
 			}
@@ -149,32 +172,71 @@ func (p *pass) markStale(ctx context.Context, ids []string, changed changeSet) e
 	})
 }
 
-func addStaleGaps(job *graph.Job, changed changeSet, s source) {
-	remedy := "ingest its records again"
-	if filepath.IsAbs(s.Place) && job.Runs == nil {
-		remedy = "ingest " + absolute(s.Place, job.File) + " again"
-	} else if job.Runs == nil {
-		remedy = "upload it again"
+// warnOfStranded tells a job that it needs what a file declares that is not at hand, where the store does not hold
+// all of that. The job is traced again with each ingest, until the file is back.
+func (r *round) warnOfStranded(o *outcome, result *resolve.Result) {
+	if !r.hasUnrecorded {
+		return
 	}
-	for _, step := range job.Steps {
-		used := []string{step.Target}
-		for _, edge := range step.Edges {
-			used = append(used, edge.From)
-		}
-		for _, name := range used {
-			table := changed.about(name)
-			if table == "" || slices.ContainsFunc(job.Gaps, func(gap graph.Gap) bool { return gap.Code == graph.GapStale && gap.Subject == table }) {
+	job, warned := &result.Job, map[*record]bool{}
+	for _, key := range result.Lookups.Asks {
+		for file := range r.offering(key) {
+			if file.isAtHand() || warned[file] {
 				continue
 			}
-			what := fmt.Sprintf("the definition of %s changed", table)
-			if name != table {
-				what = fmt.Sprintf("%s became the location of %s", name, table)
+			o.set(outdated, o.has(outdated) || file.tree.Place != uploadsPlace)
+			if slices.ContainsFunc(file.offered(key), func(offer resolve.Offer) bool { return !offer.Stored }) {
+				warned[file], job.Gaps = true, append(slices.Clip(job.Gaps), graph.Gap{
+					Job: job.Name, File: job.File, Line: 1, Severity: graph.Warning, Code: graph.GapStale, Subject: file.Path, Tables: targetsOf(job),
+					Message: fmt.Sprintf("this job needs %s/%s, which could not be read with it; ingest or upload them together", file.Source, file.Path),
+				})
 			}
-			job.Gaps = append(job.Gaps, graph.Gap{
-				Job: job.Name, File: step.File, Line: step.Line, Severity: graph.Warning, Code: graph.GapStale, Subject: table,
-				Tables:  slices.Compact([]string{step.Target, table}),
-				Message: fmt.Sprintf("%s after this job was read; %s", what, remedy),
-			})
+		}
+	}
+}
+
+func targetsOf(job *graph.Job) (targets []string) {
+	for _, step := range job.Steps {
+		targets = append(targets, step.Target)
+	}
+	return sets.Sorted(targets)
+}
+
+func remedyFor(job *graph.Job, s graph.Source) string {
+	switch {
+	case job.Runs != nil:
+		return "ingest its records again"
+	case filepath.IsAbs(s.Place):
+		return "ingest " + absolute(s.Place, job.File) + " again"
+	}
+	return "upload it again"
+}
+
+func addStaleGaps(job *graph.Job, changed changeSet, s graph.Source) {
+	add := func(name, target, file string, line int) {
+		table := changed.about(name)
+		if table == "" || slices.ContainsFunc(job.Gaps, func(gap graph.Gap) bool { return gap.Code == graph.GapStale && gap.Subject == table }) {
+			return
+		}
+		what := fmt.Sprintf("the definition of %s changed", table)
+		if name != table {
+			what = fmt.Sprintf("%s became the location of %s", name, table)
+		}
+		job.Gaps = append(job.Gaps, graph.Gap{
+			Job: job.Name, File: file, Line: line, Severity: graph.Warning, Code: graph.GapStale, Subject: table,
+			Tables:  slices.Compact([]string{cmp.Or(target, table), table}),
+			Message: fmt.Sprintf("%s after this job was read; %s", what, remedyFor(job, s)),
+		})
+	}
+	for _, step := range job.Steps {
+		add(step.Target, step.Target, step.File, step.Line)
+		for _, edge := range step.Edges {
+			add(edge.From, step.Target, step.File, step.Line)
+		}
+	}
+	for _, use := range job.Uses {
+		if use.How == graph.Select && job.Runs == nil {
+			add(use.Table, use.Target, use.File, use.Line)
 		}
 	}
 }

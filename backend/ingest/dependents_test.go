@@ -32,7 +32,8 @@ func TestChangedDDLReachesStoredStars(t *testing.T) {
 	f.wantColumns("d.a.y > d.b.y", "d.b.y > d.c.y")
 
 	f.write("etl/ddl.sql", "create table d.a (y bigint comment 'wider')")
-	f.same("refreshed after a new comment", f.ingest("etl/ddl.sql").Refreshed, 0)
+	f.ingest("etl/ddl.sql")
+	f.wantAsIfFresh("etl")
 
 	f.write("etl/ddl.sql", "create table d.other (y int)")
 	f.ingest("etl/ddl.sql")
@@ -55,24 +56,24 @@ func TestJobsThatCannotBeReadAgainAreMarkedStale(t *testing.T) {
 	f := newFixture(t, "ddl/a.sql", "create table d.a (x int)",
 		"etl/b.sql", "create table ${db}.b as select * from d.a", "gone/c.sql", "create table d.c as select * from d.a")
 	upload := Files(Bytes("e.sql", []byte("create table d.e as select * from d.a")))
-	withVars := func(do func()) {
-		f.opts.Vars = map[string]string{"db": "d"}
-		do()
-		f.opts.Vars = nil
-	}
 	f.ingest("ddl", "gone")
 	f.run(upload)
-	withVars(func() { f.ingest("etl") })
+	f.flags("var", "db=d")
+	f.ingest("etl")
+	f.flags()
 	f.remove("gone")
 	for _, columns := range []string{"y int", "z int"} {
 		f.write("ddl/a.sql", "create table d.a ("+columns+")")
-		f.same("stale", f.ingest("ddl").Stale, 3)
-		f.wantGaps("stale b.sql", "stale c.sql", "stale e.sql")
+		f.same("stale", f.ingest("ddl").Stale, 2)
+		f.wantGaps("stale c.sql", "stale e.sql")
 	}
-	withVars(func() { f.ingest("etl") })
 	f.run(upload)
 	f.wantGaps("stale c.sql")
 	f.wantColumns("d.a.x > d.c.x", "d.a.z > d.b.z", "d.a.z > d.e.z")
+
+	f.write("gone/c.sql", "create table d.c as select * from d.a")
+	f.ingest("gone")
+	f.wantGaps()
 }
 
 func TestTablesThatCopyEachOtherSettle(t *testing.T) {

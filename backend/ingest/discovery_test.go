@@ -21,7 +21,7 @@ func TestMessIsSkippedAndCounted(t *testing.T) {
 		"etl/x.tmp.sql", copies("no", "no1"),
 		"etl/build/x.sql", copies("no", "no2"),
 		"etl/a.sql.bak", copies("no", "no3"),
-		"etl/a20200101.sql", copies("no", "no4"),
+		"etl/a20200101.sql", copies("old", "b"),
 		"etl/udf.bin", "\x00\x01",
 		"etl/data.csv", "a,b\n1,2\n",
 		"shared/lib.sql", copies("c", "e"),
@@ -33,26 +33,20 @@ func TestMessIsSkippedAndCounted(t *testing.T) {
 	for reason, skipped := range f.ingest("etl").Skipped {
 		counts[reason] = skipped.Count
 	}
-	f.same("skipped", counts, map[Reason]int{Ignored: 2, Backup: 2, Binary: 1, Link: 4, Other: 1})
-	f.wantJobs("etl/a.sql", "etl/keep.tmp.sql", "etl/lib/lib.sql", "etl/z/same.sql")
+	f.same("skipped", counts, map[Reason]int{Ignored: 2, Backup: 1, Binary: 1, Link: 4, Other: 1})
+	f.wantJobs("etl/a.sql", "etl/a20200101.sql", "etl/keep.tmp.sql", "etl/lib/lib.sql", "etl/z/same.sql")
 }
 
 func TestBackupNames(t *testing.T) {
-	inFolder := func(name string) bool { return name == "dw/a.sql" }
 	for _, name := range []string{
 		"a.sql~", "a.kjb-", "a.sh_", "b.sh.bak", "b.SH.BAK.2", "a.sql_bk20200101", "a.sql20200101", "a.sql.2020-01-01", "b.hql.orig",
-		"a20200101.sql", "a_2020-01-01.sql", "a_bak.sql", "a_old2.sql", "a - Copy (2).sql", "a - 副本.sql", "a (1).sql",
-		"bak/a.sql", "OLD_2020/a.sql",
 	} {
-		if !isBackup("dw/"+name, copies("x", "y"), inFolder) {
+		if !isBackup("dw/" + name) {
 			t.Errorf("%s is a backup", name)
 		}
 	}
-	for _, name := range []string{
-		"a.sql", "b20200101.sql", "a_1.sql", "a_2020.sql", "a_older.sql", "backup.sh", "a_bak.hql", "a.sql.j2", "a_copy.sql",
-		"backup/b.sql", "bakery/a.sql",
-	} {
-		if isBackup("dw/"+name, copies("x", "a_copy"), inFolder) {
+	for _, name := range []string{"a20200101.sql", "a_backup.sql", "a - Copy (2).sql", "bak/a.sql", "backup.sh", "a.sql.j2", "a.sql.2.sh"} {
+		if isBackup("dw/" + name) {
 			t.Errorf("%s is no backup", name)
 		}
 	}
@@ -90,7 +84,7 @@ func TestEncodings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, "etl/a.sql", c.content)
-			f.opts.Encoding = c.flag
+			f.flags("encoding", c.flag)
 			f.ingest("etl")
 			f.wantEdges("d.订单 > d.b")
 			f.wantGaps()

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
@@ -28,6 +29,7 @@ type fixture struct {
 func newFixture(t *testing.T, namesAndTexts ...string) *fixture {
 	f := &fixture{T: t, dir: t.TempDir(), store: newStore(t)}
 	f.write(namesAndTexts...)
+	f.flags()
 	return f
 }
 
@@ -53,6 +55,14 @@ func (f *fixture) write(namesAndTexts ...string) {
 	for pair := range slices.Chunk(namesAndTexts, 2) {
 		f.must(os.MkdirAll(filepath.Dir(f.at(pair[0])), 0o755))
 		f.must(os.WriteFile(f.at(pair[0]), []byte(pair[1]), 0o644))
+	}
+}
+
+// flags sets the flags of the runs to come, from pairs of name and value.
+func (f *fixture) flags(namesAndValues ...string) {
+	f.opts.Settings = &Settings{Flags: settings.Values{}}
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		f.opts.Settings.Flags[pair[0]] = append(f.opts.Settings.Flags[pair[0]], pair[1])
 	}
 }
 
@@ -104,6 +114,10 @@ func (f *fixture) wantJobs(want ...string) {
 
 func (f *fixture) wantEdges(want ...string) {
 	f.Helper()
+	f.same("edges", f.edges(), want)
+}
+
+func (f *fixture) edges() []string {
 	links, err := f.store.Links(f.Context())
 	f.must(err)
 	var got []string
@@ -111,7 +125,7 @@ func (f *fixture) wantEdges(want ...string) {
 		got = append(got, link.From+" > "+link.To)
 	}
 	slices.Sort(got)
-	f.same("edges", got, want)
+	return got
 }
 
 func (f *fixture) wantColumns(want ...string) {

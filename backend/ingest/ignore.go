@@ -70,9 +70,55 @@ func trackedPaths(gitDir string) map[string]bool {
 	return tracked
 }
 
+// rulesInside gives the rules in force inside a folder of a source, short of its own .gitignore.
+func rulesInside(root, folder string) (rules ignoreRules, ignored bool) {
+	rules, _, _ = rulesAbove(root)
+	if folder == "." {
+		return rules, false
+	}
+	for name := range strings.SplitSeq(folder, "/") {
+		if exists(filepath.Join(root, ".git")) {
+			rules = repositoryRules(root)
+		}
+		if rules = rules.with(filepath.Join(root, ".gitignore")); rules.ignores(name, true) {
+			return ignoreRules{}, true
+		}
+		rules, root = rules.enter(name), filepath.Join(root, name)
+	}
+	return rules, false
+}
+
+// markIgnored marks the files that the .gitignore files among them leave out.
+func markIgnored(files []File, read func(name string) []byte) {
+	type inside struct {
+		rules   ignoreRules
+		ignored bool
+	}
+	folders := map[string]inside{".": {rules: ignoreRules{}.withText(read(".gitignore"))}}
+	var enter func(folder string) inside
+	enter = func(folder string) inside {
+		in, known := folders[folder]
+		if !known {
+			outer, name := enter(path.Dir(folder)), path.Base(folder)
+			in = inside{outer.rules.enter(name).withText(read(folder + "/.gitignore")), outer.ignored || outer.rules.ignores(name, true)}
+			folders[folder] = in
+		}
+		return in
+	}
+	for i, file := range files {
+		if in := enter(path.Dir(file.Path)); in.ignored || !isSettings(file.Path) && in.rules.ignores(path.Base(file.Path), false) {
+			files[i].skip = Ignored
+		}
+	}
+}
+
 // with adds the patterns of a file, if there is one.
 func (r ignoreRules) with(file string) ignoreRules {
 	text, _ := os.ReadFile(file)
+	return r.withText(text)
+}
+
+func (r ignoreRules) withText(text []byte) ignoreRules {
 	r.patterns = slices.Clip(r.patterns)
 	for line := range strings.Lines(strings.TrimPrefix(string(text), byteOrderMark)) {
 		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {

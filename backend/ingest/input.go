@@ -18,8 +18,11 @@ type Input struct {
 	files []File
 	jobs  []*resolve.Job
 
-	alone bool   // a folder is its own root, even in a repository
-	under string // the part of files to read; the rest can only be called
+	alone     bool   // a folder is its own root, even in a repository
+	under     string // the part of files to read; the rest can only be called
+	standsFor string // a folder on disk, of which the input is a copy or another version
+	uploaded  bool
+	changed   []string // if not nil, all that has changed at the paths since their last ingest
 }
 
 // A File is undecoded content under a name.
@@ -27,7 +30,9 @@ type File struct {
 	Path string // slash-separated
 	Open func() (io.ReadCloser, error)
 
-	named bool // asked for by name, so it is never skipped, and is SQL unless a format claims it
+	named bool   // asked for by name, so it is never skipped, and is SQL unless a format claims it
+	skip  Reason // why it is not to be opened
+	piped bool   // it can be opened only once
 }
 
 // Paths reads files and folders on this machine.
@@ -39,6 +44,16 @@ func Folder(dir string) Input { return Input{paths: []string{dir}, alone: true} 
 // Files reads files from elsewhere as if they were one folder.
 func Files(files ...File) Input { return Input{files: files} }
 
+// Upload is Files for a folder as a client sent it. Its .gitignore files count, and its settings can name no file on
+// this machine.
+func Upload(files ...File) Input { return Input{files: files, uploaded: true} }
+
+// StandingFor makes an input a version of a folder: settings that name a file in that folder mean the input's own.
+func (in Input) StandingFor(dir string) Input {
+	in.standsFor = realPath(dir)
+	return in
+}
+
 // Under narrows Files to one folder or file, as Paths does for part of a repository: jobs may still call the rest.
 func (in Input) Under(name string) Input {
 	in.under = localName(name)
@@ -47,7 +62,7 @@ func (in Input) Under(name string) Input {
 
 // Stdin reads one nameless file, after any paths.
 func Stdin(r io.Reader, paths ...string) Input {
-	file := File{Path: "stdin", named: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
+	file := File{Path: "stdin", named: true, piped: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 	return Input{paths: paths, files: []File{file}}
 }
 
@@ -75,8 +90,8 @@ func Bytes(path string, data []byte) File {
 // OnDisk gives the files at paths, for LoadSchema and LoadParams. A folder stands for the scripts and sheets in it.
 func OnDisk(paths ...string) (files []File) {
 	for _, at := range paths {
-		for _, file := range walk(filepath.Dir(at), []string{filepath.Base(at)}, func(Reason, string) {}).files {
-			if file.named || isScriptName(file.Path) || isSheetName(file.Path) {
+		for _, file := range walk(filepath.Dir(at), []string{filepath.Base(at)}).files {
+			if file.named || file.skip == "" && isSchemaName(file.Path) {
 				file.Path = absolute(filepath.Dir(at), file.Path)
 				files = append(files, file)
 			}
@@ -84,6 +99,8 @@ func OnDisk(paths ...string) (files []File) {
 	}
 	return files
 }
+
+func isSchemaName(name string) bool { return isScriptName(name) || isSheetName(name) }
 
 func diskFile(name, path string) File {
 	return File{Path: name, Open: func() (io.ReadCloser, error) { return os.Open(path) }}

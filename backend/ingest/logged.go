@@ -10,14 +10,14 @@ import (
 )
 
 // completeRuns gives the jobs whose runs are several tasks those that earlier imports stored.
-func (p *pass) completeRuns(ctx context.Context, jobs []*resolve.Job) error {
+func (u *update) completeRuns(ctx context.Context, jobs []*resolve.Job) error {
 	byID := map[string]*resolve.Job{}
 	for _, job := range jobs {
 		if job.Runs != nil && job.Runs.Tasks != "" {
 			byID[job.ID()] = job
 		}
 	}
-	for stored, err := range p.store.JobsByID(ctx, slices.Sorted(maps.Keys(byID))) {
+	for stored, err := range u.store.JobsByID(ctx, slices.Sorted(maps.Keys(byID))) {
 		if err != nil {
 			return err
 		}

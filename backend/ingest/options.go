@@ -3,11 +3,14 @@ package ingest
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -17,6 +20,7 @@ import (
 var (
 	ErrBadInput    = errors.New("bad input")
 	ErrTooLarge    = errors.New("the input is too large")
+	ErrEmptied     = errors.New("the folder has lost all its jobs")
 	ErrSourceTaken = errors.New("the source's name is taken")
 )
 
@@ -34,21 +38,101 @@ func refuse(kind error, format string, args ...any) error {
 
 // Options are the settings of a run.
 type Options struct {
+	// Settings say how to read files. Without them, and for jobs that come from no file, the next fields do.
+	Settings *Settings
+
 	resolve.Options
-	Encoding string // of files with no byte order mark; UTF-8 if empty
-	Schema   Schema
-	Params   []map[string]string // the rows of parameter tables
-	Fold     *regexp.Regexp      // tables to bridge over
-	Exclude  *regexp.Regexp      // tables to leave out
+	Encoding                string // of files with no byte order mark; UTF-8 if empty
+	Schema                  Schema
+	Params                  []map[string]string // the rows of parameter tables
+	SchemaPaths, ParamPaths []string            // where the Settings had those two
+	Targets                 []string            // patterns of the paths whose bare SELECT fills a table
+	Fold                    *regexp.Regexp      // tables to bridge over
+	Exclude                 *regexp.Regexp      // tables to leave out
 
 	Source   string // instead of the name of the repository or folder
 	Moved    bool   // the source of that name now lives at this place
-	Force    bool   // trace even an input that has not changed
+	Force    bool   // trace even what has not changed
 	Version  string // of the program, since another version may read the same files differently
 	MaxBytes int64  // that all compressed files together may unpack to; 0 for no limit
 
 	// Progress is told how many jobs have been traced. It is called from one goroutine at a time.
 	Progress func(done, total int)
+}
+
+// Settings are what the user has said for one run. They outrank what a source has kept, which outranks the
+// riverhead.yaml nearest above each file.
+type Settings struct {
+	Flags   settings.Values // with absolute paths
+	Command string          // whose section of a settings file counts
+	Forget  bool            // what the source has kept
+}
+
+// Resolved fills in the fields from the Settings that hold at the top of an input.
+func (o Options) Resolved(in Input) (Options, error) {
+	u := newUpdate(o)
+	trees, err := u.treesToTrace(in)
+	if err != nil {
+		return o, err
+	}
+	t := append(trees, u.treeOf(nil, Input{}))[0]
+	t.keep()
+	if err := t.settle(t.settingsAbove(t.scope)); err != nil {
+		return o, err
+	}
+	o = t.zoneOf(t.scope[0]).opts
+	for _, paths := range [][]string{o.SchemaPaths, o.ParamPaths} {
+		for i, at := range paths {
+			if !filepath.IsAbs(at) {
+				paths[i] = absolute(t.folder(), at)
+			}
+		}
+	}
+	return o, nil
+}
+
+// with gives the options that some values stand for. It reads the files that they name with find.
+func (o Options) with(values settings.Values, find func(path string) []File) (_ Options, err error) {
+	given := o.Settings
+	o.Settings = nil
+	o.Dialect, o.Database, o.Encoding = values.One(settings.Dialect), values.One(settings.Database), values.One(settings.Encoding)
+	o.Vars, o.Systems, o.Catalogs = values.Pairs(settings.Var), values.Pairs(settings.System), values.Pairs(settings.Catalog)
+	o.Targets, o.SchemaPaths, o.ParamPaths = values.All(settings.Targets), values.All(settings.Schema), values.All(settings.Params)
+	if err := o.Validate(); err != nil {
+		return o, err
+	}
+	o.Settings = given
+	if o.Fold, err = AnyOf(settings.Fold, values[settings.Fold]); err != nil {
+		return o, err
+	}
+	if o.Exclude, err = AnyOf(settings.Exclude, values[settings.Exclude]); err != nil {
+		return o, err
+	}
+	named := func(flag string) (files []File) {
+		for _, path := range values.All(flag) {
+			files = append(files, find(path)...)
+		}
+		return files
+	}
+	if o.Schema, err = LoadSchema(named(settings.Schema), o); err == nil {
+		o.Params, err = LoadParams(named(settings.Params), o)
+	}
+	return o, err
+}
+
+// AnyOf joins the patterns of a flag, in any letter case. It gives nil if there are none.
+func AnyOf(flag string, patterns []string) (*regexp.Regexp, error) {
+	// An empty pattern would match every table.
+	patterns = slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return pattern == "" })
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	for _, pattern := range patterns {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return nil, refuse(ErrBadInput, "--%s takes a regular expression, such as '^tmp\\.|_tmp$': %w", flag, err)
+		}
+	}
+	return regexp.Compile("(?i)(?:" + strings.Join(patterns, ")|(?:") + ")")
 }
 
 // Validate reports an option that no run could use.
@@ -61,7 +145,10 @@ func (o *Options) Validate() error {
 	if strings.Contains(o.Source, "/") {
 		return refuse(ErrBadInput, "the source %q has a slash in its name", o.Source)
 	}
-	_, err := encodingNamed(o.Encoding)
+	if _, err := encodingNamed(o.Encoding); err != nil || o.Settings == nil {
+		return err
+	}
+	_, err := Options{}.with(o.Settings.Flags, func(string) []File { return nil })
 	return err
 }
 
@@ -76,18 +163,13 @@ func withoutSecrets(vars map[string]string) map[string]string {
 	return masked
 }
 
-// settings is a digest of the options that shape lineage.
-func (o *Options) settings() string {
+// digest covers the options that shape lineage.
+func (o *Options) digest(answers []settings.Answer) uint64 {
 	digest := xxhash.New()
-	fmt.Fprintf(digest, "%q %q %q %q %q %x", o.Dialect, o.Database, o.Encoding, o.Systems, o.Catalogs, o.Schema.digest)
-	for _, pattern := range []*regexp.Regexp{o.Fold, o.Exclude} {
-		if pattern != nil {
-			fmt.Fprintf(digest, "%q", pattern)
-		}
-		fmt.Fprint(digest, ";")
-	}
+	fmt.Fprintf(digest, "%q %q %q %q %q %q %q", o.Version, o.Dialect, o.Database, o.Encoding, o.Systems, o.Catalogs, o.Targets)
+	fmt.Fprintf(digest, "%x %v %v %#v", o.Schema.digest, o.Fold, o.Exclude, answers)
 	for _, values := range append([]map[string]string{o.Vars}, o.Params...) {
 		fmt.Fprintf(digest, "%q", withoutSecrets(values)) // the digest is stored, and a password could be guessed from it
 	}
-	return fmt.Sprintf("%016x", digest.Sum64())
+	return digest.Sum64()
 }

@@ -28,11 +28,10 @@ func LoadParams(files []File, opts Options) ([]map[string]string, error) {
 // ReadRows hands read a file as package sheet takes it: unpacked, and decoded unless it is a workbook.
 // An error starts with the path.
 func ReadRows(file File, encoding string, read func(io.Reader) error) error {
-	decoder, err := encodingNamed(encoding)
+	r, err := newReader(encoding, &intake{})
 	if err != nil {
 		return err
 	}
-	r := &reader{decoder: decoder}
 	o, err := r.open(file)
 	if err == nil {
 		defer o.close()

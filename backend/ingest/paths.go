@@ -24,6 +24,17 @@ func holds(dir, at string) bool {
 	return err == nil && filepath.IsLocal(name)
 }
 
+// realPath gives a path as absolute, and without links as far as it exists.
+func realPath(at string) string {
+	at, _ = filepath.Abs(at)
+	if resolved, err := filepath.EvalSymlinks(at); err == nil {
+		return resolved
+	} else if parent := filepath.Dir(at); parent != at {
+		return filepath.Join(realPath(parent), filepath.Base(at))
+	}
+	return at
+}
+
 func exists(at string) bool {
 	_, err := os.Lstat(at)
 	return err == nil

@@ -11,6 +11,7 @@ import (
 type place struct {
 	at           string // absolute, without links
 	home         string // its repository, or else its folder
+	spelt        string // home by way of the links that the user named, which may lead elsewhere tomorrow
 	inRepository bool
 }
 
@@ -27,7 +28,7 @@ func (in Input) places() (places []place, files []File, err error) {
 		}
 		if !info.IsDir() && !info.Mode().IsRegular() {
 			pipe := diskFile(filepath.Base(given), given)
-			pipe.named = true
+			pipe.named, pipe.piped = true, true
 			files = append(files, pipe)
 			continue
 		}
@@ -35,8 +36,9 @@ func (in Input) places() (places []place, files []File, err error) {
 		if !info.IsDir() {
 			dir, name = filepath.Split(given)
 		}
-		if dir, err = filepath.Abs(dir); err == nil {
-			dir, err = filepath.EvalSymlinks(dir)
+		spelt, err := filepath.Abs(dir)
+		if err == nil {
+			dir, err = filepath.EvalSymlinks(spelt)
 		}
 		if err != nil {
 			return nil, nil, refuse(ErrBadInput, "%s: %w", given, withoutPath(err))
@@ -45,9 +47,20 @@ func (in Input) places() (places []place, files []File, err error) {
 		if p.home = dir; !in.alone {
 			_, p.home, p.inRepository = rulesAbove(dir)
 		}
+		p.spelt = speltAs(p.home, spelt)
 		places = append(places, p)
 	}
 	return outermost(places), files, nil
+}
+
+// speltAs gives the part of a path that leads to a folder, or else the folder.
+func speltAs(dir, path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if path == dir || realPath(path) == dir {
+			return path
+		}
+	}
+	return dir
 }
 
 // outermost drops the places that lie in another.

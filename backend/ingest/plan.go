@@ -1,11 +1,7 @@
 package ingest
 
 import (
-	"context"
 	"errors"
-	"io/fs"
-	"maps"
-	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
@@ -15,109 +11,121 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// plan turns the contents into jobs. Those of engines' records belong to no file, and are left with the reader.
-func (t *tree) plan(ctx context.Context, r *reader, opts *Options, summary *Summary, keepDuplicates bool) error {
-	err := parallel.Until(ctx, len(t.contents), func(i int) {
-		if c := &t.contents[i]; c.unparsed {
-			*c = r.read(c.File, false)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	byName := make(map[string]*content, len(t.contents))
-	for i := range t.contents {
-		byName[t.contents[i].Path] = &t.contents[i]
-	}
-	listed := func(name string) bool { return byName[name] != nil }
+// An outcome is the record that a file will have once its jobs are traced.
+type outcome struct {
+	graph.File
+	memo
+	record *record
+	zone   *zone
+	jobs   []*resolve.Job
+	lacks  bool // a job needs others that the round does not have
+}
 
+// settingsFormat is the Format of a settings file.
+const settingsFormat = "settings"
+
+func newOutcome(r *record) *outcome {
+	o := &outcome{File: graph.File{Source: r.Source, Path: r.Path, Fate: graph.NotRead}, record: r, zone: r.tree.zoneOf(r.Path)}
+	o.marks, o.readWith = r.marks&(listed|ingested), o.zone.digest
+	if c := r.content; c != nil {
+		o.Digest = c.digest
+		o.set(named, c.named)
+	}
+	return o
+}
+
+func (o *outcome) skip(reason Reason) { o.skipped, o.Reason = reason, reason.explained() }
+
+// plan turns the contents of some files into jobs.
+func (t *tree) plan(outcomes []*outcome) {
 	var texts []parsers.File
-	var broken []*resolve.Job
-	for i := range t.contents {
-		switch c := &t.contents[i]; {
-		case c.err != nil:
-			t.unreadable, broken = append(t.unreadable, c.Path), append(broken, unreadableJob(c.Path, c.err))
-		case c.skipped != "":
-			summary.skip(c.skipped, c.Path)
-			continue
-		case c.format != nil:
-		case c.name != c.Path && listed(c.name), !c.named && isBackup(c.name, c.text, listed):
-			summary.skip(Backup, c.Path)
-			continue
-		default:
-			byName[c.name] = c
-			texts = append(texts, parsers.File{Path: c.name, Text: c.text})
+	var read []*outcome
+	for _, o := range outcomes {
+		if o.sort() {
+			c := o.record.content
+			texts, read = append(texts, parsers.File{Path: plainName(o.Path), Text: c.text}), append(read, o)
+			t.noteGarbling(o.Path, c.text, c.badLine)
 		}
-		summary.Files++
 	}
-	if len(broken) == 1 && len(t.contents) == 1 && (t.contents[0].named || t.root == "") {
-		t.refused = refuse(ErrBadInput, "%s: %s", broken[0].File, broken[0].Gaps[0].Message)
+	planned := repo.Plan(texts, t.planOptions(func(name string) bool { return t.recordCalled(name).content.named }))
+	if planned.RowsUnused && t.isWhole() && len(outcomes) >= len(t.records) {
+		t.summary.note("no job of %s uses a column of the parameter table; check its header", t.Name)
 	}
-
-	planned := repo.Plan(texts, repo.Options{
-		Vars: opts.Vars, Params: opts.Params,
-		Named: func(name string) bool { return listed(name) && byName[name].named },
-		List:  t.callable,
-		Has: func(name string) bool {
-			_, ok := t.inMemory[name]
-			return listed(name) || ok || t.root != "" && !t.isWhole() && exists(absolute(t.root, name))
-		},
-		Load: func(name string) (string, bool) {
-			if listed(name) && byName[name].skipped != "" {
-				t.lookedOut.Store(true)
+	for i, file := range planned.Files {
+		read[i].take(file)
+	}
+	t.warnOfEncoding(planned)
+	parallel.Each(len(outcomes), func(i int) { outcomes[i].accountForText() })
+	for _, o := range outcomes {
+		for _, job := range o.jobs {
+			job.Source, job.Options = t.Name, &o.zone.opts.Options
+			if r := t.recordCalled(job.File); r != nil {
+				job.File = r.Path
 			}
-			return r.load(t.file(name))
-		},
-	})
-	if planned.RowsUnused && t.isWhole() && len(texts) > 0 {
-		summary.note("no job of %s uses a column of the parameter table; check its header", t.source)
-	}
-	for _, file := range planned.Files {
-		if file.Called {
-			summary.skipMany(Called, 1)
-		} else if len(file.Jobs) == 0 {
-			summary.Files--
-			summary.skipMany(Other, 1)
 		}
 	}
-	for _, job := range planned.Jobs {
-		warnOfEncoding(job, byName)
-		if c := byName[job.File]; c != nil {
-			job.File = c.Path
-		}
-	}
-	t.jobs, t.contents = slices.Concat(planned.Jobs, broken), nil
-	for _, job := range t.jobs {
-		job.Source = t.source
-	}
-	return nil
 }
 
-// callable lists the files that a job may call.
-func (t *tree) callable() []string {
-	if t.root == "" {
-		return slices.Sorted(maps.Keys(t.inMemory))
+// sort settles what becomes of a file that is no job's text, and reports whether it may be one.
+func (o *outcome) sort() bool {
+	c, plain := o.record.content, plainName(o.Path)
+	twin := o.record.tree.records[plain]
+	switch {
+	case c == nil:
+	case c.err != nil:
+		o.Reason, o.jobs = secret.Mask(withoutPath(c.err).Error()), []*resolve.Job{unreadableJob(o.Path, c.err)}
+		o.marks |= unreadable
+	case c.skipped != "":
+		o.skip(c.skipped)
+	case c.format != nil:
+		o.Fate, o.Format = graph.Read, c.format.Name
+		o.marks |= logs
+	case isSettings(o.Path):
+		o.Fate, o.Format = graph.Read, settingsFormat
+	case plain != o.Path && twin != nil && twin.has(listed), !c.named && isBackup(plain):
+		o.skip(Backup)
+	default:
+		return true
 	}
-	files := t.files
-	if !t.isWhole() {
-		files = walk(t.root, t.homes, func(Reason, string) {}).files
-		t.lookedOut.Store(true)
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = file.Path
-	}
-	return names
+	return false
 }
 
-func (t *tree) file(name string) File {
-	if t.root != "" {
-		return diskFile(name, absolute(t.root, name))
+func (o *outcome) take(file *repo.Outcome) {
+	t := o.record.tree
+	o.Format, o.Calls, o.jobs, o.asks, o.ties = file.Format, file.Calls, file.Jobs, t.keys(file.Asks), t.keys(file.Ties)
+	for _, key := range file.Offers {
+		o.offers = append(o.offers, resolve.Offer{Key: t.key(key), Digest: 1, Stored: true})
 	}
-	if file, ok := t.inMemory[name]; ok {
-		return file
+	o.set(active, file.Active)
+	o.set(browses, file.Browses)
+	switch {
+	case file.Format == "":
+		o.skip(Other)
+	case file.Called && file.Active: // whether an idle file is called is known only of the whole source
+		o.Fate = graph.ReadThrough
+	default:
+		o.Fate = graph.Read
 	}
-	return brokenFile(name, fs.ErrNotExist)
+}
+
+// accountForText keeps the words of a text that no reader took, unless the user has answered for it.
+func (o *outcome) accountForText() {
+	c := o.record.content
+	if o.Fate != graph.NotRead || c == nil || c.text == "" || c.err != nil || repo.IsProse(plainName(o.Path)) {
+		return
+	}
+	doubt := o.Doubt()
+	switch answer := o.zone.answerTo(&doubt); {
+	case answer == nil && o.record.dirty:
+		o.Mentions = graph.MentionsOf(c.text)
+	case answer == nil:
+	case answer.Program != "":
+		doubt.Line, doubt.Source = 1, ""
+		o.jobs = []*resolve.Job{{Job: graph.Job{Name: o.Path, Kind: declaredKind, File: o.Path, Gaps: []graph.Gap{doubt}}}}
+		o.Fate, o.Format, o.Reason, o.skipped = graph.Read, declaredKind, "", ""
+	default:
+		o.Reason, o.answered = o.Reason+"; accepted: "+answer.Reason, []graph.Key{keyOfAnswer(answer)}
+	}
 }
 
 // unreadableJob carries a file's gap under a name of its own, so that what the file gave before is kept.
@@ -132,18 +140,28 @@ func unreadableJob(name string, err error) *resolve.Job {
 	return job
 }
 
-// warnOfEncoding gives the first job that reads a file the warning that some of its bytes did not decode.
-func warnOfEncoding(job *resolve.Job, byName map[string]*content) {
-	for _, name := range append([]string{job.File}, job.Calls...) {
-		if c := byName[name]; c != nil && c.badLine > 0 {
-			job.Gaps = append(job.Gaps, encodingGap(job, c.Path, c.badLine))
-			c.badLine = 0
+// settleFates tells the idle files that jobs call from those that none does.
+func (t *tree) settleFates() {
+	called := nameSet{}
+	for _, r := range t.records {
+		if r.Fate == graph.Read && !r.gone {
+			for _, name := range r.Calls {
+				called[name] = true
+			}
 		}
 	}
-}
-
-func encodingGap(job *resolve.Job, file string, line int) graph.Gap {
-	return graph.Gap{
-		Job: job.Name, File: file, Line: line, Severity: graph.Warning, Code: graph.GapEncoding, Subject: file, Message: undecodedAdvice,
+	for name, r := range t.records {
+		if !r.isOwn() || r.has(active|logs|unreadable) || len(r.Jobs) > 0 || r.Format == settingsFormat ||
+			called[plainName(name)] == (r.Fate == graph.ReadThrough) {
+			continue
+		}
+		switch r.Mentions, r.mentions, r.unsaved = r.mentions, r.Mentions, true; {
+		case r.Fate != graph.ReadThrough:
+			r.Fate = graph.ReadThrough
+		case r.Format == "":
+			r.Fate = graph.NotRead
+		default:
+			r.Fate = graph.Read
+		}
 	}
 }

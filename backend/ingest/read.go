@@ -21,15 +21,24 @@ import (
 // A reader opens files, tells what they are and decodes them. It is safe for concurrent use.
 type reader struct {
 	decoder
+	*intake
+}
+
+// An intake is what the readers of one run share.
+type intake struct {
 	limit  int64
 	taken  atomic.Int64
 	logged records.Sum
 }
 
+func newReader(encoding string, shared *intake) (*reader, error) {
+	decoder, err := encodingNamed(encoding)
+	return &reader{decoder, shared}, err
+}
+
 // A content is what one file turned out to hold: text, records, nothing for a reason, or an error.
 type content struct {
 	File
-	name     string // Path without the .gz of a compressed file
 	text     string
 	badLine  int
 	format   *parsers.RecordFormat
@@ -39,40 +48,72 @@ type content struct {
 	err      error
 }
 
-// read reads a file. With onlyDigest, records are left unparsed, as the ingest may yet turn out to be needless.
-func (r *reader) read(file File, onlyDigest bool) content {
-	c := content{File: file, name: file.Path}
+// read reads a file, and gives nil if its digest is the known one. With onlyDigest, records are left unparsed, as the
+// ingest may yet turn out to be needless.
+func (r *reader) read(file File, known uint64, onlyDigest bool) *content {
 	o, err := r.open(file)
 	if err != nil {
-		c.err = err
-		return c
+		return &content{File: file, err: err}
 	}
 	defer o.close()
-	c.name = o.name
+	digest := o.glance()
+	if digest == known && o.isSmall() {
+		return nil
+	}
+	c := &content{File: file, digest: digest}
 	switch c.format, c.skipped = r.classify(o, file.named); {
 	case c.skipped != "":
 	case c.format == nil:
 		c.text, c.badLine, c.err = r.text(o)
-		c.digest = xxhash.Sum64String(c.text)
+		if !o.isSmall() {
+			c.digest = xxhash.Sum64String(c.text)
+		}
 	case onlyDigest:
-		digest := xxhash.New()
-		_, c.err = io.Copy(digest, o)
-		c.digest, c.unparsed = digest.Sum64(), true
+		c.unparsed = true
 	default:
-		var jobs []*resolve.Job
-		jobs, c.err = r.logged.Read(c.format, o.name, r.rows(o))
-		if o.undecoded && len(jobs) > 0 {
-			jobs[0].Gaps = append(jobs[0].Gaps, encodingGap(jobs[0], c.Path, 0))
-		}
-		r.logged.Add(c.Path, jobs)
-		if !file.named && errors.Is(c.err, sheet.ErrNoHeader) { // only a workbook's rows tell whether it holds records
-			c.skipped, c.err = Other, nil
-		}
+		r.readRecords(c, o)
 	}
-	if c.skipped == Binary && (file.named || isScriptName(c.name)) {
+	if c.skipped == Binary && (file.named || isScriptName(o.name)) {
 		c.skipped, c.err = "", errors.New("it is not text; if it is UTF-16 with no byte order mark, pass --encoding utf-16le")
 	}
+	if c.digest == known && c.err == nil {
+		return nil
+	}
 	return c
+}
+
+func (r *reader) readRecords(c *content, o *opened) {
+	head, _ := r.decode(o.head)
+	if !c.piped && r.logged.Defer(c.format, o.name, head, func() (io.ReadCloser, error) { return r.openRows(c.File) }) {
+		return
+	}
+	var jobs []*resolve.Job
+	jobs, c.err = r.logged.Read(c.format, o.name, r.rows(o))
+	if o.undecoded && len(jobs) > 0 {
+		jobs[0].Gaps = append(jobs[0].Gaps, encodingGap(&jobs[0].Job, c.Path, 0))
+	}
+	r.logged.Add(c.Path, jobs)
+	if !c.named && errors.Is(c.err, sheet.ErrNoHeader) { // only a workbook's rows tell whether it holds records
+		c.format, c.skipped, c.err = nil, Other, nil
+	}
+}
+
+func (r *reader) openRows(file File) (io.ReadCloser, error) {
+	o, err := r.open(file)
+	if err != nil {
+		return nil, err
+	}
+	return closing{r.rows(o), o.close}, nil
+}
+
+type closing struct {
+	io.Reader
+	close func()
+}
+
+func (c closing) Close() error {
+	c.close()
+	return nil
 }
 
 // classify gives the format of a file of records, or the reason to skip a file; neither, for the text of jobs.
@@ -117,20 +158,29 @@ func (r *reader) text(o *opened) (text string, badLine int, err error) {
 	return unsafe.String(unsafe.SliceData(decoded), len(decoded)), badLine, err // nothing else holds these bytes
 }
 
-// load gives the text of a file that a job calls.
-func (r *reader) load(file File) (string, bool) {
+// load gives a file that a job looks into, with its text or the head of that, whatever kind of file it is.
+func (r *reader) load(file File, onlyHead bool) *content {
+	c := r.read(file, 0, true)
+	if c.skipped == "" && c.format == nil || c.err != nil {
+		return c
+	}
 	o, err := r.open(file)
-	if err != nil {
-		return "", false
+	if c.err = err; err != nil {
+		return c
 	}
 	defer o.close()
-	text, _, err := r.text(o)
-	return text, err == nil
+	if onlyHead {
+		head, _ := r.decode(o.head)
+		c.text = string(head)
+	} else {
+		c.text, c.badLine, c.err = r.text(o)
+	}
+	return c
 }
 
 // rows gives a file as readers of records and sheets take it: decoded, unless it is a workbook.
 func (r *reader) rows(o *opened) io.Reader {
-	if sheet.IsWorkbook(o.head) {
+	if o.stream(); sheet.IsWorkbook(o.head) {
 		return o
 	}
 	text := r.stream(o)

@@ -126,7 +126,7 @@ func TestUnchangedInputIsSkipped(t *testing.T) {
 	traces("a changed file", 1)
 	f.opts.Version = "next"
 	traces("another version", 0)
-	f.opts.Vars = map[string]string{"db": "d"}
+	f.flags("var", "db=d")
 	traces("other options", 0)
 
 	f.write("etl/a.sql", copies("a", "y"))
@@ -184,7 +184,7 @@ func TestOneNameOnTwoHosts(t *testing.T) {
 	f.same("conflicts with the store", conflicts(), []string{"d.sh"})
 	f.ingest("one", "two")
 	f.same("conflicts in the input", conflicts(), []string{"d.sh"})
-	f.opts.Systems = map[string]string{"erp": "mysql-erp"}
+	f.flags("system", "erp=mysql-erp")
 	f.ingest("one", "two")
 	f.same("conflicts between named systems", conflicts(), []string{})
 }

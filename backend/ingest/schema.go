@@ -35,12 +35,12 @@ const (
 
 // LoadSchema reads DDL and exports of information_schema.columns.
 func LoadSchema(files []File, opts Options) (Schema, error) {
-	decoder, err := encodingNamed(opts.Encoding)
+	r, err := newReader(opts.Encoding, &intake{limit: opts.MaxBytes})
 	if err != nil {
 		return Schema{}, err
 	}
 	var schema Schema
-	r, digest := &reader{decoder: decoder}, xxhash.New()
+	digest := xxhash.New()
 	for _, file := range files {
 		if err := schema.add(r, file, &opts, digest); err != nil {
 			return Schema{}, fmt.Errorf("schema %s: %w", file.Path, withoutPath(err))

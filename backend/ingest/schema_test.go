@@ -57,9 +57,7 @@ func TestBadSchemaOrParametersNameTheirCause(t *testing.T) {
 func TestOneFileOfAParameterRowKeepsTheRest(t *testing.T) {
 	f := newFixture(t, "rows.csv", "JOB_NAME,SRC,DST\nfirst,a,b\nsecond,m,n\n", "etl/other.sql", copies("y", "z"),
 		"etl/stage.sql", copies("${SRC}", "${DST}_stg"))
-	var err error
-	f.opts.Params, err = LoadParams(OnDisk(f.at("rows.csv")), f.opts)
-	f.must(err)
+	f.flags("params", f.at("rows.csv"))
 	f.ingest("etl")
 	f.write("etl/publish.sql", copies("${DST}_stg", "${DST}"))
 	f.ingest("etl/publish.sql")
@@ -68,7 +66,7 @@ func TestOneFileOfAParameterRowKeepsTheRest(t *testing.T) {
 }
 
 func TestAParameterTableThatNothingUsesIsNoted(t *testing.T) {
-	f := newFixture(t, "etl/a.sql", copies("${src}", "b"))
-	f.opts.Params = []map[string]string{{"SOURCE": "a"}}
+	f := newFixture(t, "etl/a.sql", copies("${src}", "b"), "rows.csv", "SOURCE\na\n")
+	f.flags("params", f.at("rows.csv"))
 	f.same("notes", f.ingest("etl").Notes, []string{"no job of etl uses a column of the parameter table; check its header"})
 }

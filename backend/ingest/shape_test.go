@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"regexp"
 	"testing"
 )
 
@@ -12,7 +11,7 @@ func TestFoldBridgesWithinAndBetweenJobs(t *testing.T) {
 		"etl/fill.sql", "create table d.tmp_1 as select p as q from d.p; create table d.tmp_2 as select q as x from d.tmp_1",
 		"etl/use.sql", copies("tmp_2", "r")+copies("tmp_unwritten", "s"),
 	)
-	f.opts.Fold = regexp.MustCompile(`\.tmp_`)
+	f.flags("fold", `\.tmp_`)
 	f.ingest("etl")
 	f.wantColumns("d.a.x > d.b.x", "d.m.x > d.n.x", "d.p.p > d.r.x", "d.tmp_unwritten.x > d.s.x")
 
@@ -26,7 +25,7 @@ func TestFoldBridgesWithinAndBetweenJobs(t *testing.T) {
 
 func TestExcludeLeavesTablesOut(t *testing.T) {
 	f := newFixture(t, "etl/a.sql", copies("a", "audit")+"insert into d.b (x, y) select a.x, l.y from d.a a, d.audit l")
-	f.opts.Exclude = regexp.MustCompile(`audit`)
+	f.flags("exclude", "audit")
 	f.same("tables", f.ingest("etl").Tables, 2)
 	f.wantEdges("d.a > d.b")
 }

@@ -1,231 +1,206 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
+	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // uploadsPlace is the Place of a source that holds uploaded files. One that holds only engines' records has none.
 const uploadsPlace = "uploaded files"
 
-// A source is a stored source, with what ingest notes in its Digest.
-type source struct {
-	graph.Source
-	settings string // the digest of the options that all its files were read with; empty if they differed
-	content  string // the digest of the last input, while the store is known to hold just what that input gives
-	whole    bool   // its whole place has been ingested, and not only some files in it
-}
-
-const wholeMark = "whole"
-
-func parseSource(stored graph.Source) source {
-	s := source{Source: stored}
-	if parts := strings.Split(stored.Digest, "/"); len(parts) == 3 {
-		s.settings, s.content, s.whole = parts[0], parts[1], parts[2] == wholeMark
-	}
-	return s
-}
-
-func (s source) stored() graph.Source {
-	if s.Digest = s.settings + "/" + s.content + "/"; s.whole {
-		s.Digest += wholeMark
-	}
-	return s.Source
-}
-
-// nearness ranks the sources around a path: the deepest first, and there the one that is named after its folder.
-func (s source) nearness() int {
-	if s.Name == sourceName(s.Place) {
-		return 2*len(s.Place) + 1
-	}
-	return 2 * len(s.Place)
-}
-
-// A registry is a store's sources, as one run sees and changes them.
+// A registry is a store's sources, as one run finds and changes them.
 type registry struct {
 	store   store.Store
-	sources map[string]source
-	token   string // stands for the content of each source that this run is writing
+	found   map[string]graph.Source // as they were when the run began
+	claimed map[string]bool         // those that it has begun to write
+	token   string                  // the Unfinished of each source that this run is writing
+	loaded  bool                    // every source has a tree
 }
 
-func openRegistry(ctx context.Context, db store.Store) (*registry, error) {
-	r := &registry{store: db, token: rand.Text()}
-	return r, r.reload(ctx)
-}
-
-func (r *registry) reload(ctx context.Context) error {
-	stored, err := r.store.Sources(ctx)
-	r.sources = map[string]source{}
-	for _, s := range stored {
-		r.sources[s.Name] = parseSource(s)
-	}
+func (r *registry) open(ctx context.Context, db store.Store) (err error) {
+	r.store, r.claimed, r.token = db, map[string]bool{}, rand.Text()
+	r.found, err = r.sources(ctx)
 	return err
 }
 
-func (r *registry) sorted() []source {
-	return slices.SortedFunc(maps.Values(r.sources), func(a, b source) int { return strings.Compare(a.Name, b.Name) })
-}
-
-func (r *registry) put(ctx context.Context, s source) error {
-	r.sources[s.Name] = s
-	return r.store.PutSource(ctx, s.stored())
-}
-
-// begin notes that a source is being written, so that an ingest cut short is never taken for a complete one.
-func (r *registry) begin(ctx context.Context, s source) error {
-	s.content, s.Ingested = r.token, time.Now().UTC()
-	return r.put(ctx, s)
-}
-
-// seal records what the sources that this run began now hold, unless another run has written meanwhile.
-func (r *registry) seal(ctx context.Context, contents map[string]string) error {
-	if err := r.reload(ctx); err != nil {
-		return err
+func (r *registry) sources(ctx context.Context) (map[string]graph.Source, error) {
+	stored, err := r.store.Sources(ctx)
+	byName := make(map[string]graph.Source, len(stored))
+	for _, s := range stored {
+		byName[s.Name] = s
 	}
-	for _, s := range r.sorted() {
-		content, begun := contents[s.Name]
-		if !begun {
-			continue
-		}
-		if s.content != r.token {
-			content = ""
-		}
-		s.content = content
-		if err := r.put(ctx, s); err != nil {
-			return err
+	return byName, err
+}
+
+func (r *registry) sorted() []graph.Source {
+	return slices.SortedFunc(maps.Values(r.found), func(a, b graph.Source) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// treeNamed gives the tree of a source that is stored, or nil.
+func (u *update) treeNamed(name string) *tree {
+	for _, t := range u.trees {
+		if t.Name == name && (t.stored || t.begun) {
+			return t
 		}
 	}
 	return nil
 }
 
-// unsealOthers makes the next ingest of each other source trace it again, as it may depend on what is about to change.
-func (r *registry) unsealOthers(ctx context.Context) error {
-	if err := r.reload(ctx); err != nil {
-		return err
+// attach finds what is stored of a tree that is asked for.
+func (t *tree) attach(ctx context.Context) error {
+	s, known := t.found[t.Name]
+	switch {
+	case known && (s.Place == t.Place || t.root != "" && filepath.IsAbs(s.Place) && realPath(s.Place) == t.root):
+		t.stored, t.Source = true, s
+	case known && t.opts.Moved && t.root != "" && t.treeNamed(t.Name) == nil:
+		s.Place, s.Options = t.Place, movedOptions(s, t.Place)
+		t.stored, t.Source = true, s
+	default:
+		return nil
 	}
-	for _, s := range r.sorted() {
-		if s.content != "" && s.content != r.token {
-			s.content = ""
-			if err := r.put(ctx, s); err != nil {
-				return err
+	maps.Copy(t.kept, s.Options)
+	if t.root != "" {
+		t.widen()
+	}
+	return t.load(ctx, t.store)
+}
+
+// movedOptions makes the paths among a source's options that led into its place lead into another.
+func movedOptions(s graph.Source, place string) map[string]map[string][]string {
+	moved := map[string]map[string][]string{}
+	for name, values := range s.Options {
+		moved[name] = map[string][]string{}
+		for flag, all := range values {
+			for _, value := range all {
+				if settings.IsPath(flag) && holds(s.Place, value) {
+					value = absolute(place, relative(s.Place, value))
+				}
+				moved[name][flag] = append(moved[name][flag], value)
+			}
+		}
+	}
+	return moved
+}
+
+// widen adds to the scope what an ingest that was cut short left undone, and the folder of a .gitignore.
+func (t *tree) widen() {
+	var wider []string
+	for _, name := range slices.Concat(t.scope, t.Pending) {
+		if path.Base(name) == ".gitignore" && t.Whole {
+			name = path.Dir(name)
+		}
+		if exists(absolute(t.root, name)) {
+			wider = append(wider, name)
+		}
+	}
+	all := setOf(wider...)
+	t.scope = slices.DeleteFunc(sets.Sorted(wider), func(name string) bool { return name != "." && all.covers(path.Dir(name)) })
+}
+
+// differs reports whether a source that is asked for is to be stored otherwise, even if none of its files has changed.
+func (t *tree) differs() bool {
+	s := t.found[t.Name]
+	return t.stored && (!t.isTrusted() || s.Place != t.Place || t.isWhole() && !s.Whole && t.root != "" || !reflect.DeepEqual(t.keptForLater(), s.Options))
+}
+
+// loadOthers gives a tree to each source that the input may reach or need. One whose folder or settings are not as they
+// should be gets no zones, and so is not at hand.
+func (u *update) loadOthers(ctx context.Context) error {
+	if u.loaded {
+		return nil
+	}
+	u.loaded = true
+	for _, s := range u.sorted() {
+		if s.Place == "" || u.treeNamed(s.Name) != nil {
+			continue
+		}
+		t, err := u.storedTree(ctx, s)
+		if err != nil {
+			return err
+		}
+		if t.root != "" && t.isTrusted() && t.isMounted() {
+			if t.settle(t.settingsAbove(append(t.recordedSettings(), "."))) != nil {
+				clear(t.zones)
 			}
 		}
 	}
 	return nil
 }
 
-// Locate gives the source that Run would store a path under, and the path's name in it.
-func Locate(ctx context.Context, db store.Store, path string, opts Options) (source, name string, err error) {
-	places, _, err := Paths(path).places()
-	if err != nil || len(places) == 0 {
-		return cmp.Or(opts.Source, uploads), ".", err
+func (u *update) storedTree(ctx context.Context, s graph.Source) (*tree, error) {
+	t := u.newTree(s.Name)
+	if t.Source, t.stored = s, true; filepath.IsAbs(s.Place) {
+		t.root = realPath(s.Place)
 	}
-	r, err := openRegistry(ctx, db)
+	maps.Copy(t.kept, s.Options)
+	u.trees, u.indexed = append(u.trees, t), false
+	return t, t.load(ctx, u.store)
+}
+
+// isMounted reports whether any file of the source's jobs is where it was.
+func (t *tree) isMounted() bool {
+	for name, r := range t.records {
+		if len(r.Jobs) > 0 && exists(absolute(t.root, name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// absorbInner takes over the folders in a tree that were ingested before it, as sources of their own, with their
+// options. Their jobs would otherwise be stored twice.
+func (u *update) absorbInner(ctx context.Context) error {
+	for _, t := range slices.Clone(u.trees) {
+		for _, inner := range u.sorted() {
+			if t.root == "" || !filepath.IsAbs(inner.Place) || inner.Name != sourceName(inner.Place) || inner.Name == t.Name || u.treeNamed(inner.Name) != nil {
+				continue
+			}
+			at := realPath(inner.Place)
+			folder := relative(t.root, at)
+			if !holds(t.root, at) || folder == "." || !setOf(t.scope...).covers(folder) ||
+				!slices.ContainsFunc(walkAsPart(t.root, []string{folder}).files, func(file File) bool { return file.skip == "" }) {
+				continue
+			}
+			for name, values := range inner.Options {
+				t.kept[path.Join(folder, name)] = values
+			}
+			if err := u.dissolve(ctx, inner); err != nil {
+				return err
+			}
+			u.summary.note("the source %s lies inside %s, and is now part of it", inner.Name, t.Name)
+		}
+	}
+	return nil
+}
+
+// dissolve drops all the files of a source. It goes at the end of the run, unless it holds logged jobs too.
+func (u *update) dissolve(ctx context.Context, s graph.Source) error {
+	s.ReadWith = "" // so that jobs which no record has are found too
+	t, err := u.storedTree(ctx, s)
 	if err != nil {
-		return "", "", err
+		return err
 	}
-	trees, err := r.locate(ctx, places, &opts)
-	if err != nil {
-		return "", "", err
+	t.dissolved, u.changedLoose = true, u.changedLoose || u.found[s.Name].ReadWith == ""
+	if t.zones["."], err = u.plainZone(); err != nil {
+		return err
 	}
-	return trees[0].source, trees[0].scope[0], nil
+	if err := t.recordJobs(ctx, u.store); err != nil {
+		return err
+	}
+	for _, r := range t.records {
+		r.gone = true
+		u.mark(r)
+	}
+	return nil
 }
-
-// locate groups places into a tree for each source.
-func (r *registry) locate(ctx context.Context, places []place, opts *Options) ([]*tree, error) {
-	type key struct{ name, root string }
-	var keys []key
-	groups := map[key][]place{}
-	for _, p := range places {
-		owner, found, err := r.ownerOf(ctx, p, opts)
-		if err != nil {
-			return nil, err
-		}
-		k := key{sourceName(p.home), p.home}
-		if found {
-			p.home, k = owner.Place, key{owner.Name, owner.Place}
-		}
-		if opts.Source != "" {
-			k = key{name: opts.Source}
-		}
-		if groups[k] == nil {
-			keys = append(keys, k)
-		}
-		groups[k] = append(groups[k], p)
-	}
-	trees := make([]*tree, len(keys))
-	for i, k := range keys {
-		trees[i] = treeOver(groups[k])
-		trees[i].source = k.name
-	}
-	return trees, nil
-}
-
-// ownerOf finds the stored source that a place is part of: one that already has jobs from it, else the one at its
-// home, else a folder around it that was ingested whole.
-func (r *registry) ownerOf(ctx context.Context, p place, opts *Options) (source, bool, error) {
-	around := slices.DeleteFunc(r.sorted(), func(s source) bool {
-		return !filepath.IsAbs(s.Place) || !holds(s.Place, p.at) || opts.Source != "" && s.Name != opts.Source
-	})
-	slices.SortStableFunc(around, func(a, b source) int { return b.nearness() - a.nearness() })
-	if len(around) == 1 && around[0].Place == p.home {
-		return around[0], true, nil
-	}
-	for _, s := range around {
-		heads, err := headsUnder(ctx, r.store, s.Name, []string{relative(s.Place, p.at)})
-		if err != nil || len(heads) > 0 {
-			return s, true, err
-		}
-	}
-	for _, s := range around {
-		if s.Place == p.home || s.whole && !p.inRepository || opts.Source != "" && !opts.Moved {
-			return s, true, nil
-		}
-	}
-	return source{}, false, nil
-}
-
-// claim gives a source's record for a place, and refuses a name that another place has.
-func (r *registry) claim(name, place string, moved bool) (source, error) {
-	s := r.sources[name]
-	if place != "" && s.Place != "" && s.Place != place && !moved {
-		advice := "give this one another name with --source"
-		if filepath.IsAbs(s.Place) && filepath.IsAbs(place) {
-			advice += ", or pass --moved if it is the same one"
-		}
-		return s, refuse(ErrSourceTaken, "the source %q already stands for %s, not %s: %s", name, s.Place, place, advice)
-	}
-	s.Name, s.Place = name, cmp.Or(place, s.Place)
-	return s, nil
-}
-
-// headsUnder lists the jobs of a source whose file, or a file that they call, lies in scope.
-func headsUnder(ctx context.Context, db store.Reader, source string, scope []string) ([]store.JobHead, error) {
-	const fewQuestions = 50
-	questions, covered := scope, setOf(scope...)
-	if covered["."] || len(scope) > fewQuestions {
-		questions = []string{""}
-	}
-	var heads []store.JobHead
-	for _, under := range questions {
-		found, err := db.JobHeads(ctx, store.JobFilter{Source: source, Under: under})
-		if err != nil {
-			return nil, err
-		}
-		heads = append(heads, found...)
-	}
-	return slices.DeleteFunc(heads, func(head store.JobHead) bool {
-		return !isFromFile(head) || !covered.covers(head.File) && !slices.ContainsFunc(head.Calls, covered.covers)
-	}), nil
-}
-
-func isFromFile(head store.JobHead) bool { return head.File != "" && head.LastSeen.IsZero() }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -97,4 +98,60 @@ func (d *declarations) err() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.failed
+}
+
+// fallback gives the declarations of the stored jobs that no file at hand stands for; nil if there can be none.
+func (r *round) fallback(ctx context.Context) (stored resolve.Stored, failure func() error) {
+	if r.hasUnrecorded = r.hasUnrecorded || r.anyUnrecorded(); !r.hasUnrecorded || len(r.found) == 0 && r.rounds == 1 {
+		return nil, func() error { return nil }
+	}
+	incoming := make(map[string]bool, len(r.tasks)+len(r.loose))
+	for _, task := range r.tasks {
+		incoming[task.job.ID()] = true
+	}
+	for _, job := range r.loose {
+		incoming[job.ID()] = true
+	}
+	ownerOf := r.owners()
+	d := newDeclarations(ctx, r.store, func(id string) bool {
+		owner := ownerOf(id)
+		return incoming[id] || owner == nil && r.replaced[id] || owner != nil && owner.isAtHand() && !r.staysUnreadable(owner)
+	})
+	return d, d.err
+}
+
+func (r *round) staysUnreadable(file *record) bool {
+	o := r.outcomes[file]
+	return o != nil && o.has(unreadable)
+}
+
+// anyUnrecorded reports whether the store holds, or is about to hold, jobs that cannot be traced again from their files.
+func (r *round) anyUnrecorded() bool {
+	for name, source := range r.found {
+		if t := r.treeNamed(name); t == nil || source.Logged || source.Place == uploadsPlace || !t.asked && !t.isTrusted() {
+			return true
+		}
+	}
+	for file := range r.records {
+		if len(file.Jobs) > 0 && (!file.isAtHand() || r.staysUnreadable(file)) {
+			return true
+		}
+	}
+	return len(r.loose) > 0 && len(r.found) > 0
+}
+
+// owners finds the record of a job by its ID, as the records now stand. It is safe for concurrent use.
+func (u *update) owners() func(id string) *record {
+	bySource := map[string]func() map[string]*record{}
+	for _, t := range u.trees {
+		if t.stored || t.begun {
+			bySource[t.Name] = sync.OnceValue(t.jobOwners)
+		}
+	}
+	return func(id string) *record {
+		if source, name, _ := strings.Cut(id, "/"); bySource[source] != nil {
+			return bySource[source]()[name]
+		}
+		return nil
+	}
 }

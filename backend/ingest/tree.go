@@ -2,62 +2,94 @@ package ingest
 
 import (
 	"cmp"
-	"context"
-	"encoding/binary"
-	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/riverhead-lineage/riverhead/graph/store"
-	"github.com/riverhead-lineage/riverhead/internal/parallel"
-	"github.com/riverhead-lineage/riverhead/parsers/resolve"
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // uploads is the source of files that come from no folder.
 const uploads = "uploads"
 
-// A tree is the part of one source that a run reads.
+// A tree is one source, as a run sees it.
 type tree struct {
-	source string
-	root   string   // where names start; empty for files that come from no folder
-	scope  []string // the files and folders asked for; "." is all of root
-	homes  []string // the folders in which jobs may call files
+	*update
+	graph.Source      // as it is stored, or is to be
+	stored       bool // the source of its name in the store is this one
+	begun        bool // this run has begun to write it
+	dissolved    bool
 
-	inMemory   map[string]File // all files, when there is no root
-	files      []File
-	beyond     nameSet         // those of the files that lie outside the scope
-	heads      []store.JobHead // the stored jobs that run a file in the scope, if that is not the whole source
-	contents   []content
-	jobs       []*resolve.Job
-	unreadable []string
-	refused    error       // its only file could not be read
-	lookedOut  atomic.Bool // a job depends on files that the digest does not cover
+	root      string // where names start, without links; empty for files that come from no folder
+	standsFor string
+	uploaded  bool
+	inMemory  map[string]File // all files, when there is no root
+
+	asked   bool     // it is part of the input, and not only concerned by it
+	scope   []string // the files and folders asked for; "." is all of root
+	homes   []string // the folders in which jobs may call files
+	inScope nameSet
+	scanned nameSet // the part of the scope in which every file has been looked at
+	given   []File  // those of inMemory that are in the scope
+
+	kept    map[string]map[string][]string // as in Source.Options, with this run's flags
+	zones   map[string]*zone               // by the path where each starts; none if its files are not at hand
+	records map[string]*record
+	salt    graph.Key
+	outlook
 }
 
-// treeOver makes one tree of places, rooted in the folder that holds all their homes.
-func treeOver(places []place) *tree {
-	t := &tree{root: places[0].home}
+func (u *update) newTree(name string) *tree {
+	return &tree{
+		update: u, Source: graph.Source{Name: name}, homes: []string{"."}, salt: graph.KeyOf("source", name),
+		kept: map[string]map[string][]string{}, zones: map[string]*zone{}, records: map[string]*record{},
+	}
+}
+
+// treeOver makes one tree of places, rooted in the folder that holds all their homes. Without a name, it has that folder's.
+func (u *update) treeOver(name string, places []place, in Input) *tree {
+	root, spelt := places[0].home, places[0].spelt
 	for _, p := range places {
-		for !holds(t.root, p.home) && t.root != filepath.Dir(t.root) {
-			t.root = filepath.Dir(t.root)
+		for !holds(root, p.home) && root != filepath.Dir(root) {
+			root = filepath.Dir(root)
+			spelt = speltAs(root, spelt)
 		}
 	}
+	t := u.newTree(cmp.Or(name, sourceName(spelt)))
+	t.root, t.Place, t.standsFor, t.asked, t.homes = root, spelt, in.standsFor, true, nil
 	for _, p := range places {
-		t.scope = append(t.scope, relative(t.root, p.at))
-		if home := relative(t.root, p.home); !setOf(t.homes...).covers(home) {
+		t.scope = append(t.scope, relative(root, p.at))
+		if home := relative(root, p.home); !setOf(t.homes...).covers(home) {
 			t.homes = append(t.homes, home)
 		}
 	}
-	t.source = sourceName(t.root)
 	return t
 }
 
-func treeOf(files []File, in Input, opts *Options) *tree {
-	return &tree{source: cmp.Or(opts.Source, uploads), scope: []string{cmp.Or(in.under, ".")}, files: files}
+func (u *update) treeOf(files []File, in Input) *tree {
+	t := u.newTree(cmp.Or(u.opts.Source, uploads))
+	t.Place, t.standsFor, t.uploaded, t.asked, t.scope = uploadsPlace, in.standsFor, in.uploaded, true, []string{cmp.Or(in.under, ".")}
+	t.inMemory = make(map[string]File, len(files))
+	for _, file := range files {
+		t.inMemory[file.Path] = file
+	}
+	if in.uploaded {
+		markIgnored(files, func(name string) []byte {
+			text, _ := readAll(t.file(name))
+			return text
+		})
+	}
+	scope := setOf(t.scope...)
+	for _, file := range files {
+		if !file.named && inToolData(file.Path) {
+			file.skip = Ignored
+		} else if scope.covers(file.Path) {
+			t.given = append(t.given, file)
+		}
+		t.inMemory[file.Path] = file
+	}
+	return t
 }
 
 func sourceName(root string) string {
@@ -69,39 +101,42 @@ func sourceName(root string) string {
 
 func (t *tree) isWhole() bool { return slices.Contains(t.scope, ".") }
 
-func (t *tree) list(summary *Summary) {
+// key tells what jobs look for among this source's files from the same in another.
+func (t *tree) key(key graph.Key) graph.Key { return key ^ t.salt }
+
+func (t *tree) keys(keys []graph.Key) []graph.Key {
+	own := make([]graph.Key, len(keys))
+	for i, key := range keys {
+		own[i] = t.key(key)
+	}
+	return own
+}
+
+func (t *tree) file(name string) File {
 	if t.root != "" {
-		t.files = walk(t.root, t.scope, summary.skip).files
-		return
+		return diskFile(name, absolute(t.root, name))
 	}
-	t.files = slices.DeleteFunc(t.files, func(file File) bool {
-		return !file.named && slices.ContainsFunc(strings.Split(file.Path, "/"), isToolData)
-	})
-	t.inMemory = make(map[string]File, len(t.files))
-	for _, file := range t.files {
-		t.inMemory[file.Path] = file
+	if file, ok := t.inMemory[name]; ok {
+		return file
 	}
-	scope := setOf(t.scope...)
-	t.files = slices.DeleteFunc(t.files, func(file File) bool { return !scope.covers(file.Path) })
+	return brokenFile(name, fs.ErrNotExist)
 }
 
-// read reads the files. Records on disk are only digested, when a digest is wanted, until plan needs them.
-func (t *tree) read(ctx context.Context, r *reader, digesting bool) error {
-	t.contents = make([]content, len(t.files))
-	err := parallel.Until(ctx, len(t.files), func(i int) { t.contents[i] = r.read(t.files[i], digesting && t.root != "") })
-	return cmp.Or(err, r.overLimit())
+// record gives the record of a path, which may be a new one.
+func (t *tree) record(name string) *record {
+	r := t.records[name]
+	if r == nil {
+		r = &record{File: graph.File{Source: t.Name, Path: strings.Clone(name)}, tree: t}
+		t.records[r.Path] = r
+	}
+	return r
 }
 
-// digest covers all that the lineage of the files depends on, short of what other sources declare.
-func (t *tree) digest(opts *Options) string {
-	digest := xxhash.New()
-	fmt.Fprintf(digest, "%q %q %q %q", opts.Version, opts.settings(), opts.Source, t.scope)
-	var line []byte
-	for i := range t.contents {
-		if c := &t.contents[i]; c.skipped != Binary {
-			line = binary.LittleEndian.AppendUint64(append(line[:0], c.Path...), c.digest)
-			_, _ = digest.Write(line)
-		}
+// recordCalled gives the record of the file that jobs know by a name, or nil.
+func (t *tree) recordCalled(name string) *record {
+	r := t.records[name]
+	if r == nil || r.gone {
+		return cmp.Or(t.records[name+".gz"], r)
 	}
-	return fmt.Sprintf("%016x", digest.Sum64())
+	return r
 }

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"context"
 	"math"
 	"testing"
 	"time"
@@ -47,23 +46,4 @@ func TestRemove(t *testing.T) {
 	f.wantJobs("hive/new")
 	f.ingest("etl")
 	f.wantJobs("etl/a.sql", "hive/new")
-}
-
-func TestWatchFollowsNewFolders(t *testing.T) {
-	f := newFixture(t, "etl/a.sql", copies("a", "b"))
-	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
-	changes := []func(){
-		func() { f.write("etl/new/deep/b.sql", copies("b", "c")) },
-		func() { f.write("etl/new/deep/b.sql", copies("b", "e")) },
-		func() { f.remove("etl/a.sql") },
-		stop,
-	}
-	f.must(Watch(ctx, []string{f.at("etl")}, func() {
-		if !f.ingest("etl").UpToDate {
-			changes[0]()
-			changes = changes[1:]
-		}
-	}))
-	f.wantEdges("d.b > d.e")
 }

@@ -7,20 +7,21 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 )
 
-// A walker lists the files under some paths of a source.
+// A walker lists the files under some paths of a source. What is skipped counts as one file, even if it is a folder.
 type walker struct {
 	root   string
 	starts []string // the folders being walked, and those that links led to; a link into one adds nothing
 	files  []File
 	dirs   []string
-	skip   func(reason Reason, name string)
 }
 
-// walk lists scope, whose paths are slash-separated from root.
-func walk(root string, scope []string, skip func(Reason, string)) *walker {
-	w := &walker{root: root, skip: skip}
+// walk lists scope, whose paths are slash-separated from root. What is named there is never ignored.
+func walk(root string, scope []string) *walker {
+	w := &walker{root: root}
 	for _, name := range scope {
 		w.starts = append(w.starts, absolute(root, name))
 	}
@@ -32,10 +33,38 @@ func walk(root string, scope []string, skip func(Reason, string)) *walker {
 			w.files = append(w.files, file)
 			continue
 		}
-		rules, _, _ := rulesAbove(at)
+		rules, _ := rulesInside(root, name)
 		w.folder(name, at, rules)
 	}
 	return w
+}
+
+// walkAsPart lists what a walk of all of root would find at some paths.
+func walkAsPart(root string, names []string) *walker {
+	w := &walker{root: root, starts: []string{root}}
+	for _, name := range names {
+		folder := path.Dir(name)
+		info, err := os.Lstat(absolute(root, name))
+		rules, ignored := rulesInside(root, folder)
+		if dir := absolute(root, folder); err == nil && !ignored && !inToolData(folder) {
+			w.entry(folder, dir, fs.FileInfoToDirEntry(info), rules.inFolder(dir, func(name string) bool { return exists(filepath.Join(dir, name)) }))
+		}
+	}
+	return w
+}
+
+func (r ignoreRules) inFolder(dir string, has func(name string) bool) ignoreRules {
+	if has(".git") {
+		r = repositoryRules(dir)
+	}
+	if has(".gitignore") {
+		r = r.with(filepath.Join(dir, ".gitignore"))
+	}
+	return r
+}
+
+func (w *walker) skip(reason Reason, name string) {
+	w.files = append(w.files, File{Path: name, skip: reason})
 }
 
 func (w *walker) folder(name, dir string, rules ignoreRules) {
@@ -49,27 +78,26 @@ func (w *walker) folder(name, dir string, rules ignoreRules) {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	}
-	if has(".git") {
-		rules = repositoryRules(dir)
-	}
-	if has(".gitignore") {
-		rules = rules.with(filepath.Join(dir, ".gitignore"))
-	}
+	rules = rules.inFolder(dir, has)
 	for _, entry := range entries {
-		own := entry.Name()
-		switch child, at := path.Join(name, own), dir+string(filepath.Separator)+own; {
-		case isToolData(own):
-		case rules.ignores(own, entry.IsDir()):
-			w.skip(Ignored, child)
-		case entry.IsDir():
-			w.folder(child, at, rules.enter(own))
-		case entry.Type().IsRegular():
-			w.files = append(w.files, regularFile(child, at))
-		case entry.Type()&fs.ModeSymlink != 0:
-			w.link(child, at, rules.enter(own))
-		default:
-			w.skip(Binary, child)
-		}
+		w.entry(name, dir, entry, rules)
+	}
+}
+
+func (w *walker) entry(folder, dir string, entry fs.DirEntry, rules ignoreRules) {
+	own := entry.Name()
+	switch child, at := path.Join(folder, own), dir+string(filepath.Separator)+own; {
+	case isToolData(own):
+	case !isSettings(own) && rules.ignores(own, entry.IsDir()):
+		w.skip(Ignored, child)
+	case entry.IsDir():
+		w.folder(child, at, rules.enter(own))
+	case entry.Type().IsRegular():
+		w.files = append(w.files, regularFile(child, at))
+	case entry.Type()&fs.ModeSymlink != 0:
+		w.link(child, at, rules.enter(own))
+	default:
+		w.skip(Binary, child)
 	}
 }
 
@@ -95,8 +123,14 @@ func (w *walker) link(name, at string, rules ignoreRules) {
 func isToolData(name string) bool {
 	switch name {
 	case ".git", ".hg", ".svn", ".gitignore", ".gitattributes", ".gitkeep", ".idea", ".vscode", ".history",
-		".ipynb_checkpoints", ".DS_Store", "__MACOSX", "node_modules", "venv", ".venv", "__pycache__", "riverhead.yaml":
+		".ipynb_checkpoints", ".DS_Store", "__MACOSX", "node_modules", "venv", ".venv", "__pycache__":
 		return true
 	}
 	return strings.HasPrefix(name, "riverhead.db")
+}
+
+func inToolData(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isToolData) }
+
+func isSettings(name string) bool {
+	return strings.HasSuffix(name, settings.FileName) && path.Base(name) == settings.FileName
 }

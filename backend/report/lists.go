@@ -3,8 +3,11 @@ package report
 import (
 	"cmp"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 )
 
@@ -48,10 +51,12 @@ func Hits(w io.Writer, text string, found *query.Findings) error {
 
 // A SourceCount is a source with the number of its jobs.
 type SourceCount struct {
-	Name     string    `json:"name"`
-	Place    string    `json:"place"`
-	Jobs     int       `json:"jobs"`
-	Ingested time.Time `json:"ingested"`
+	Name       string                         `json:"name"`
+	Place      string                         `json:"place"`
+	Jobs       int                            `json:"jobs"`
+	Ingested   time.Time                      `json:"ingested"`
+	Incomplete bool                           `json:"incomplete,omitempty"` // its last ingest has not finished
+	Options    map[string]map[string][]string `json:"options,omitempty"`
 }
 
 // Sources prints where a store's jobs came from.
@@ -60,11 +65,19 @@ func Sources(w io.Writer, sources []SourceCount) error {
 	if len(sources) == 0 {
 		p.line(span{plain, "The store is empty."})
 	}
-	rows := make([][]span, len(sources))
-	for i, s := range sources {
-		rows[i] = []span{
-			{bold, s.Name}, {plain, Count(s.Jobs, "job")}, {faint, s.Ingested.Local().Format("2006-01-02 15:04")},
-			{plain, cmp.Or(s.Place, "engines' records")},
+	var rows [][]span
+	for _, s := range sources {
+		when := span{faint, s.Ingested.Local().Format("2006-01-02 15:04")}
+		if s.Incomplete {
+			when = span{red, "incomplete"}
+		}
+		rows = append(rows, []span{{bold, s.Name}, {plain, Count(s.Jobs, "job")}, when, {plain, cmp.Or(s.Place, "engines' records")}})
+		for _, under := range slices.Sorted(maps.Keys(s.Options)) {
+			kept := settings.Values(s.Options[under]).String()
+			if under != "." {
+				kept = under + ": " + kept
+			}
+			rows = append(rows, []span{{}, {}, {}, {faint, kept}})
 		}
 	}
 	p.table("", rows)

@@ -19,11 +19,16 @@ func Summary(w io.Writer, s *ingest.Summary, took time.Duration) error {
 	sources := some(s.Sources, len(s.Sources))
 	if s.UpToDate {
 		p.line(span{bold, sources}, span{plain, ": nothing has changed since the last ingest."})
+		for _, note := range s.Notes {
+			p.table("  ", [][]span{{{faint, "note"}, {plain, note}}})
+		}
 		return p.flush()
 	}
-	p.line(span{bold, cmp.Or(sources, "Nothing to store")}, span{plain, ": " + strings.Join([]string{
-		Count(s.Jobs, "job"), Count(s.Tables, "table"), Count(s.Edges, "edge"), Count(s.ColumnEdges, "column edge"), Count(s.Gaps, "gap"),
-	}, ", ")})
+	counts := []string{Count(s.Jobs, "job"), Count(s.Tables, "table"), Count(s.Edges, "edge"), Count(s.ColumnEdges, "column edge")}
+	if s.Untouched > 0 {
+		counts = []string{Count(s.Jobs, "job") + ", " + number(s.Jobs-s.Untouched) + " of them traced again"}
+	}
+	p.line(span{bold, cmp.Or(sources, "Nothing to store")}, span{plain, ": " + strings.Join(append(counts, Count(s.Gaps, "gap")), ", ")})
 
 	var rows [][]span
 	add := func(label string, parts ...string) {
@@ -39,17 +44,21 @@ func Summary(w io.Writer, s *ingest.Summary, took time.Duration) error {
 	}
 	add("read", read)
 	add("dialects", dialects(s.Dialects))
+	add("traced", tracedShare(s.WritesTraced, s.Writes))
 	add("jobs", fmt.Sprintf("%s written, %s unchanged, %s removed", number(s.Written), number(s.Unchanged), number(s.Removed)))
 	add("skipped", append(skipped(s.Skipped, ingest.Ignored, ingest.Backup, ingest.Link),
-		strings.Join(skipped(s.Skipped, ingest.Duplicate, ingest.Binary, ingest.Other), ", "))...)
+		strings.Join(skipped(s.Skipped, ingest.Binary, ingest.Other), ", "))...)
 	if s.Refreshed > 0 {
-		add("refreshed", Count(s.Refreshed, "other job")+" whose tables changed")
+		add("refreshed", Count(s.Refreshed, "other job")+" that the change reached")
 	}
 	if s.Stale > 0 {
 		add("stale", Count(s.Stale, "other job")+" whose tables changed; `riverhead gaps` says what to ingest again")
 	}
 	if s.Gaps > 0 {
 		add("gaps", Count(s.Errors, "error")+", "+Count(s.Gaps-s.Errors, "warning")+"; `riverhead gaps` says what would close them")
+	}
+	if s.Accepted > 0 {
+		add("accepted", Count(s.Accepted, "gap"))
 	}
 	add("note", s.Notes...)
 	p.table("  ", rows)
@@ -87,12 +96,11 @@ func skipped(files map[ingest.Reason]*ingest.Skipped, reasons ...ingest.Reason) 
 			names[i] = path.Base(name)
 		}
 		lines = append(lines, map[ingest.Reason]string{
-			ingest.Ignored:   Count(s.Count, "path") + " that git ignores: " + some(names, s.Count),
-			ingest.Backup:    Count(s.Count, "backup") + ": " + some(names, s.Count),
-			ingest.Link:      Count(s.Count, "link") + " to nothing new: " + some(names, s.Count),
-			ingest.Duplicate: Count(s.Count, "duplicate"),
-			ingest.Binary:    Count(s.Count, "binary file"),
-			ingest.Other:     Count(s.Count, "file") + " with no job",
+			ingest.Ignored: Count(s.Count, "path") + " that git ignores: " + some(names, s.Count),
+			ingest.Backup:  Count(s.Count, "backup") + ": " + some(names, s.Count),
+			ingest.Link:    Count(s.Count, "link") + " to nothing new: " + some(names, s.Count),
+			ingest.Binary:  Count(s.Count, "binary file"),
+			ingest.Other:   Count(s.Count, "file") + " with no job; `riverhead files` lists them",
 		}[reason])
 	}
 	return lines

@@ -32,6 +32,7 @@ func (s *Server) addRoutes() {
 	handle(s, reads("GET /flows", "flows", "List the edges from one database to another"), s.flows)
 	handle(s, reads("GET /database", "database", "List a database's tables, best connected first"), s.database)
 	handle(s, reads("GET /gaps", "gaps", "Group what could not be read or resolved by cause"), s.gaps)
+	handle(s, reads("GET /files", "files", "Say what became of each file"), s.files)
 
 	exports := reads("GET /export", "export", "Download the graph, or the closure of a table").costing(costExport)
 	for _, format := range export.Formats {

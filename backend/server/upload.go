@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 )
 
 var uploadBody = &huma.RequestBody{
@@ -34,11 +35,16 @@ type uploadInput struct {
 }
 
 func (s *Server) upload(ctx context.Context, in *uploadInput) (*ingest.Summary, error) {
-	options, err := s.reading(in.Dialect, in.Database, nil)
-	if err != nil {
-		return nil, err
+	options := s.Reading
+	asked := settings.Values{}
+	for flag, value := range map[string]string{settings.Dialect: in.Dialect, settings.Database: in.Database, settings.Encoding: in.Encoding} {
+		if value != "" {
+			asked[flag] = []string{value}
+		}
 	}
-	options.Source, options.Encoding = in.Source, cmp.Or(in.Encoding, options.Encoding)
+	given := *cmp.Or(options.Settings, &ingest.Settings{})
+	given.Flags = asked.Over(given.Flags)
+	options.Source, options.Settings = in.Source, &given
 	options.MaxBytes = int64(s.Limits.UploadMiB) << 20
 	if err := options.Validate(); err != nil {
 		return nil, invalid(err)
@@ -47,7 +53,7 @@ func (s *Server) upload(ctx context.Context, in *uploadInput) (*ingest.Summary, 
 	if err != nil {
 		return nil, err
 	}
-	summary, err := ingest.Run(ctx, s.Store, ingest.Files(files...), options)
+	summary, err := ingest.Run(ctx, s.Store, ingest.Upload(files...), options)
 	if err == nil {
 		s.Log.Info("uploaded", "sources", summary.Sources, "files", len(files))
 	}

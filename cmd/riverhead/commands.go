@@ -20,6 +20,7 @@ func commands() []*cobra.Command {
 		newSearchCommand(),
 		newExportCommand(),
 		newGapsCommand(),
+		newFilesCommand(),
 		newDiffCommand(),
 		newUDFsCommand(),
 		newAccessCommand(),

@@ -8,24 +8,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/riverhead-lineage/riverhead/backend/report"
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 )
 
 const (
 	configFlag = "config"
-	configName = "riverhead.yaml"
+	configName = settings.FileName
 )
 
 // A config is a settings file.
 type config struct {
 	path     string
 	settings map[setting]*yaml.Node
-	ofInput  bool // it came with the files being read, so it may say how to read them and nothing else
+	ofInput  bool // it came with the files being read, so beside how to read them it may only name their source
 }
 
 // A setting is a flag, for one command or for all that have it.
@@ -33,8 +32,7 @@ type setting struct{ command, flag string }
 
 // loadConfigs gives the file that --config names. Without one, it gives that of this folder and then that of the input.
 func loadConfigs(cmd *cobra.Command, args []string) (configs []*config, err error) {
-	named, _ := cmd.Flags().GetString(configFlag)
-	if named = cmp.Or(named, os.Getenv("RIVERHEAD_CONFIG")); named != "" {
+	if named := namedConfig(cmd); named != "" {
 		configs = append(configs, &config{path: named})
 	} else {
 		own, err := os.Stat(configName)
@@ -61,13 +59,14 @@ func configOfInput(cmd *cobra.Command, args []string) (found string) {
 		return ""
 	}
 	for _, arg := range slices.Backward(args) {
-		path := configAbove(arg)
-		if found = cmp.Or(found, path); path != "" && path != found {
-			fmt.Fprintln(cmd.ErrOrStderr(), report.Clean("riverhead: all paths are read with "+found+", not with "+path))
-			break
-		}
+		found = cmp.Or(found, configAbove(arg))
 	}
 	return found
+}
+
+func namedConfig(cmd *cobra.Command) string {
+	named, _ := cmd.Flags().GetString(configFlag)
+	return cmp.Or(named, os.Getenv("RIVERHEAD_CONFIG"))
 }
 
 func configAbove(path string) string {
@@ -112,21 +111,19 @@ func (c *config) read(section *yaml.Node, name string, commands []*cobra.Command
 		command.Flags().VisitAll(func(flag *pflag.Flag) { flags = append(flags, flag.Name) })
 	}
 	for pair := range slices.Chunk(section.Content, 2) {
-		key, value := strings.ReplaceAll(pair[0].Value, "_", "-"), pair[1]
-		if value.Kind == yaml.AliasNode {
-			value = value.Alias
-		}
+		key, value := strings.ReplaceAll(pair[0].Value, "_", "-"), settings.Unaliased(pair[1])
 		if singular := strings.TrimSuffix(key, "s"); !slices.Contains(flags, key) && slices.Contains(flags, singular) {
 			key = singular
 		}
 		command := slices.IndexFunc(commands, func(command *cobra.Command) bool { return command.Name() == pair[0].Value })
 		switch {
+		case settings.IsAnswers(key):
 		case name == "" && command >= 0 && (value.Kind == yaml.MappingNode || !slices.Contains(flags, key)):
 			if err := c.read(value, pair[0].Value, commands[command:command+1]); err != nil {
 				return err
 			}
 		case !slices.Contains(flags, key):
-			return fmt.Errorf("%s:%d: there is no setting %q%s", c.path, pair[0].Line, pair[0].Value, didYouMean(key, flags))
+			return fmt.Errorf("%s:%d: there is no setting %q%s", c.path, pair[0].Line, pair[0].Value, settings.DidYouMean(key, flags, 2))
 		case c.settings[setting{name, key}] != nil:
 			return fmt.Errorf("%s:%d: %s is set twice", c.path, pair[0].Line, key)
 		case value.Tag != "!!null":
@@ -137,32 +134,12 @@ func (c *config) read(section *yaml.Node, name string, commands []*cobra.Command
 }
 
 // values spells a setting as the flag would be given, once for each item. Paths start at the file's folder.
-func (c *config) values(flag *pflag.Flag, node *yaml.Node) (values []string) {
-	switch node.Kind {
-	case yaml.SequenceNode:
-		for _, item := range node.Content {
-			values = append(values, c.values(flag, item)...)
+func (c *config) values(flag *pflag.Flag, node *yaml.Node) []string {
+	values := settings.Spell(node)
+	for i, value := range values {
+		if isPath(flag) {
+			values[i] = settings.PathFrom(c.path, value)
 		}
-	case yaml.MappingNode:
-		for pair := range slices.Chunk(node.Content, 2) {
-			values = append(values, pair[0].Value+"="+pair[1].Value)
-		}
-	default:
-		value := node.Value
-		if isPath(flag) && value != "" && value != "-" && !filepath.IsAbs(value) && !strings.Contains(value, "://") {
-			value = filepath.Join(filepath.Dir(c.path), value)
-		}
-		values = append(values, value)
 	}
 	return values
-}
-
-func didYouMean(typed string, names []string) string {
-	slips := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(typed), name) }
-	if len(names) > 0 {
-		if best := slices.MinFunc(names, func(a, b string) int { return slips(a) - slips(b) }); slips(best) <= 2 {
-			return "; did you mean " + best + "?"
-		}
-	}
-	return ""
 }

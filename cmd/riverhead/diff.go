@@ -42,10 +42,11 @@ Exits with status 1 if something breaks, or if the change cannot be judged.`,
 			return usageError(cmd, errors.New("diff takes either two folders, or --base and at most one"))
 		}
 		collectLazily()
-		opts := review.Options{SchemaPaths: read.schemas, ParamPaths: read.params}
+		var opts review.Options
 		if opts.Options, err = read.options(); err != nil {
 			return err
 		}
+		opts.SchemaPaths, opts.ParamPaths, opts.Settings = read.schemas, read.params, nil
 		var result *diff.Report
 		compare := func(consumers store.Store) (err error) {
 			if opts.Store = consumers; len(args) == 2 {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/riverhead-lineage/riverhead/backend/export"
+	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -34,7 +35,7 @@ func newExportCommand() *cobra.Command {
 		if request.Format = *format; len(args) > 0 {
 			request.Query.Table = args[0]
 		}
-		if request.Exclude, err = anyOf("--exclude", *exclude); err != nil {
+		if request.Exclude, err = ingest.AnyOf("exclude", *exclude); err != nil {
 			return err
 		}
 		if _, err := request.Check(); err != nil {

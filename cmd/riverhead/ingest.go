@@ -19,7 +19,8 @@ func newIngestCommand() *cobra.Command {
 		Short: "Read repositories, files or engine logs into the store",
 		Long: `Read repositories, files or engine logs into the store.
 
-Ingesting a path again replaces its jobs, and removes those whose files have left it. Logs add up.`,
+Ingesting a path again replaces its jobs, and removes those whose files have left it. Logs add up.
+Only the jobs that a change can reach are traced. A source keeps its reading flags until they are changed or cleared.`,
 		Example: `  riverhead ingest path/to/etl
   riverhead ingest path/to/etl --var db=dw --params tables.csv --fold '^tmp\.'
   riverhead ingest hiveserver2.log.gz --store neo4j://localhost:7687`,
@@ -31,11 +32,11 @@ Ingesting a path again replaces its jobs, and removes those whose files have lef
 	format, strict := addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		collectLazily()
-		opts, err := read.options()
+		opts, err := read.settings()
 		if err != nil {
 			return err
 		}
-		opts.Force = *force || *strict // an ingest that is skipped counts no gaps
+		opts.Force = *force || *strict // so that the gaps can be shown
 		input := inputOf(cmd, args)
 		if err := input.Check(); err != nil { // before a store is made for it
 			return err

@@ -22,7 +22,7 @@ func newParseCommand() *cobra.Command {
 	read, format, strict := addReadFlags(cmd), addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
-		opts, err := read.options()
+		opts, err := read.settings()
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,11 @@ func newParseCommand() *cobra.Command {
 		}
 		var gaps []graph.Gap
 		summary, err := ingest.Trace(cmd.Context(), inputOf(cmd, args), opts, func(result *resolve.Result) error {
-			gaps = append(gaps, result.Job.Gaps...)
+			for _, gap := range result.Job.Gaps {
+				if gap.Accepted == "" {
+					gaps = append(gaps, gap)
+				}
+			}
 			return printer.Add(result)
 		})
 		if err != nil {

@@ -113,27 +113,14 @@ func browseURL(address net.Addr) string {
 	return "http://" + net.JoinHostPort(host, port)
 }
 
-// follow ingests the paths whenever they change. A change made while the store is away waits for its return.
+// follow ingests the paths whenever they change.
 func follow(ctx context.Context, db store.Store, paths []string, reading ingest.Options, log *slog.Logger) error {
-	const retryAfter = 5 * time.Second
-	return ingest.Watch(ctx, paths, func() {
-		for ctx.Err() == nil {
-			start := time.Now()
-			summary, err := ingest.Run(ctx, db, ingest.Paths(paths...), reading)
-			if err == nil && !summary.UpToDate {
-				log.Info("ingested", "written", summary.Written, "removed", summary.Removed, "gaps", summary.Gaps,
-					"ms", time.Since(start).Milliseconds())
-				debug.FreeOSMemory()
-			} else if err != nil && ctx.Err() == nil {
-				log.Error("ingest failed", "error", secret.Mask(err.Error()))
-			}
-			if !errors.Is(err, store.ErrUnavailable) {
-				return
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(retryAfter):
-			}
+	return ingest.Watch(ctx, db, paths, reading, func(summary *ingest.Summary, took time.Duration, err error) {
+		if err != nil {
+			log.Error("ingest failed", "error", secret.Mask(err.Error()))
+		} else if !summary.UpToDate {
+			log.Info("ingested", "written", summary.Written+summary.Refreshed, "removed", summary.Removed, "gaps", summary.Gaps, "ms", took.Milliseconds())
+			go debug.FreeOSMemory()
 		}
 	})
 }

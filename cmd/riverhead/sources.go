@@ -27,7 +27,10 @@ func newSourcesCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				counted[i] = report.SourceCount{Name: source.Name, Place: source.Place, Jobs: len(jobs), Ingested: source.Ingested}
+				counted[i] = report.SourceCount{
+					Name: source.Name, Place: source.Place, Jobs: len(jobs), Ingested: source.Ingested,
+					Incomplete: source.Unfinished != "", Options: source.Options,
+				}
 			}
 			if *format == "json" {
 				return report.JSON(cmd.OutOrStdout(), map[string]any{"sources": counted})
@@ -54,7 +57,7 @@ func newRemoveCommand() *cobra.Command {
 	db := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		// The source is an argument so that no setting meant for ingest can choose what is removed.
-		if len(args) > 0 {
+		if removal.Version = build(); len(args) > 0 {
 			removal.Source = args[0]
 		}
 		if *since != "" {

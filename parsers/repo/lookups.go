@@ -55,7 +55,7 @@ func Governs(name string) (prefix string, governs bool) {
 // noteLookups keeps what the entry's drafts have looked for, hold of other files, and provide.
 func (e *entry) noteLookups() {
 	for _, d := range e.drafts {
-		e.Asks = append(e.Asks, d.asks...)
+		e.Asks, e.Browses = append(e.Asks, d.asks...), e.Browses || len(d.asks) > 0
 		for _, it := range d.items {
 			if it.file != e.Path {
 				e.Ties = append(e.Ties, contentKey(it.file))

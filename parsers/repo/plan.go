@@ -17,8 +17,9 @@ import (
 
 // Values are what a file is run with.
 type Values struct {
-	Vars   map[string]string
-	Params []map[string]string // the rows of a parameter table, by column name
+	Vars    map[string]string
+	Params  []map[string]string // the rows of a parameter table, by column name
+	Targets []string            // patterns of the paths whose bare SELECT fills a table
 }
 
 // Options say how to read the files. Their functions may be nil, and must be safe for concurrent use.
@@ -49,19 +50,20 @@ type Planned struct {
 // these are planned with it: the files that share one of its Ties, those that offer what it asks, the Active files that
 // it Calls, and if it is Active, those that call it.
 type Outcome struct {
-	Path   string
-	Format string // empty if none claims it
-	Called bool   // by a job among the files, and so no job itself
-	Active bool   // read by itself, it does something or calls another
-	Jobs   []*resolve.Job
-	Calls  []string
+	Path    string
+	Format  string // empty if none claims it
+	Called  bool   // by a job among the files, and so no job itself
+	Active  bool   // read by itself, it does something or calls another
+	Browses bool   // it has looked for other files
+	Jobs    []*resolve.Job
+	Calls   []string
 
 	Asks, Offers, Ties []graph.Key
 }
 
 // Plan reads each file as a job, unless another of the files calls it.
 func Plan(files []parsers.File, opts Options) Planned {
-	p := &planner{opts: opts, tree: newTree(files, &opts), values: Values{opts.Vars, opts.Params}}
+	p := &planner{opts: opts, tree: newTree(files, &opts), values: Values{Vars: opts.Vars, Params: opts.Params}}
 	entries, planned := make([]*entry, len(files)), Planned{Files: make([]*Outcome, len(files))}
 	parallel.Each(len(files), func(i int) {
 		entries[i] = p.readEntry(files[i])

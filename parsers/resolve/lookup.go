@@ -87,6 +87,14 @@ func (s *Session) sees(only *Options) bool { return only == nil || only == s.opt
 
 func tableKey(name string) graph.Key { return graph.KeyOf("table", name) }
 
+// KeysOf gives the keys under which jobs ask for stored tables and folders.
+func KeysOf(datasets ...string) (keys []graph.Key) {
+	for _, name := range datasets {
+		keys = append(keys, tableKey(name), graph.KeyOf(string(locationShelf), name))
+	}
+	return keys
+}
+
 func (s *Session) ask(key graph.Key) {
 	if n := len(s.asks); !s.options.Lookups || n > 0 && s.asks[n-1] == key {
 		return

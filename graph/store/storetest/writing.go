@@ -156,7 +156,7 @@ func testSources(t *testing.T, database Database) {
 	kept := Job("1", "a -> b")
 	kept.Source = "s0" // the next name after every ID of source s
 	db := database.open(t, kept, Job("1", "b -> c"))
-	sources := []graph.Source{{Name: "s", Place: "/etl/\xd6", Ingested: day(2), Whole: true, Options: map[string][]string{"var": {"a=b"}}, ReadWith: "new"}, {Name: "s0"}}
+	sources := []graph.Source{{Name: "s", Place: "/etl/\xd6", Ingested: day(2), Whole: true, Options: map[string]map[string][]string{".": {"var": {"a=b"}}}, ReadWith: "new"}, {Name: "s0"}}
 	version := must(db.Version(t.Context()))(t)
 	for _, source := range []graph.Source{sources[1], {Name: "s", ReadWith: "old"}, sources[0]} {
 		check(t, db.PutSource(t.Context(), source))
