@@ -67,7 +67,11 @@ func (t *tracer) update(update *sql.Update) *relation {
 
 	var changed []*tableRef
 	values := map[*tableRef][]column{}
-	for _, set := range update.Set {
+	if len(t.parsed.Loose) > 0 && len(targets) == 1 && targets[0].relation.table != nil { // the columns that it sets are not all known
+		changed = append(changed, targets[0].relation.table)
+		values[changed[0]] = []column{}
+	}
+	for _, set := range t.columnAssignments(sc, targets, update.Set) {
 		for i, value := range t.assigned(sc, set) {
 			target, name := t.assignee(targets, set.Columns[i], spanOfExpr(set.Value))
 			if target == nil {

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -47,6 +48,9 @@ func (t *tracer) execute(e *sql.Execute, isWanted bool) (rows *value) {
 		inner.leaveScope(scope)
 		inner.endTemporaries(withoutTableVariables(before.temporaries))
 		t.addResult(&rows, inner.frame.rows)
+		if e.Server != "" {
+			continue
+		}
 		if end = s.join(end, inner.save()); !t.language().Batches {
 			t.addResult(&rows, inner.frame.result)
 			t.Connection, t.searchPath, t.places, t.prepared = inner.Connection, inner.searchPath, nil, inner.prepared
@@ -76,10 +80,8 @@ func (t *tracer) dynamicClient(e *sql.Execute, text eval.String, from *state) *c
 	inner.resume(&state{from.values, withoutTableVariables(from.temporaries)})
 	script := Script{Origin: Origin{File: t.script.File, Line: t.script.fileLine(t.parsed.Line), Flat: true}, Text: text.Text, Vars: t.script.Vars}
 	if e.Text != nil && !t.script.Flat && strings.Count(text.Text, "\n") == strings.Count(t.parsed.Text[e.Text.Start:e.Text.End], "\n") {
-		_, first, _ := t.position(e.Text.Start) // it is written here, line for line
-		if script.Line, script.Flat = first, false; len(t.script.Lines) > 0 {
-			script.Flat = true
-		}
+		file, first, _ := t.position(e.Text.Start) // it is written here, line for line
+		script.Origin = Origin{File: file, Line: first, Flat: len(t.script.Lines)+len(t.script.written) > 0}
 	}
 	if inner.script = &script; e.Server != "" {
 		inner.connectTo(e.Server)
@@ -157,10 +159,10 @@ func (c *client) noteText(isKnown bool) {
 
 // softened gives the gap for dynamic SQL that cannot be read. The text is only one that the program may build, so it is
 // a warning; and none, where the statement moves no data whatever the unknown parts are.
-func (c *client) softened(gap graph.Gap, text string) (_ graph.Gap, counts bool) {
+func (c *client) softened(gap graph.Gap, parsed *sql.Parsed) (_ graph.Gap, counts bool) {
+	text := cmp.Or(parsed.Text, c.script.Text)
 	gap.Severity = graph.Warning
-	_, name, _, isUnknown := eval.Placeholders{}.Cut(text)
-	if !isUnknown {
+	if !strings.Contains(text, "${") {
 		gap.Message = "in dynamic SQL: " + gap.Message
 		return gap, true
 	}
@@ -169,9 +171,22 @@ func (c *client) softened(gap graph.Gap, text string) (_ graph.Gap, counts bool)
 		slices.Contains(words, "index") || slices.Contains(words, "session") {
 		return gap, false
 	}
+	name := unknownBefore(parsed)
 	gap.Code, gap.Subject, gap.Mentions = graph.GapUnsupported, name, nil
 	gap.Message = "this dynamic SQL cannot be read while ${" + name + "} is not known: " + gap.Message
 	return gap, true
+}
+
+// unknownBefore names the unknown part that a statement's error most likely follows.
+func unknownBefore(parsed *sql.Parsed) (name string) {
+	lines := parsed.Err.Line - parsed.Line
+	for text := parsed.Text; ; {
+		before, next, after, found := eval.Placeholders{}.Cut(text)
+		if lines -= strings.Count(before, "\n"); !found || lines < 0 && name != "" {
+			return cmp.Or(name, "value")
+		}
+		name, text = next, after
+	}
 }
 
 // skimExecute finds what dynamic SQL declares, if all of it is written in place.

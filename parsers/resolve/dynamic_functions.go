@@ -31,6 +31,10 @@ func (w *wording) called(call *sql.Text) eval.Value {
 		if len(args) == 3 {
 			return w.caseOf(call.Args)
 		}
+	case "left", "substr", "substring":
+		if last := call.Args[len(args)-1]; last.Kind == sql.ShorterText && (call.Value == "left" || len(args) == 3 && isOne(args[1])) {
+			return w.shortened(args[0], last, unknown)
+		}
 	case "decode":
 		return w.decoded(call.Args)
 	case "element":
@@ -50,6 +54,24 @@ func (w *wording) called(call *sql.Text) eval.Value {
 			return new(eval.Received(text))
 		}
 		return unknown
+	})
+}
+
+func isOne(text eval.Value) bool { return eval.Same(text, new(eval.Number(1))) }
+
+// shortened cuts the end off a text, as is done with the last separator of a list.
+func (w *wording) shortened(text eval.Value, by *sql.Text, unknown eval.Value) eval.Value {
+	n, _ := strconv.Atoi(by.Value)
+	return w.session.over([]eval.Value{text}, func(args []eval.String) eval.Value {
+		whole := args[0].Text
+		if by.Name[0] == "len" { // which does not count the blanks at the end
+			whole = strings.TrimRight(whole, " ")
+		}
+		end := max(len(whole)-n, 0)
+		if !args[0].Known() && strings.Contains(whole[end:], "}") {
+			return unknown
+		}
+		return new(eval.Received(whole[:end]))
 	})
 }
 
@@ -127,6 +149,14 @@ var textFunctions = map[string]textFunction{
 	},
 	"left": func(w *wording, args []eval.String) (string, bool) {
 		return substring(w, slices.Insert(slices.Clone(args), 1, eval.Number(1)))
+	},
+	"stuff": func(_ *wording, args []eval.String) (string, bool) {
+		if len(args) < 4 || args[1].Text != "1" {
+			return "", false
+		}
+		n, ok := args[2].Integer()
+		n = min(max(n, 0), len(args[0].Text))
+		return args[3].Text + args[0].Text[n:], ok && !strings.Contains(args[0].Text[:n], "$")
 	},
 	"right": func(_ *wording, args []eval.String) (string, bool) {
 		n, ok := args[len(args)-1].Integer()

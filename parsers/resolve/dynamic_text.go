@@ -14,8 +14,11 @@ import (
 
 var (
 	emptyText  = new(eval.Literal(""))
-	textLimits = eval.Limits{Noun: "the routine", Steps: 50_000_000, ValueBytes: 8 << 20, BuiltBytes: 1 << 30}
+	textLimits = eval.Limits{Noun: "the routine", Steps: 100_000, ValueBytes: 2 << 20, BuiltBytes: 32 << 20}
 )
+
+// maxTooLongTexts bounds how often a job may reach those limits before all that it builds is unknown.
+const maxTooLongTexts = 100
 
 func unknownText(name string) eval.Value { return new(eval.Unknown(strings.TrimPrefix(name, "@"))) }
 
@@ -50,11 +53,9 @@ func isPartlyTold(v *value) bool {
 
 // evaluate works with texts. Past the limits, the result is unknown.
 func (s *Session) evaluate(work func(m *eval.Machine) eval.Value) (result eval.Value) {
-	if s.machine == nil {
-		s.machine = eval.New(textLimits)
-	}
-	if m := s.machine; m.Run(func() { result = work(m) }) != nil {
-		m.State, m.Decided = eval.State{}, nil
+	m := &eval.Machine{Limits: textLimits}
+	if s.tooLongTexts > maxTooLongTexts || m.Run(func() { result = work(m) }) != nil {
+		s.tooLongTexts++
 		return namelessText("")
 	}
 	return asRope(result)
@@ -302,10 +303,9 @@ func (w *wording) of(text *sql.Text) eval.Value {
 			return returned
 		}
 		return w.called(text)
-	case sql.UnknownText, sql.TestText:
-	}
-	if text.Kind == sql.TestText {
+	case sql.ShorterText, sql.TestText:
 		return namelessText("")
+	case sql.UnknownText:
 	}
 	return namelessText(text.Value)
 }

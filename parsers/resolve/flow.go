@@ -2,10 +2,11 @@ package resolve
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -17,13 +18,13 @@ const (
 
 // programs is what a session keeps for the routines and scripts in its job.
 type programs struct {
-	time     int // counts variables, values and choices as they are made
-	nested   int // statements that are being traced, one inside the other
-	loops    int // that are open
-	readings []reading
-	retraced int
-	looks    int // at variables
-	machine  *eval.Machine
+	time         int // counts variables, values and choices as they are made
+	nested       int // statements that are being traced, one inside the other
+	loops        int // that are open
+	readings     []reading
+	retraced     int
+	looks        int // at variables
+	tooLongTexts int
 	calls
 	routines []*routineJob
 }
@@ -80,9 +81,13 @@ func (c *client) follow(parsed *sql.Parsed) {
 			c.steer(parsed, "")
 		}
 	default:
-		c.simple(parsed, func(t *tracer) { t.trace(s) })
+		if !c.followIdentifiers(parsed) {
+			c.simple(parsed, (*tracer).traceParsed)
+		}
 	}
 }
+
+func (t *tracer) traceParsed() { t.trace(t.parsed.Statement) }
 
 // eachPart visits the statements right inside another.
 func eachPart(statement sql.Statement, visit func(*sql.Parsed)) {
@@ -223,10 +228,12 @@ func (c *client) followBlock(block *sql.Block, label string) {
 	f.tries = append(f.tries, tried)
 	c.followAll(block.Body)
 	f.tries = f.tries[:len(f.tries)-1]
-	end := c.reached()
+	end, set := c.reached(), make(map[*variable]*value, len(entry.values))
 
 	// The block may have failed after any of its statements.
-	failed := s.join(entry, &state{tried.values, entry.temporaries})
+	maps.Copy(set, entry.values)
+	maps.Copy(set, tried.values)
+	failed := s.join(entry, &state{set, entry.temporaries})
 	for _, held := range tried.temporaries {
 		failed = &state{failed.values, joinSnapshots(held, failed.temporaries)}
 	}
@@ -333,7 +340,7 @@ func (t *tracer) noteEffects(tables int) {
 	changed := len(t.temporaries) != tables
 	switch statement := t.parsed.Statement.(type) {
 	case *sql.Drop:
-		changed = changed || statement.Truncate
+		changed = changed || slices.ContainsFunc(statement.Names, func(name sql.Name) bool { return t.wasTemporary(name[len(name)-1]) })
 	case *sql.CreateTable, *sql.Rename, *sql.AlterTable:
 		changed = true
 	}
@@ -362,6 +369,19 @@ func (t *tracer) noteEffects(tables int) {
 			s.readings = append(s.readings, reading{temporary: ref.temporary})
 		}
 	}
+}
+
+// wasTemporary reports whether a name may be that of a temporary table in the last snapshot.
+func (c *client) wasTemporary(name string) bool {
+	if c.snapshot == nil {
+		return false
+	}
+	for key := range c.snapshot.tables {
+		if strings.HasSuffix(key, name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *client) temporariesChanged() {

@@ -53,6 +53,9 @@ func (c *client) temporariesNow() *snapshot {
 	if c.snapshot == nil {
 		c.snapshot = &snapshot{make(map[string]heldTable, len(c.temporaries))}
 		for key, def := range c.temporaries {
+			if def == nil { // it has been dropped
+				continue
+			}
 			entry := heldTable{def: def}
 			if def.temporary != nil {
 				entry.held = *def.temporary
@@ -120,6 +123,9 @@ func (s *Session) newChoice() eval.Choice { return eval.Question(uint64(s.tick()
 func joinSnapshots(a, b *snapshot) *snapshot {
 	if a == b || len(b.tables) == 0 {
 		return a
+	}
+	if len(a.tables) == 0 {
+		return b
 	}
 	joined := &snapshot{maps.Clone(a.tables)}
 	merged := map[[2]*table]heldTable{} // a table has several keys

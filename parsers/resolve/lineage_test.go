@@ -32,9 +32,14 @@ var marks = map[graph.Kind]string{
 	graph.Identity: "", graph.Transformation: "~", graph.Aggregation: "+", graph.Conditional: "?", graph.Window: "^",
 }
 
-func fixtures(tb testing.TB) (all []fixture) {
+func fixtures(tb testing.TB) []fixture {
 	tb.Helper()
-	paths, err := filepath.Glob("testdata/*.txt")
+	return fixturesIn(tb, "testdata/*.txt")
+}
+
+func fixturesIn(tb testing.TB, pattern string) (all []fixture) {
+	tb.Helper()
+	paths, err := filepath.Glob(pattern)
 	if err != nil || len(paths) == 0 {
 		tb.Fatalf("no fixtures: %v", err)
 	}

@@ -20,7 +20,9 @@ const maxCalls = 32
 type calls struct {
 	closures map[*definition]*closure
 	packages map[*definition]*names
-	running  *outcome // the innermost run that is not reported as it is
+	running  *outcome   // the innermost run that is not reported as it is
+	open     []*closure // the routines that are being run
+	alones   int        // those of them that are run alone
 	depth    int
 	caller   *Script  // places all that a run reports at the outermost call
 	left     []*state // in which the routines of the package at hand have ended
@@ -62,8 +64,11 @@ func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
 		s.caller = &Script{Origin: Origin{File: t.script.File, Line: t.script.fileLine(t.parsed.Line), Flat: true}, Vars: t.script.Vars}
 		defer func() { s.caller = nil }()
 	}
-	s.depth, r.running = s.depth+1, r.running+1
-	defer func() { s.depth, r.running = s.depth-1, r.running-1 }()
+	depth, alones := s.depth, s.alones
+	defer func() { s.depth, s.alones = depth, alones }()
+	if s.depth++; !call.isBound {
+		s.alones++
+	}
 	return s.aside(func() {
 		o, inner := s.running, t.clientFor(r, from)
 		o.ends = inner.runRoutine(r, call)
@@ -76,9 +81,10 @@ func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
 func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outcome {
 	s := t.session
 	t.noteInvocation(r)
+	same, _ := split(s.open, func(open *closure) bool { return open.key == r.key && open.Head.Text == r.Head.Text })
 	switch {
-	case r.running > 1 || r.running > 0 && !slices.ContainsFunc(call.arguments, (*value).hasRows):
-		return nil // a recursion, which has been followed once
+	case len(same) > 1 || len(same) > 0 && (s.alones > 0 || !slices.ContainsFunc(call.arguments, (*value).hasRows)):
+		return nil // a recursion is followed once, and not in a run that others are measured against
 	case s.depth >= maxCalls || s.retraced > maxRetraced:
 		t.warn(graph.GapLimit, r.key, sql.Span{},
 			fmt.Sprintf("calls nest more than %d deep or run more than %d statements, so this one of %s is not followed", maxCalls, maxRetraced, r.key))
@@ -379,7 +385,7 @@ func (t *tracer) callUnknown(call *sql.CallProcedure, values []*value) {
 		return
 	}
 	t.invokes(t.locate(call.Name).key)
-	t.warn(graph.GapUnsupported, name, sql.Span{}, "no input defines "+name+", which is called here and may move data")
+	t.warn(graph.GapUnsupported, name, sql.Span{}, name+" is called here and may move data, but no input defines it in SQL")
 }
 
 func (t *tracer) appendTo(place *sql.Expr, before, more *value) {

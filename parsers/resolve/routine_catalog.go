@@ -36,7 +36,6 @@ type closure struct {
 	scope   *names // nil for the connection's
 	isLocal bool   // it is part of the routine or script around it, and no job
 	alone   *outcome
-	running int
 }
 
 var definitionParsers = sync.Pool{New: func() any { return new(sql.Parser) }}

@@ -139,6 +139,8 @@ func (t *tracer) programRows(sc *scope, entry *sql.Source) *relation {
 	single := "column_value"
 	if v := t.wholeVariable(e); v != nil && (e.Kind != sql.Call || len(e.Args) == 0) {
 		shapes = t.shapesOf(v)
+	} else if remote, ok := t.linkedRows(e); ok {
+		shapes = remote
 	} else if routines := t.functionsNamed(e); routines != nil && (e.Kind == sql.Call || t.language().Packages) {
 		t.noteFunction(e.Name)
 		shapes = t.shapesWithFields(t.callFunction(e, routines, t.argumentValues(sc, argumentsOf(e)), true), nil)

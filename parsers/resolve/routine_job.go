@@ -86,9 +86,7 @@ func (c *client) traceAlone(r *closure) {
 	inner := c.clientFor(r, &state{temporaries: &snapshot{}})
 	inner.script = c.script
 	inner.simple(r.Head, func(t *tracer) { t.trace(r.Routine) })
-	r.running++
 	inner.runRoutine(r, invocation{})
-	r.running--
 }
 
 // asJob traces a routine into a job of its own. Overloads share one.

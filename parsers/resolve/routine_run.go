@@ -47,6 +47,8 @@ func (c *client) clientFor(r *closure, from *state) *client {
 // runRoutine follows a routine's body, and gives the values of its parameters at the end.
 func (c *client) runRoutine(r *closure, call invocation) (ends []*value) {
 	routine, s := r.Routine, c.session
+	s.open = append(s.open, r)
+	defer func() { s.open = s.open[:len(s.open)-1] }()
 	scope := c.enterScope(routine.Name[len(routine.Name)-1])
 	f := &frame{routine: routine, prunes: call.isBound, collects: call.collects && routine.Kind == sql.Procedure && c.language().Batches}
 	c.frame = f
@@ -223,7 +225,7 @@ func (c *client) endTemporaries(before *snapshot) {
 	}
 	maps.DeleteFunc(c.temporaries, func(key string, def *table) bool {
 		_, wasThere := before.tables[key]
-		return !wasThere && (!strings.Contains(key, "##") || def.borrowed && def.temporary.isEmpty())
+		return def == nil || !wasThere && (!strings.Contains(key, "##") || def.borrowed && def.temporary.isEmpty())
 	})
 	c.snapshot = nil
 }

@@ -114,7 +114,7 @@ func (c *client) simple(parsed *sql.Parsed, do func(t *tracer)) {
 		for _, variable := range t.parsed.Loose {
 			t.checkVariables(variable, sql.Span{})
 		}
-		t.checkBorrowedTables()
+		t.checkFarTables()
 		t.commit()
 		t.noteEffects(tables)
 	})
@@ -149,7 +149,7 @@ func (c *client) reportError(parsed *sql.Parsed) {
 		gap.Severity = graph.Warning
 	}
 	if gap.Mentions = c.session.mentionsOf(parsed.Text); c.spliced != nil {
-		gap, counts = c.softened(gap, cmp.Or(parsed.Text, c.script.Text))
+		gap, counts = c.softened(gap, parsed)
 	}
 	if counts {
 		c.session.Gap(gap)

@@ -118,6 +118,11 @@ func (t *tracer) itemName(item *sql.Item, position int) (name string, unnamed bo
 	for t.dialect.CastKeepsName && e.Kind == sql.Operator && e.Text == "cast" && len(e.Args) == 1 {
 		e = e.Args[0]
 	}
+	if n := len(e.Args); t.dialect.CallKeepsName && n > 1 && e.Args[0].Kind == sql.Condition { // CASE is called as its ELSE is
+		if before := strings.Fields(t.parsed.Text[e.Args[n-2].End:e.Args[n-1].Start]); len(before) > 0 && strings.EqualFold(before[len(before)-1], "else") {
+			e = e.Args[n-1]
+		}
+	}
 	switch {
 	case e.Kind == sql.Column:
 		return e.Name[len(e.Name)-1], false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -82,6 +83,17 @@ func (c *client) throughLink(name sql.Name) (sql.Name, Connection) {
 // linked gives the connection that a database link or linked server stands for.
 func (c *client) linked(server string) Connection {
 	link, _ := linkShelf.Nearest(c.session, server)
+	for setting := range strings.FieldsSeq(server) { // host=h dbname=d
+		switch key, value, _ := strings.Cut(setting, "="); key {
+		case "dbname":
+			link.Database = value
+		case "host":
+			link.Host = value
+		}
+	}
+	if strings.ContainsAny(server, "=/$") { // it is no name, and may hold a password
+		server = ""
+	}
 	at := Connection{System: c.System, Host: cmp.Or(link.Host, server), Database: link.Database, Schema: link.User}
 	if _, named := c.session.options.Systems[server]; named {
 		at.Host = server
@@ -131,11 +143,35 @@ func (c *client) findElsewhere(name sql.Name, p place) *table {
 	return c.session.table(c.qualify(target).key)
 }
 
-// checkBorrowedTables reports the #tables that a statement reads and that nothing here has filled.
-func (t *tracer) checkBorrowedTables() {
+// checkFarTables reports the #tables that a statement reads and that nothing here has filled, and the tables that it
+// copies from their namesakes on another server.
+func (t *tracer) checkFarTables() {
+	if !t.language().Synonyms {
+		return
+	}
 	for _, ref := range t.tables {
 		if ref.borrowed && ref.read && ref.temporary.isEmpty() && t.session.running == nil {
 			t.warn(graph.GapUnknownSchema, ref.written, sql.Span{}, ref.written+" is not made here; what it holds is traced only for callers that make it")
 		}
+		for i := range t.steps {
+			if target := t.steps[i].target; target.Name == ref.Name && isLinked(target.written) != isLinked(ref.written) {
+				t.warn(graph.GapHostConflict, ref.Name, sql.Span{}, ref.Name+" is both here and on a linked server, and is taken for one table; "+
+					"--system with the link's name tells them apart", ref.Name)
+			}
+		}
 	}
+}
+
+func isLinked(written string) bool { return strings.Count(written, ".") == len("...") }
+
+// linkedRows gives the rows of OPENQUERY(server, text) or dblink(connection, text).
+func (t *tracer) linkedRows(e *sql.Expr) (shapes []*relation, ok bool) {
+	if !isCall(e, "openquery") && !isCall(e, "dblink") || len(e.Args) < 2 {
+		return nil, false
+	}
+	run := &sql.Execute{Text: e.Args[1], Server: dottedName(e.Args[0].Name)}
+	if connection, isText := t.textOfExpr(e.Args[0], false, false).(*eval.String); isCall(e, "dblink") && isText {
+		run.Server = strings.ToLower(connection.Text)
+	}
+	return t.shapesWithFields(t.execute(run, true), nil), true
 }

@@ -462,3 +462,23 @@ func (t *tracer) returning(sc *scope, rows *relation, items []sql.Item) *relatio
 	}
 	return rel
 }
+
+// columnAssignments follows those of an UPDATE's assignments that set a variable, and gives the others. PL/SQL's
+// SET ROW = record becomes one for each column.
+func (t *tracer) columnAssignments(sc *scope, targets []source, sets []sql.Assignment) (own []sql.Assignment) {
+	if t.names == nil {
+		return sets
+	}
+	for _, set := range sets {
+		switch name := set.Columns[0]; {
+		case isVariable(name[0]):
+			t.assignTo(sql.Place{Name: name}, yield{shapes: []*relation{t.derive(sc.result, []column{t.value(sc, set.Value).as(valueColumn)})}}, set.Value.Span)
+		case name[0] == "row" && len(targets) == 1 && targets[0].relation.table != nil && t.wholeVariable(set.Value) != nil:
+			target := targets[0].relation.table
+			t.draft(target, t.fill(target, &sql.Target{Table: name, Span: set.Value.Span}, t.recordNamed(set.Value.Name), false), sc.result)
+		default:
+			own = append(own, set)
+		}
+	}
+	return own
+}

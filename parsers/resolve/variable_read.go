@@ -79,7 +79,7 @@ func (t *tracer) read(v *variable, fields sql.Name, at sql.Span) (column, sql.Na
 	if len(fields) == 0 {
 		return t.wholeOf(t.shapesOf(v), at), nil
 	}
-	name, isMethod := fields[0], t.language().Packages && isCollectionMethod(fields[0])
+	name, isMethod := fields[0], t.language().DeclareSections && isCollectionMethod(fields[0])
 	var parts []column
 	var shapes []*relation
 	var held *value
@@ -211,7 +211,7 @@ func (t *tracer) bareVariable(sc *scope, name string, at sql.Span) (column, bool
 // isColumnToo reports whether some table of a statement has a column that is called like a variable: it is declared or
 // named there, or the variable has no value that the statement could want.
 func (t *tracer) isColumnToo(sc *scope, v *variable, name string) bool {
-	unset := v.in(t.current) == nil && v.row == nil && t.session.loops == 0 && !t.language().LoopsAssign
+	unset := v.row == nil && !t.language().LoopsAssign && t.valueOf(v) == nil && v.born > 0
 	for level := sc; level != nil; level = level.parent {
 		for _, src := range level.sources {
 			if src.qualified {

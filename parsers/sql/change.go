@@ -7,6 +7,11 @@ import (
 // assignments: (name | "(" names ")") "=" expr {"," ...}.
 func (p *grammar) assignments() (list []Assignment) {
 	for ok := true; ok; ok = p.take(",") {
+		for p.peek(1) != "=" && p.looseVariable() { // for any number of them
+			if p.take(","); p.done() || p.tok().role&clause != 0 {
+				return list
+			}
+		}
 		var set Assignment
 		column := func() {
 			if p.tok().kind == variableToken || p.is("identifier") && p.peek(1) == "(" {
@@ -40,6 +45,7 @@ func (p *grammar) assignments() (list []Assignment) {
 			set.Value.Args = append(set.Value.Args, old)
 		}
 		list = append(list, set)
+		p.looseVariable()
 	}
 	return list
 }

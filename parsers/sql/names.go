@@ -133,7 +133,7 @@ func (p *grammar) tableName() Name {
 		for p.take(".") {
 			p.identifier()
 		}
-		return append(Name{link[1:], ""}[:3-min(len(name), 2)], name...)
+		return append(Name{link[1:], "", ""}[:4-min(len(name), 3)], name...)
 	}
 	return name
 }

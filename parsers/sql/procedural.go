@@ -142,6 +142,9 @@ func (p *grammar) blockStatement() Statement {
 			return &Assign{Sets: []Assigned{{From: p.value()}}}
 		}
 	}
+	if p.language.ExecuteIsText && p.tok().role&opener == 0 && p.isName(0) && p.tokens[p.last()-1].text == ")" { // as engines that also speak PL/SQL allow
+		return p.bareCall()
+	}
 	if p.language.Packages && p.isName(0) && (p.peek(1) == "." || !isAny(p.peek(0), "select", "insert", "update", "delete", "merge", "with",
 		"commit", "rollback", "savepoint", "set", "lock", "open", "close", "fetch", "execute", "return", "call", "end", "else", "when",
 		"create", "alter", "drop", "truncate", "grant")) {

@@ -44,7 +44,8 @@ type unterminated struct {
 }
 
 func (s *unterminated) become(verb string) {
-	s.verb, s.wantsRows, s.wantsSet = verb, verb == "insert", verb == "update" && s.peek(1) != "statistics"
+	returnsRows := verb == "return" && s.routine != nil && s.routine.Kind == Function && s.blocks == 1
+	s.verb, s.wantsRows, s.wantsSet = verb, verb == "insert" || returnsRows, verb == "update" && s.peek(1) != "statistics"
 }
 
 // startsAt reports whether the keyword at an index starts another statement.

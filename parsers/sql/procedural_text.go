@@ -18,12 +18,13 @@ const (
 	LiteralText                 // Value
 	NumberText                  // Value
 	NullText
-	NamedText  // Name: a variable or column
-	JoinedText // Args, one after the other; Value: the operator
-	CalledText // Value: the function; Args
-	CaseText   // Args: a test and its result, any number of times, and then the ELSE
-	ListText   // Args
-	TestText   // Value: in, null, not, and, or; Args
+	NamedText   // Name: a variable or column
+	JoinedText  // Args, one after the other; Value: the operator
+	CalledText  // Value: the function; Args
+	CaseText    // Args: a test and its result, any number of times, and then the ELSE
+	ShorterText // the length of Args[0], less the number in Value
+	ListText    // Args
+	TestText    // Value: in, null, not, and, or; Args
 )
 
 // A Text is an expression as far as its value can be worked out from those of its variables.
@@ -124,6 +125,10 @@ func (p *textGrammar) comparison() *Text {
 
 func (p *textGrammar) joined() *Text {
 	text := &Text{Kind: JoinedText, Value: "||", Args: []*Text{p.operand()}}
+	if first := text.Args[0]; first.Kind == CalledText && isAny(first.Value, "len", "length", "char_length") && p.is("-") && p.ahead(1).kind == numberToken {
+		p.at++
+		return &Text{Kind: ShorterText, Value: p.raw(p.next()), Name: Name{first.Value}, Args: first.Args}
+	}
 	for p.takeAll("|", "|") || p.language.PlusJoinsText && p.take("+") {
 		if p.peek(-1) == "+" {
 			text.Value = "+"

@@ -140,6 +140,13 @@ func (p *Parser) NextWhole() *Parsed {
 	return &p.parsed
 }
 
+// NextInBlock is NextWhole for a statement that was taken out of a block.
+func (p *Parser) NextInBlock() *Parsed {
+	p.blocks++
+	defer func() { p.blocks-- }()
+	return p.NextWhole()
+}
+
 // Release gives up the memory of the trees so far, so that they stay valid for as long as they are held.
 func (p *Parser) Release() {
 	*p = Parser{grammar: grammar{lexer: lexer{words: p.words, tokens: p.tokens[:0]}}, spare: p.spare}
