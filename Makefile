@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web test-duckdb lint bench dist clean
+.PHONY: build run install test test-go test-web test-duckdb test-openlineage lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -39,6 +39,12 @@ test-web: build
 test-duckdb:
 	python3 -m venv bin/duckdb && bin/duckdb/bin/pip install --quiet duckdb==2.0.1
 	bin/duckdb/bin/python scripts/duckdb/check.py parsers/resolve/testdata/duckdb.txt
+
+# Sends events with OpenLineage's own client. It needs Python 3.11.
+test-openlineage: build
+	python3 -m venv bin/openlineage
+	bin/openlineage/bin/pip install --quiet -r scripts/openlineage/requirements.txt
+	bin/openlineage/bin/python scripts/openlineage/check.py bin/riverhead
 
 lint: $(MODULES)
 	scripts/golangci-lint.sh run $(PACKAGES)
