@@ -1,5 +1,7 @@
 package sql
 
+import "strings"
+
 // dataType: a type in any dialect's notation. It gives the text.
 func (p *grammar) dataType() string {
 	first := p.at
@@ -22,9 +24,25 @@ func (p *grammar) dataType() string {
 		case p.takeAll("with", "time", "zone"), p.takeAll("without", "time", "zone"), p.takeAll("with", "local", "time", "zone"):
 		case p.takeAny("precision", "varying", "unsigned", "signed", "zerofill", "array", "multiset"):
 		default:
-			return p.text[p.tokens[first].start:p.tokens[p.at-1].end]
+			return p.withoutComments(first)
 		}
 	}
+}
+
+// withoutComments gives the text from a token to the last one read. A comment among a struct's fields would hide them.
+func (p *grammar) withoutComments(first int) string {
+	text := p.text[p.tokens[first].start:p.tokens[p.at-1].end]
+	if first == p.at-1 || !strings.Contains(text, "--") && !strings.Contains(text, "/*") {
+		return text
+	}
+	var plain strings.Builder
+	for i, t := range p.tokens[first:p.at] {
+		if i > 0 && p.tokens[first+i-1].end < t.start {
+			plain.WriteByte(' ')
+		}
+		plain.WriteString(p.text[t.start:t.end])
+	}
+	return plain.String()
 }
 
 func isCommonType(word string) bool {
