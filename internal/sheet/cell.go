@@ -19,7 +19,17 @@ const (
 	truthCell
 )
 
-var cellKinds = map[string]cellKind{"s": sharedCell, "inlineStr": textCell, "str": textCell, "e": textCell, "d": textCell, "b": truthCell}
+func kindOf(mark []byte) cellKind {
+	switch string(mark) {
+	case "s":
+		return sharedCell
+	case "inlineStr", "str", "e", "d":
+		return textCell
+	case "b":
+		return truthCell
+	}
+	return numberCell
+}
 
 // A numberFormat is as much of a cell's format as can change what its number means.
 type numberFormat struct {
@@ -71,7 +81,10 @@ func (x *xlsx) shown(value []byte, kind cellKind, style int) string {
 	}
 	text := string(value)
 	if format.layout == "" && !strings.ContainsAny(text, ".eE-") {
-		return strings.Repeat("0", max(0, format.digits-len(text))) + text
+		if len(text) < format.digits {
+			text = strings.Repeat("0", format.digits-len(text)) + text
+		}
+		return text
 	}
 	n, err := strconv.ParseFloat(text, 64)
 	switch {

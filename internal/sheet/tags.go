@@ -16,8 +16,8 @@ import (
 	"github.com/klauspost/compress/zip"
 )
 
-// tags reads the XML of cells, which is most of a workbook. It allocates nothing, and so is some twenty times as fast
-// as encoding/xml. Its slices are valid until the next tag.
+// tags reads the XML of cells, which is most of a workbook. Unlike encoding/xml it allocates nothing, which a
+// million rows need. Its slices are valid until the next tag.
 type tags struct {
 	input          *bufio.Reader
 	long           []byte
@@ -117,6 +117,16 @@ func (t *tags) attribute(name byte) []byte {
 
 // value appends the escaped text of the element that has just opened, without formulas and phonetic guides.
 func (t *tags) value(text []byte, element string) ([]byte, error) {
+	// Nearly every cell is a value and nothing else.
+	const start, end = "v>", "</v></c><"
+	if ahead, _ := t.input.Peek(min(t.input.Buffered(), 64)); !t.empty && element == "c" && bytes.HasPrefix(ahead, []byte(start)) {
+		if stop := bytes.IndexByte(ahead, '<'); stop > 0 && bytes.HasPrefix(ahead[stop:], []byte(end)) {
+			text = append(text, ahead[len(start):stop]...)
+			_, err := t.input.Discard(stop + len(end))
+			t.name = nil
+			return text, err
+		}
+	}
 	inText, inGuide := false, false
 	for !t.closes(element) {
 		if err := t.next(); err != nil {

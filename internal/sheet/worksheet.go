@@ -106,7 +106,8 @@ func mergesOf(part *zip.File) (map[int][]merge, error) {
 			_, span, _ := bytes.Cut(t.attributes, []byte("ref="))
 			from, to, _ := bytes.Cut(bytes.Trim(span, `"'/ `), []byte(":"))
 			column, top := position(from)
-			if _, bottom := position(to); bottom > top && column >= 0 {
+			_, last := position(to)
+			if top, bottom := number(top), number(last); bottom > top && column >= 0 {
 				merges[top] = append(merges[top], merge{column: column, bottom: bottom})
 			}
 		}
@@ -118,14 +119,17 @@ func mergesOf(part *zip.File) (map[int][]merge, error) {
 }
 
 // position reads a reference such as B7. The column counts from 0, and is -1 if there is none.
-func position(reference []byte) (column, line int) {
+func position(reference []byte) (column int, line []byte) {
 	for len(reference) > 0 && reference[0] >= 'A' && column < maxColumns {
 		column, reference = column*26+int(reference[0]-'A')+1, reference[1:]
 	}
-	return min(column, maxColumns) - 1, number(reference)
+	return min(column, maxColumns) - 1, reference
 }
 
 func number(digits []byte) int {
+	if len(digits) == 0 {
+		return 0 // sparing the error
+	}
 	n, _ := strconv.Atoi(string(digits))
 	return n
 }
@@ -169,9 +173,9 @@ func (c *cells) row() (row []string, err error) {
 		if !t.opens("c") {
 			continue
 		}
-		stated, _ := position(bytes.TrimRight(t.attribute('r'), "0123456789"))
+		stated, _ := position(t.attribute('r'))
 		column = min(max(stated, column+1), maxColumns-1)
-		kind, style := cellKinds[string(t.attribute('t'))], 0
+		kind, style := kindOf(t.attribute('t')), 0
 		if kind == numberCell {
 			style = number(t.attribute('s'))
 		}
