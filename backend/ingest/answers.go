@@ -43,14 +43,15 @@ func (z *zone) answer(job *graph.Job) (used []graph.Key) {
 	var open []graph.Gap
 	for _, gap := range job.Gaps {
 		answer := z.answerTo(&gap)
+		isNew := answer != nil && !slices.Contains(used, keyOfAnswer(answer))
 		if answer != nil {
 			used = append(used, keyOfAnswer(answer))
 			gap.Accepted = secret.Mask(answer.Reason)
 		}
-		if answer != nil && answer.Program != "" {
-			declare(job, answer, &gap)
-		} else {
+		if answer == nil || answer.Program == "" {
 			open = append(open, gap)
+		} else if isNew {
+			declare(job, answer, &gap)
 		}
 	}
 	job.Gaps = open

@@ -13,6 +13,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -140,6 +141,11 @@ func (o *Options) Validate() error {
 	if o.Dialect != "" {
 		if _, ok := engine.Named(o.Dialect); !ok {
 			return refuse(ErrBadInput, "unknown dialect %q: choose from %s", o.Dialect, strings.Join(engine.Names(), ", "))
+		}
+	}
+	for _, pattern := range o.Targets {
+		if _, err := repo.CompileTarget(pattern); err != nil {
+			return refuse(ErrBadInput, "%w", err)
 		}
 	}
 	if strings.Contains(o.Source, "/") {

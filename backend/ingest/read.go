@@ -138,7 +138,7 @@ func (r *reader) classify(o *opened, named bool) (*parsers.RecordFormat, Reason)
 	switch {
 	case isBinary:
 		return nil, Binary
-	case !named && !repo.Wants(o.name):
+	case !named && !repo.Wants(o.name) && !repo.StartsAsSQL(o.name, string(start)):
 		return nil, Other
 	}
 	return nil, ""

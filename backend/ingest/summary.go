@@ -172,6 +172,7 @@ func (s *Summary) countGaps(gaps []graph.Gap) {
 			s.Errors++
 		}
 		if at < firstFew {
+			gap.Mentions = nil // they say nothing to a reader
 			s.FirstGaps = slices.Insert(s.FirstGaps, at, gap)
 			s.FirstGaps = s.FirstGaps[:min(len(s.FirstGaps), firstFew)]
 		}

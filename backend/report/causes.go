@@ -15,9 +15,10 @@ type Cause struct {
 	Subject  string         `json:"subject,omitempty"` // set when all its gaps miss the same thing
 	Severity graph.Severity `json:"severity"`
 	Count    int            `json:"count"`
-	Tables   []string       `json:"tables"`  // whose lineage is incomplete
-	Summary  string         `json:"summary"` // "212 tables depend on ${db}"
-	Advice   string         `json:"advice"`  // "pass --var db=..."
+	Tables   []string       `json:"tables"`             // whose lineage is incomplete
+	Summary  string         `json:"summary"`            // "212 tables depend on ${db}"
+	Advice   string         `json:"advice"`             // "pass --var db=..."
+	Accepted string         `json:"accepted,omitempty"` // the user's reason why they do not count
 	Gaps     []graph.Gap    `json:"gaps"`
 }
 
@@ -30,7 +31,7 @@ func remedyFor(code string) remedy {
 	case graph.GapSyntax:
 		return remedy{"statement", "{n} did not parse", "mend the SQL, or pass --dialect if it is another engine's"}
 	case graph.GapUnsupported:
-		return remedy{"construct", "{n} cannot be traced", "write the lineage as an INSERT ... SELECT in a .sql file beside the job"}
+		return remedy{"construct", "{n} cannot be traced", "declare what {it reads and writes|they read and write} under programs: in riverhead.yaml"}
 	case graph.GapLimit:
 		return remedy{"input", "{n} went past a limit", "split or simplify what the messages name"}
 	case graph.GapUnreadable:
@@ -50,9 +51,9 @@ func remedyFor(code string) remedy {
 	case graph.GapColumnCount:
 		return remedy{"table", "{n} {is|are} written with the wrong number of columns", "make the select list and the DDL agree"}
 	case graph.GapMissingFile:
-		return remedy{"file", "{n} {is|are} called but missing", "ingest a folder that holds {it|them} as well as the callers"}
+		return remedy{"file", "{n} {is|are} called but missing", "add {it|them} to the source, or declare {it|them} under programs: in riverhead.yaml"}
 	case graph.GapOpaqueProgram:
-		return remedy{"program", "{n} cannot be looked into", "ingest the engine's log or OpenLineage events for {its|their} runs"}
+		return remedy{"program", "{n} cannot be looked into", "declare what {it reads and writes|they read and write} under programs: in riverhead.yaml"}
 	case graph.GapHostConflict:
 		return remedy{"table", "{n} {was|were} seen on several hosts", "name the systems apart under systems: in riverhead.yaml"}
 	case graph.GapUncertainDialect:
@@ -61,6 +62,10 @@ func remedyFor(code string) remedy {
 		return remedy{"job", "{n} {has|have} table lineage only", "ingest {its|their} whole SQL to trace columns"}
 	case graph.GapPartialRun:
 		return remedy{"job", "{n} {is|are} known from only part of a run", "ingest the records that hold the rest"}
+	case graph.GapIncomplete:
+		return remedy{"source", "{n} {was|were} not ingested to the end", "ingest {it|them} again"}
+	case graph.GapIdleAnswer:
+		return remedy{"answer", "{n} in riverhead.yaml {matches|match} no gap", "take {it|them} out"}
 	case graph.GapStale:
 		return remedy{"table", "{n} changed after jobs that use {it|them} were read", "ingest those jobs again"}
 	}
@@ -68,11 +73,12 @@ func remedyFor(code string) remedy {
 }
 
 // GroupGaps sorts gaps by cause, worst first: errors, then the causes that leave the most tables incomplete.
+// Those that are accepted come last, by their reason.
 func GroupGaps(gaps []graph.Gap) []Cause {
-	type key struct{ code, subject string }
+	type key struct{ code, subject, accepted string }
 	groups := map[key][]graph.Gap{}
 	for _, gap := range gaps {
-		k := key{code: gap.Code}
+		k := key{code: gap.Code, accepted: gap.Accepted}
 		if strings.Contains(remedyFor(gap.Code).summary, "{subject}") {
 			k.subject = gap.Subject
 		}
@@ -83,14 +89,14 @@ func GroupGaps(gaps []graph.Gap) []Cause {
 		causes = append(causes, causeOf(group))
 	}
 	slices.SortFunc(causes, func(a, b Cause) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), len(b.Tables)-len(a.Tables), b.Count-a.Count,
+		return cmp.Or(cmp.Compare(a.Accepted, b.Accepted), cmp.Compare(a.Severity, b.Severity), len(b.Tables)-len(a.Tables), b.Count-a.Count,
 			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Subject, b.Subject))
 	})
 	return causes
 }
 
 func causeOf(gaps []graph.Gap) Cause {
-	cause := Cause{Code: gaps[0].Code, Severity: graph.Warning, Count: len(gaps), Tables: []string{}, Gaps: gaps}
+	cause := Cause{Code: gaps[0].Code, Severity: graph.Warning, Count: len(gaps), Accepted: gaps[0].Accepted, Tables: []string{}, Gaps: gaps}
 	subjects, tables := map[string]int{}, map[string]bool{}
 	for _, gap := range gaps {
 		if gap.Severity == graph.Error {
@@ -121,7 +127,20 @@ func causeOf(gaps []graph.Gap) Cause {
 	}
 	cause.Summary = fill(r.summary, n, r.noun, cause.Subject)
 	cause.Advice = fill(r.advice, n, r.noun, cause.Subject)
+	if cause.Accepted != "" {
+		cause.Advice = ""
+	}
 	return cause
+}
+
+// OpenGaps counts the gaps that are not accepted.
+func OpenGaps(causes []Cause) (open int) {
+	for _, cause := range causes {
+		if cause.Accepted == "" {
+			open += cause.Count
+		}
+	}
+	return open
 }
 
 func fill(text string, n int, noun, subject string) string {

@@ -19,37 +19,64 @@ func Gaps(w io.Writer, gaps []graph.Gap) error {
 	return p.flush()
 }
 
-// Causes prints each cause with its remedy and up to examples of its gaps; with 0, all of them.
-func Causes(w io.Writer, causes []Cause, examples int) error {
+// Causes prints each cause with its remedy and up to examples of its gaps; with 0, all of them. It also counts the
+// files that were not read and may name tables.
+func Causes(w io.Writer, causes []Cause, examples, unread int) error {
 	p := newPage(w)
-	total, hidden := 0, 0
+	open, accepted, hidden := 0, 0, 0
 	for _, cause := range causes {
-		p.line(severity(cause.Severity, ": "), span{bold, cause.Summary}, span{plain, ": " + cause.Advice}, span{faint, " [" + cause.Code + "]"})
-		var rows [][]span
-		said := map[string]bool{}
-		for _, gap := range cause.Gaps {
-			if examples == 0 || len(rows) < examples && !said[gap.Message] && !said[place(gap)] {
-				said[gap.Message], said[place(gap)] = true, true
-				rows = append(rows, []span{{cyan, place(gap)}, {plain, gap.Message}})
-			}
+		code := span{faint, " [" + cause.Code + "]"}
+		if cause.Accepted == "" {
+			open++
+			p.line(severity(cause.Severity, ": "), span{bold, cause.Summary}, span{plain, ": " + cause.Advice}, code)
+		} else {
+			accepted += cause.Count
+			p.line(span{green, "accepted: "}, span{plain, cause.Summary + ": " + cause.Accepted}, code)
 		}
-		p.table("  ", rows)
-		if more := cause.Count - len(rows); more > 0 {
-			p.line(span{faint, "  and " + number(more) + " more"})
-			hidden += more
+		if cause.Accepted == "" || examples == 0 {
+			hidden += p.examples(cause, examples)
 		}
 		p.line()
-		total += cause.Count
+	}
+	count := Count(OpenGaps(causes), "gap") + " from " + Count(open, "cause")
+	if accepted > 0 {
+		count += ", beside " + number(accepted) + " accepted"
 	}
 	switch {
-	case total == 0:
+	case len(causes) == 0:
 		p.line(span{plain, "No gaps: everything that was read is traced."})
+	case open == 0:
+		p.line(span{plain, "No gaps, beside " + number(accepted) + " accepted."})
 	case hidden > 0:
-		p.line(span{plain, Count(total, "gap") + " from " + Count(len(causes), "cause") + "; --all lists every one."})
+		p.line(span{plain, count + "; --all lists every one."})
 	default:
-		p.line(span{plain, Count(total, "gap") + " from " + Count(len(causes), "cause") + "."})
+		p.line(span{plain, count + "."})
+	}
+	if open > 0 {
+		p.line(span{faint, "A gap that does not matter can be accepted in riverhead.yaml, with a reason."})
+	}
+	if unread > 0 {
+		p.line(span{plain, fill("{n} that {was|were} not read could name tables; see `riverhead files --fate not_read`.", unread, "file", "")})
 	}
 	return p.flush()
+}
+
+// examples prints some different gaps of a cause, and gives the number of the rest.
+func (p *page) examples(cause Cause, most int) int {
+	var rows [][]span
+	said := map[string]bool{}
+	for _, gap := range cause.Gaps {
+		if most == 0 || len(rows) < most && !said[gap.Message] && !said[place(gap)] {
+			said[gap.Message], said[place(gap)] = true, true
+			rows = append(rows, []span{{cyan, place(gap)}, {plain, gap.Message}})
+		}
+	}
+	p.table("  ", rows)
+	more := cause.Count - len(rows)
+	if more > 0 {
+		p.line(span{faint, "  and " + number(more) + " more"})
+	}
+	return more
 }
 
 // Caveat says which gaps could have kept something out of a traversal, if any.
@@ -80,7 +107,7 @@ func Incomplete(w io.Writer, gaps []graph.Gap) error {
 }
 
 func place(gap graph.Gap) string {
-	at := cmp.Or(gap.File, gap.Job)
+	at := cmp.Or(gap.File, gap.Job, gap.Source)
 	if gap.Line > 0 {
 		at += ":" + strconv.Itoa(gap.Line)
 		if gap.Column > 0 {

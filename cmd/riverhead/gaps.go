@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
@@ -21,19 +23,27 @@ func newGapsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			unread, err := db.Unread(cmd.Context())
+			if err != nil {
+				return err
+			}
+			gaps = slices.Clone(gaps)
+			for i := range gaps {
+				gaps[i].Mentions = nil // they say nothing to a reader
+			}
 			causes, examples := report.GroupGaps(gaps), 3
 			if *all {
 				examples = 0
 			}
 			if *format == "json" {
-				err = report.JSON(cmd.OutOrStdout(), map[string]any{"total": len(gaps), "causes": causes})
+				err = report.JSON(cmd.OutOrStdout(), map[string]any{"total": report.OpenGaps(causes), "unreadFiles": len(unread), "causes": causes})
 			} else {
-				err = report.Causes(cmd.OutOrStdout(), causes, examples)
+				err = report.Causes(cmd.OutOrStdout(), causes, examples, len(unread))
 			}
 			if err != nil {
 				return err
 			}
-			return failIf(*strict && len(gaps) > 0)
+			return failIf(*strict && report.OpenGaps(causes) > 0)
 		})
 	}
 	return cmd

@@ -82,6 +82,12 @@ func (b *builder) Gap(gap graph.Gap) {
 	if gap.File == "" {
 		gap.File = b.file
 	}
+	// A program whose source is here can use only what that, or another of the files, mentions.
+	if gap.Code == graph.GapOpaqueProgram && gap.Mentions == nil && classOf(gap.Subject) == codeFile {
+		if program, ok := b.files().find(gap.Subject, gap.File); ok {
+			gap.Mentions = graph.MentionsOf(program.Text)
+		}
+	}
 	b.run.items = append(b.run.items, &item{gap: &gap, file: b.file})
 }
 

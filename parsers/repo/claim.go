@@ -45,6 +45,8 @@ func claim(file parsers.File, named bool) *parsers.Format {
 		(class == sqlFile || class == anyFile) && shell.Format.Claims(file) && shell.StartsAsSQL(file.Text),
 		class == proseFile && named:
 		return &notesFormat
+	case (class == codeFile || class == dataFile) && StartsAsSQL(file.Path, file.Text):
+		return &sqlFormat
 	case class == codeFile && oozie.Format.Claims(file):
 		return &oozie.Format
 	case class == codeFile || class == proseFile:

@@ -102,9 +102,10 @@ type reading struct {
 	*Values
 	rows      []map[string]string // of the parameter table, by column name in lower case
 	reference *regexp.Regexp      // to one of its columns
-	runs      sync.Map            // callKey -> *run
-	scripts   sync.Map            // callKey -> *item
-	shared    sync.Map            // name -> *shared
+	targets   []*regexp.Regexp
+	runs      sync.Map // callKey -> *run
+	scripts   sync.Map // callKey -> *item
+	shared    sync.Map // name -> *shared
 }
 
 func (p *planner) readingOf(name string) *reading {
@@ -114,7 +115,9 @@ func (p *planner) readingOf(name string) *reading {
 	}
 	known, ok := p.readings.Load(values)
 	if !ok {
-		known, _ = p.readings.LoadOrStore(values, &reading{Values: values, rows: rowsOf(values.Params), reference: columnReference(values.Params)})
+		known, _ = p.readings.LoadOrStore(values, &reading{
+			Values: values, rows: rowsOf(values.Params), reference: columnReference(values.Params), targets: compileTargets(values.Targets),
+		})
 	}
 	return known.(*reading) //nolint:forcetypeassert // nothing else is stored
 }

@@ -12,15 +12,12 @@ import (
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// How much of a file with no telling name is searched for a statement.
-const sniffedBytes = 32 << 10
-
 var sqlFormat = parsers.Format{
 	Name: "sql",
 	Claims: func(file parsers.File) bool {
 		class := classOf(file.Path)
 		return class == sqlFile || class == anyFile && !strings.HasPrefix(file.Text, "#!") && !strings.HasPrefix(file.Text, "<?xml") &&
-			statementStart().MatchString(file.Text[:min(len(file.Text), sniffedBytes)])
+			statementStart().MatchString(sniffed(file.Text)) || StartsAsSQL(file.Path, file.Text)
 	},
 	Read: func(job parsers.Builder, file parsers.File, call parsers.Call) {
 		readSQL(job, file, call, "")
@@ -28,15 +25,19 @@ var sqlFormat = parsers.Format{
 }
 
 func readSQL(job parsers.Builder, file parsers.File, call parsers.Call, dialect string) {
-	script := scriptOf(file, call, dialect)
+	script, target := scriptOf(file, call, dialect), ""
+	if b, ok := job.(*builder); ok {
+		target = targetOf(b.targets, file.Path)
+	}
 	variants, rendered := jinja.RenderSQL(job, file, call.Vars)
 	for _, text := range variants {
 		variant := script
-		variant.Text = text.Text
+		variant.Text = filling(text.Text, target)
 		variant.Locate(text.Lines())
 		job.Add(variant)
 	}
 	if !rendered && !shell.ReadWithIncludes(job, file, call, script.Dialect) {
+		script.Text = filling(script.Text, target)
 		job.Add(script)
 	}
 }
@@ -58,12 +59,6 @@ func scriptOf(file parsers.File, call parsers.Call, dialect string) resolve.Scri
 	return resolve.Script{Origin: resolve.Origin{File: file.Path, Line: max(file.Line, 1)}, Text: file.Text, Dialect: dialect, Vars: call.Vars}
 }
 
-var statementStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?:^|[;)])[ \t]*(?:insert\s+(?:into|overwrite)\s|merge\s+into\s|replace\s+into\s|load\s+data\s|` +
-		`create\s+(?:or\s+replace\s+)?(?:(?:external|temporary|materialized)\s+)?(?:table|view)\s+(?:if\s+not\s+exists\s+)?[^\s(]+\s*(?:\(|as\b|like\b|stored\b|using\b|row\b|comment\b|lifecycle\b)|` +
-		`update\s+\S+\s+set\s|from\s+\S+(?:\s+\w+)?\s+insert\s|(?:alter|rename)\s+table\s)`)
-})
-
 // embeddedFormat reports SQL that moves data from inside a program or a document, which nothing here can follow.
 var embeddedFormat = parsers.Format{
 	Name: "code",
@@ -75,7 +70,7 @@ var embeddedFormat = parsers.Format{
 		at := max(findWrite(file.Text), 0)
 		job.Gap(graph.Gap{
 			File: file.Path, Line: 1 + strings.Count(file.Text[:at], "\n"), Severity: graph.Warning,
-			Code: graph.GapOpaqueProgram, Subject: file.Path,
+			Code: graph.GapOpaqueProgram, Subject: file.Path, Mentions: graph.MentionsOf(file.Text),
 			Message: "this fills a table, but in a kind of file that is not read; its lineage is missing",
 		})
 	},

@@ -44,7 +44,7 @@ func (a *Answer) Matches(gap *graph.Gap) bool {
 	if a.Program != "" {
 		standsForWork := gap.Code == graph.GapOpaqueProgram || gap.Code == graph.GapUnsupported ||
 			gap.Code == graph.GapMissingFile || gap.Code == graph.GapUnreadFile
-		return standsForWork && (strings.EqualFold(a.Program, gap.Subject) || endsAs(a.Program, gap.Subject))
+		return standsForWork && (strings.EqualFold(a.Program, gap.Subject) || endsAs(a.Program, gap.Subject) || endsAs(a.Program, gap.File))
 	}
 	return (a.Code == "" || a.Code == gap.Code) && (a.File == "" || liesIn(a.File, gap.File)) &&
 		(a.Subject == "" || strings.EqualFold(a.Subject, gap.Subject) || endsAs(a.Subject, gap.Subject))
