@@ -70,7 +70,8 @@ func adviceByCode() map[string]advice {
 			[]string{"etl/a.sh", fmt.Sprintf(pull, "crm"), "etl/b.sh", fmt.Sprintf(pull, "erp")}, saving("etl/riverhead.yaml", "systems: {erp: mysql-erp}"),
 		},
 		graph.GapUncertainDialect: {
-			[]string{"etl/a.sql", "select * from t connect by prior a = b", "etl/b.sql", "select * from t with (nolock)"}, passing("dialect", "oracle"),
+			[]string{"etl/a.sql", "set nocount on; insert into a (x) select x from b", "etl/b.sql", "insert into c (x) select d.x from d, e where d.k = e.k(+)"},
+			func(f *fixture) { f.flags("dialect", "oracle"); f.remove("etl/a.sql") },
 		},
 		graph.GapTablesOnly: {
 			[]string{"etl/a.jsonl", event("START", "") + event("COMPLETE", "")}, saving("etl/a.jsonl", event("START", withSQL)+event("COMPLETE", withSQL)),
