@@ -76,7 +76,7 @@ func adviceByCode() map[string]advice {
 		graph.GapTablesOnly: {
 			[]string{"etl/a.jsonl", event("START", "") + event("COMPLETE", "")}, saving("etl/a.jsonl", event("START", withSQL)+event("COMPLETE", withSQL)),
 		},
-		graph.GapPartialRun: {[]string{"etl/a.jsonl", event("COMPLETE", withSQL)}, saving("etl/b.jsonl", event("START", withSQL))},
+		graph.GapPartialRun: {[]string{"etl/a.jsonl", event("RUNNING", withSQL)}, saving("etl/b.jsonl", event("START", withSQL)+event("COMPLETE", withSQL))},
 	}
 }
 

@@ -98,17 +98,17 @@ func TestAnEmptiedFolderIsRefused(t *testing.T) {
 }
 
 func TestASourceKeepsItsOptions(t *testing.T) {
-	f := newFixture(t, "etl/g.sql", copies("s", "${DST}"), "etl/my/a.sql", "insert into ${db}.b (x) select x from ${db}.a", "p.csv", "JOB_NAME,DST\nj,one\n")
+	f := newFixture(t, "etl/g.sql", "insert overwrite table d.${DST} select x from d.s", "etl/my/a.sql", "insert into ${db}.b (x) select x from ${db}.a", "p.csv", "JOB_NAME,DST\nj,one\n")
 	step := func(path string, flags []string, want ...string) {
 		t.Helper()
 		f.flags(flags...)
 		f.ingest(path)
 		f.wantEdges(want...)
 	}
-	step("etl", []string{"params", f.at("p.csv"), "var", "db=d", "var", "password=hunter2"}, "d.a > d.b", "d.s > d.one")
-	step("etl/my", []string{"dialect", "mysql"}, "d.s > d.one", "mysql:d.a > mysql:d.b")
+	step("etl", []string{"params", f.at("p.csv"), "var", "db=m", "var", "password=hunter2"}, "d.s > d.one", "m.a > m.b")
+	step("etl/my", []string{"dialect", "mysql"}, "d.s > d.one", "mysql:m.a > mysql:m.b")
 	f.write("p.csv", "JOB_NAME,DST\nj,two\n")
-	step("etl", nil, "d.s > d.two", "mysql:d.a > mysql:d.b")
+	step("etl", nil, "d.s > d.two", "mysql:m.a > mysql:m.b")
 	step("etl", []string{"var", "db=e", "dialect", "hive"}, "d.s > d.two", "e.a > e.b")
 
 	if sources, _ := f.store.Sources(t.Context()); strings.Contains(fmt.Sprint(sources), "hunter2") {

@@ -113,9 +113,14 @@ func arrive(t *rapid.T, f *fixture) {
 	for range rapid.IntRange(1, 6).Draw(t, "changes") {
 		name, text := d.file(d.pick(sources...))
 		door := d.pick("file", "folder", "source", "watch")
+		noticed := name // by a watch
+		for !exists(f.at(path.Dir(noticed))) {
+			noticed = path.Dir(noticed)
+		}
 		if len(present) > 0 && rapid.IntRange(0, 3).Draw(t, "removes") == 0 {
 			name, door = d.pick(slices.Sorted(maps.Keys(present))...), d.pick("source", "watch")
 			f.remove(name)
+			noticed = name
 			delete(present, name)
 		} else {
 			f.write(name, text)
@@ -126,7 +131,7 @@ func arrive(t *rapid.T, f *fixture) {
 		// What is named is read even if git ignores it, and a folder that has lost its last job is refused.
 		switch isSeen := len(without(walkAsPart(f.dir, []string{name}).files, func(file File) bool { return file.skip != "" })) > 0; {
 		case door == "watch" && path.Base(name) != ".gitignore":
-			in.changed = []string{f.at(name)}
+			in.changed = []string{f.at(noticed)}
 		case door == "file" && isSeen:
 			in = f.paths(name)
 		case door == "folder" && isSeen:
