@@ -24,7 +24,7 @@ func (s *Session) offers() []Offer {
 		}
 		if def != nil && d.created && !d.folded && def.Name == d.key && reflect.ValueOf(&def.traits).Elem().IsZero() {
 			if offer.Stored = true; !d.derived || !derived.deep {
-				offer.Digest = digestOf(def.Table, s.job.Name, d.derived, d.scratch)
+				offer.Digest = digestOf(def.Table, s.job.Name, d.derived, d.scratch, d.rebuilt)
 			}
 		}
 		offers = append(offers, offer)
