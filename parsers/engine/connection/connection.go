@@ -44,17 +44,10 @@ func ParseJDBC(url string) (Info, bool) {
 		host, path = "", address[strings.LastIndexAny(address, `/\:`)+1:]
 	}
 	host, _, _ = strings.Cut(strings.TrimPrefix(host, "Tds:"), ",")
-	info.Host = strings.ToLower(host)
-	if strings.Contains(host, "${") {
-		info.Host = host
-	}
-	if _, port, _ := strings.Cut(host, ":"); borrowedPorts[[2]string{info.System, port}] != "" {
-		own := Product(borrowedPorts[[2]string{info.System, port}])
-		info.System, info.Dialect = own.System, own.Dialect
-	}
+	info = info.on(host)
 	path, _, _ = strings.Cut(strings.Trim(path, "/"), ":") // DB2 puts its properties after a colon
-	info.Database = property(properties, "databasename", "database", "project", "db")
-	info.Schema, _, _ = strings.Cut(property(properties, "currentschema", "searchpath", "schema"), ",")
+	info.Database = property(properties, "databasename", "database", "project", "projectid", "db")
+	info.Schema, _, _ = strings.Cut(property(properties, "currentschema", "searchpath", "schema", "defaultdataset"), ",")
 	switch {
 	case form == catalogInPath:
 		_, info.Database, _ = strings.Cut(path, "/")
@@ -64,6 +57,32 @@ func ParseJDBC(url string) (Info, bool) {
 		info.Database = path
 	}
 	return info.As(property(properties, "user")), true
+}
+
+// Server gives the connection to a product whose host and database are given apart. Oracle's database may be the end of a
+// URL, such as /service, or a whole descriptor.
+func Server(product, host, database string) Info {
+	info := Product(product).on(host)
+	if info.Database = database; urlForms[canonical(product)] == loginAtAddress && strings.ContainsAny(database, "(/:") {
+		if strings.HasPrefix(database, "(") {
+			host = ""
+		}
+		info.Host, info.Database = oracleAddress("@" + host + database)
+	}
+	return info
+}
+
+// on sets the host, whose port may tell another product.
+func (info Info) on(host string) Info {
+	if info.Host = host; !strings.Contains(host, "${") {
+		info.Host = strings.ToLower(host)
+	}
+	_, port, _ := strings.Cut(host, ":")
+	if product, ok := borrowedPorts[[2]string{info.System, port}]; ok {
+		own := Product(product)
+		info.System, info.Dialect = own.System, own.Dialect
+	}
+	return info
 }
 
 // A urlForm is how a driver's URLs differ from //host/database?properties.
@@ -78,6 +97,7 @@ const (
 
 var urlForms = map[string]urlForm{
 	"oracle": loginAtAddress, "sybase": bareHost, "trino": catalogInPath, "presto": catalogInPath, "odps": projectInProperty,
+	"bigquery": projectInProperty,
 }
 
 // borrowedPorts tells, by system and port, the products that speak another's protocol.
@@ -90,7 +110,7 @@ func isWrapper(name string) bool {
 // splitAddress gives host/path, without any login, and the properties after it.
 func splitAddress(rest string) (address, properties string) {
 	if _, after, ok := strings.Cut(rest, "//"); ok {
-		rest = after
+		rest = strings.TrimPrefix(after, "https://") // as BigQuery has it
 	}
 	// A login's password may hold any mark, but a property with an @ in its value comes after an equals sign.
 	head, _, _ := strings.Cut(rest, "=")

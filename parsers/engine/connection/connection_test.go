@@ -28,6 +28,8 @@ var urls = map[string]Info{
 	"jdbc:teradata://td/DATABASE=dw,PASSWORD=b":                        {"teradata", "td", "dw", "", "teradata"},
 	"||_dsc_ob10_dsc_||c:t||_dsc_ob10_dsc_||jdbc:mysql://ob:2883/shop": {"mysql", "ob:2883", "shop", "", "mysql"},
 	"jdbc:impala://im:21050/dw":                                        {"", "im:21050", "dw", "", "impala"},
+	"jdbc:bigquery://https://g/v2:443;ProjectId=p;DefaultDataset=d":    {"bigquery", "g", "p", "d", "bigquery"},
+	"jdbc:snowflake://acct/?db=dw&schema=mart":                         {"snowflake", "acct", "dw", "mart", "snowflake"},
 	"jdbc:other://h/d":                                                 {"other", "h", "d", "", ""},
 }
 
@@ -72,4 +74,18 @@ func FuzzParseJDBC(f *testing.F) {
 			t.Fatalf("%q: a login in %+v", url, info)
 		}
 	})
+}
+
+func TestLoginsAndServers(t *testing.T) {
+	for _, c := range [][2]Info{
+		{Server("ORACLE", "Ora:1521", "/erp").As("etl[hr]"), {"oracle", "Ora:1521", "erp", "hr", "oracle"}},
+		{Server("oracle", "", "erp").As("sys as sysdba"), {"oracle", "", "erp", "sys", "oracle"}},
+		{Server("teradata", "TD", "").As("dw"), {"teradata", "td", "dw", "", "teradata"}},
+		{Server("MYSQL", "fe:9030", "ods").As("root"), {"doris", "fe:9030", "ods", "", "doris"}},
+		{Server("MSSQLNATIVE", "${HOST}", "crm"), {"sqlserver", "${HOST}", "crm", "", "sqlserver"}},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %+v, want %+v", c[0], c[1])
+		}
+	}
 }

@@ -85,7 +85,7 @@ func pick(fields []resolve.Field, positions []int) []resolve.Field {
 }
 
 func positionOf(index string) int {
-	position, err := strconv.Atoi(index)
+	position, err := strconv.Atoi(strings.TrimSuffix(index, ".0"))
 	if err != nil || position < 0 {
 		return constant
 	}

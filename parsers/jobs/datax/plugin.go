@@ -26,9 +26,6 @@ var harmless = transfer.HarmlessOptions(`connection datasource envType guid tabl
 	print upsertInfo schemaCreateMode enableDynamicSchema newVersion ack acks kafkaConfig groupId useSpecialSecret
 	ignoreTagsUnmatched client directPath database`)
 
-// Of the properties that Doris and StarRocks take for a load, these say which columns and rows go where.
-var steeringProperties = []string{"columns", "where", "jsonpaths", "json_root"}
-
 // A plugin is the reader or the writer of a job.
 type plugin struct {
 	*transfer.Options
@@ -83,7 +80,7 @@ func (p plugin) unfollowed(f jobFile) (gaps []graph.Gap) {
 	for _, options := range p.connections {
 		gaps = append(gaps, options.Unfollowed(harmless, f.origin.File, "the plugin "+p.name, f.text)...)
 	}
-	if node := p.Get("loadProps", "streamLoadProps").Get(steeringProperties...); node != nil && !repeatsColumns(node, p) {
+	if node := p.Get("loadProps", "streamLoadProps").Get(transfer.LoadProperties...); node != nil && !repeatsColumns(node, p) {
 		gaps = append(gaps, transfer.NotFollowed(f.origin.File, node, "the load into "+p.name, f.text))
 	}
 	return gaps

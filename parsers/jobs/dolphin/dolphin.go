@@ -16,7 +16,7 @@ import (
 var Format = parsers.Format{Name: "dolphinscheduler", Claims: claims, Read: read}
 
 func claims(file parsers.File) bool {
-	return strings.IndexAny(strings.TrimLeft(file.Text, " \t\r\n"), "[{") == 0 &&
+	return strings.IndexAny(strings.TrimLeft(file.Text, " \t\r\n"), "[{/") == 0 &&
 		(strings.Contains(file.Text, `"taskDefinitionList"`) || strings.Contains(file.Text, `"processDefinitionJson"`))
 }
 
@@ -43,7 +43,7 @@ func readWorkflow(job parsers.Builder, file parsers.File, workflow *hocon.Node, 
 	for _, node := range nodes {
 		t := task{
 			job: job.Job(name + ":" + node.First("name")), origin: resolve.Origin{File: file.Path, Line: cmp.Or(whole, node).Line},
-			kind: strings.ToUpper(node.First("taskType", "type")), params: embedded(node.Get("taskParams", "params")),
+			kind: strings.ToUpper(node.First("taskType", "type")), params: transfer.OptionsOf(embedded(node.Get("taskParams", "params"))),
 			vars: map[string]string{}, call: call,
 		}
 		t.job.Add(resolve.Task{
@@ -56,7 +56,12 @@ func readWorkflow(job parsers.Builder, file parsers.File, workflow *hocon.Node, 
 		maps.DeleteFunc(t.vars, func(name, _ string) bool { return handedOn[name] })
 		t.define(t.params.Get("localParams"))
 		maps.Copy(t.vars, call.Vars)
-		t.run()
+		if t.run() {
+			for _, gap := range t.params.Unfollowed(harmless, file.Path, "this "+t.kind+" task", file.Text) {
+				gap.Line = t.origin.Line
+				t.job.Gap(gap)
+			}
+		}
 	}
 }
 

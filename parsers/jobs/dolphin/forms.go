@@ -2,7 +2,6 @@ package dolphin
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
@@ -74,5 +73,5 @@ func (t task) runSqoop() {
 
 // formDatabase joins the product, which is in the task, and the number, which is in one of its forms.
 func (t task) formDatabase(form *hocon.Node, product, number string) connection.Info {
-	return t.dataSource(&hocon.Node{Children: slices.Concat(t.params.Fields(), form.Fields())}, product, number)
+	return t.dataSource(t.params.With(form), product, number)
 }

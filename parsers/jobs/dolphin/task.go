@@ -22,13 +22,21 @@ type task struct {
 	job    parsers.Builder
 	origin resolve.Origin
 	kind   string
-	params *hocon.Node
+	params *transfer.Options
 	vars   map[string]string
 	call   parsers.Call
 }
 
 // quietKinds only steer the workflow. A workflow that another runs is read where it is exported.
 var quietKinds = strings.Fields("DEPENDENT CONDITIONS SWITCH BLOCKING SUB_PROCESS SUB_WORKFLOW DYNAMIC HTTP")
+
+// The parameters of tasks that are not followed because they need not be, or that belong to a mode which is not chosen.
+var harmless = transfer.HarmlessOptions(`resourceList localParams varPool sqlType sqlSource sendEmail displayRows showType groupId title
+	receivers* udfs segmentSeparator conditionResult dependence switchResult waitStartTimeout connParams type datasource deployMode master
+	driver* executor* numExecutors appName queue yarnQueue namespace sparkVersion flinkVersion slot taskManager* jobManager* mainJar mainClass
+	mainArgs others programType xms xmx jobSpeed* customConfig json dsType dtType dataTarget targetTable sql preStatements postStatements
+	jobType jobName customShell modelType concurrency splitBy sourceType targetType sourceParams targetParams hadoopCustomParams
+	sqoopAdvancedParams startupScript engine runMode useCustom rawScript outProperty`)
 
 var (
 	timeFormula  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\[[^$\]]*(?:yyyy|MM|dd|HH)[^$\]]*\]`) })
@@ -56,9 +64,16 @@ func (t task) fill(text string) string {
 
 func (t task) value(keys ...string) string { return t.fill(t.params.First(keys...)) }
 
-func (t task) run() {
+// run reports whether the task is of a kind whose work is followed.
+func (t task) run() bool {
 	switch sqlProgram := t.params.First("programType") == "SQL"; {
 	case slices.Contains(quietKinds, t.kind):
+		return false
+	case t.kind == "SQL" && t.params.First("sqlSource") == "FILE":
+		if file, ok := t.open(t.params.First("sqlResource")); ok {
+			t.params.Skip("sql")
+			t.runSQL(t.dataSource(t.params, "type", "datasource"), t.params.Strings("preStatements"), []string{file.Text}, t.params.Strings("postStatements"))
+		}
 	case t.kind == "SQL":
 		t.runSQL(t.dataSource(t.params, "type", "datasource"), t.params.Strings("preStatements"), t.params.Strings("sql"), t.params.Strings("postStatements"))
 	case t.kind == "PROCEDURE":
@@ -91,7 +106,9 @@ func (t task) run() {
 			gap.Mentions = graph.MentionsOf(code)
 		}
 		t.job.Gap(gap)
+		return false
 	}
+	return true
 }
 
 func (t task) inline(format, text string) {
@@ -99,12 +116,13 @@ func (t task) inline(format, text string) {
 }
 
 // resource opens the first file that the task takes from the resource centre.
-func (t task) resource() (file parsers.File, ok bool) {
-	name := "of its resource list"
-	if list := t.params.Get("resourceList").Items(); len(list) > 0 && list[0].First("resourceName", "res") != "" {
-		name = strings.TrimPrefix(list[0].First("resourceName", "res"), "file:")
-		file, ok = t.job.Open(name, t.origin.File)
-	}
+func (t task) resource() (parsers.File, bool) {
+	return t.open(append(t.params.Get("resourceList").Items(), nil)[0].First("resourceName", "res"))
+}
+
+func (t task) open(name string) (parsers.File, bool) {
+	name = cmp.Or(strings.TrimPrefix(name, "file:"), "${resource}")
+	file, ok := t.job.Open(name, t.origin.File)
 	if !ok {
 		t.job.Gap(schedule.Missing(t.origin, name, "this task"))
 	}
@@ -136,7 +154,7 @@ func (t task) runClient(client, text, from, options string) {
 
 // dataSource reads the product and the number of a data source, which is all that an export has of it. Its database is
 // a variable, so that the tables of two data sources do not merge.
-func (t task) dataSource(params *hocon.Node, product, number string) connection.Info {
+func (t task) dataSource(params *transfer.Options, product, number string) connection.Info {
 	info := connection.Product(params.First(product))
 	if id := params.First(number); id != "" && id != "0" {
 		info.Database = eval.Fill("${datasource_"+id+"}", t.call.Vars)

@@ -2,8 +2,10 @@ package flume
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -20,7 +22,12 @@ type flow struct {
 // quietInterceptors set no header that names a dataset.
 var quietInterceptors = strings.Fields("timestamp host regex_filter search_replace")
 
+var knownSelector = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^$|replicating|multiplexing|load_?balancing`) })
+
 func (c config) flowsOf(source *component) (flows []flow) {
+	if !knownSelector().MatchString(source.First("selector.type")) {
+		c.gap(source, "has a selector that is not read, so its events are taken to reach all its channels")
+	}
 	for _, from := range c.datasets(source) {
 		f := flow{source: source, from: from, headers: map[string]string{}, altered: source.Is("useFlumeEventFormat")}
 		if header := cmp.Or(source.First("topicHeader"), "topic"); from.System == "kafka" && !strings.EqualFold(source.First("setTopicHeader"), "false") {

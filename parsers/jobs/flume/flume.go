@@ -60,6 +60,8 @@ func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 			for _, channel := range strings.Fields(c.settings[key]) {
 				c.readChannel(agent, channel)
 			}
+			c.checkAttached(agent, ".sources", "channels")
+			c.checkAttached(agent, ".sinks", "channel")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.components)) {
@@ -128,6 +130,16 @@ func (c config) attached(list, key, channel string) (found []*component) {
 		}
 	}
 	return found
+}
+
+// checkAttached raises a gap for each source or sink that is on none of its agent's channels.
+func (c config) checkAttached(agent, list, key string) {
+	isChannel := func(name string) bool { return slices.Contains(strings.Fields(c.settings[agent+".channels"]), name) }
+	for _, name := range strings.Fields(c.settings[agent+list]) {
+		if part := c.component(agent + list + "." + name); !slices.ContainsFunc(strings.Fields(part.First(key)), isChannel) {
+			c.gap(part, "is on none of the agent's channels")
+		}
+	}
 }
 
 func (part *component) discards() bool { return part.kind == "logger" || part.kind == "null" }

@@ -35,30 +35,21 @@ func (r *run) connection(user *element) database {
 		}
 		return ""
 	}
-	info := connection.Product(setting("type"))
-	if info.Host = setting("server"); !strings.Contains(info.Host, "${") {
-		info.Host = strings.ToLower(info.Host)
+	host, place := setting("server"), setting("database")
+	if port := setting("port"); host != "" && port != "" && port != "-1" && !strings.Contains(port, "${") {
+		host += ":" + port
 	}
-	if port := setting("port"); info.Host != "" && port != "" && port != "-1" && !strings.Contains(port, "${") {
-		info.Host += ":" + port
+	if end := strings.IndexAny(place, "?;"); end >= 0 {
+		place = place[:end]
 	}
-	info.Database = setting("database")
-	if end := strings.IndexAny(info.Database, "?;"); end >= 0 {
-		info.Database = info.Database[:end]
-	}
-	info.Database = strings.TrimPrefix(info.Database, "./")
-	var url string
+	info, url := connection.Server(setting("type"), host, strings.TrimPrefix(place, "./")), setting("url")
 	switch {
 	case setting("access") == "JNDI":
 		url, info.Database = r.jndiURL(info.Database), variableFor(info.Database)
-	case info.System == "generic":
-		url, info.System, info.Database = cmp.Or(setting("url"), attribute("CUSTOM_URL")), "jdbc", variableFor(name)
-	case setting("url") != "":
-		url, info.Host, info.Database = setting("url"), "", variableFor(name)
-	case info.System == "mysql" && info.Host != "": // its port may tell another system
-		url = "jdbc:mysql://" + info.Host + "/" + info.Database
-	case info.System == "oracle" && strings.ContainsAny(info.Database, "(/:"):
-		url = "jdbc:oracle:thin:@" + info.Host + info.Database
+	case strings.EqualFold(setting("type"), "generic"):
+		url, info.System, info.Database = cmp.Or(url, attribute("CUSTOM_URL")), "jdbc", variableFor(name)
+	case url != "":
+		info.Host, info.Database = "", variableFor(name)
 	}
 	if parsed, ok := connection.ParseJDBC(url); ok {
 		info = parsed

@@ -65,6 +65,7 @@ type run struct {
 	job     parsers.Builder
 	given   map[string]string // by the user, which outrank the files'
 	started *int
+	titles  map[string]int // how many workflows of each title have been started
 	file    parsers.File
 	root    *element
 	title   string // its name, without the time of the run
@@ -77,7 +78,7 @@ type run struct {
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
-	r := run{job: job, given: call.Vars, started: new(int), file: file, vars: map[string]string{}}
+	r := run{job: job, given: call.Vars, started: new(int), titles: map[string]int{}, file: file, vars: map[string]string{}}
 	if !strings.EqualFold(path.Ext(file.Path), ".properties") {
 		if settings, ok := r.beside("job.properties"); ok && !claims(settings) {
 			r.open(settings)
@@ -123,7 +124,7 @@ func (r run) locate(k kind, location string) (parsers.File, bool) {
 		return file, true
 	}
 	file, ok = r.beside(path.Base(location))
-	return file, ok && file.Path != r.file.Path
+	return file, ok && !r.inTask && file.Path != r.file.Path
 }
 
 // call runs the application at a location with some values.
@@ -149,13 +150,13 @@ func (r run) enter(file parsers.File) {
 	if r.file, r.root = file, parse(r.job, file); r.root == nil {
 		return
 	}
-	r.setDefaults(r.root.child("parameters"))
 	for _, name := range []string{"config-default.xml", "coord-config-default.xml"} {
 		if defaults, ok := r.beside(name); ok && (r.root.name == coordinator.root) == strings.HasPrefix(name, "coord") {
 			r.open(defaults)
 			r.setDefaults(parse(r.job, defaults))
 		}
 	}
+	r.setDefaults(r.root.child("parameters"))
 	title := strings.Trim(datesInTitle().ReplaceAllString(r.expand(r.root.attributes["name"]), ""), "-_ ")
 	if r.title = cmp.Or(title, path.Base(path.Dir(file.Path))); !r.inTask {
 		r.id = ""

@@ -3,6 +3,7 @@ package oozie
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"
@@ -21,6 +22,12 @@ func (r run) runWorkflow() {
 		return
 	}
 	order, before := walk(start, nodes)
+	if !r.inTask {
+		if r.titles[r.title]++; r.titles[r.title] > 1 { // a bundle may run one workflow with several sets of values
+			r.title += " (" + strconv.Itoa(r.titles[r.title]) + ")"
+			r.id += "_" + strconv.Itoa(*r.started)
+		}
+	}
 	for _, node := range order {
 		if node.name != "action" {
 			continue

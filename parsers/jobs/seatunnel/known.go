@@ -25,6 +25,3 @@ var harmless = transfer.HarmlessOptions(`plugin_input plugin_output source_table
 	api_path oauth_path custom_config prompt output_data_type single_vectorized_input_number dimension algorithm key mode openai.*
 	schema uri key_time key_tags match.projection partition.split-* upsert-key durable exclusive auto_delete project_id
 	include.schema.changes debezium.* query_type es.mapping.*`)
-
-// Of the properties that Doris and StarRocks take for a load, these say which columns and rows go where.
-var steeringProperties = []string{"columns", "where", "jsonpaths"}

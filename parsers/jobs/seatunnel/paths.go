@@ -12,7 +12,7 @@ import (
 // A tablePath is what the engine calls a table in passing. Sinks name their tables after it.
 type tablePath struct{ database, schema, table string }
 
-// tablePlaceholders are filled for each table that reaches a sink, and not from the command line.
+// tablePlaceholders are filled for each table that reaches a sink, unless the command line gives them.
 var tablePlaceholders = strings.Fields("database_name schema_name table_name schema_full_name table_full_name primary_key unique_key field_names")
 
 // pathOf completes a dataset's name. Of two parts, the first is a schema if the system has those.

@@ -30,7 +30,7 @@ func claims(file parsers.File) bool {
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
-	text := fill(file.Text, call.Vars, func(name string) bool { return !slices.Contains(tablePlaceholders, name) })
+	text := fill(file.Text, call.Vars, func(name string) bool { return call.Vars[name] != "" || !slices.Contains(tablePlaceholders, name) })
 	root, err := hocon.Parse(text, max(file.Line, 1))
 	if err != nil {
 		job.Gap(transfer.Unreadable(file.Path, err, "SeaTunnel job", text))
@@ -89,14 +89,15 @@ type table struct {
 type tracer struct {
 	pipeline
 	*resolve.Session
-	named map[string][]table
-	last  []table // what a plugin that names no input gets
+	named    map[string][]table
+	reported map[complaint]bool
+	last     []table // what a plugin that names no input gets
 }
 
 const maxTables = 10_000
 
 func (p pipeline) Trace(s *resolve.Session) {
-	t := &tracer{pipeline: p, Session: s, named: map[string][]table{}}
+	t := &tracer{pipeline: p, Session: s, named: map[string][]table{}, reported: map[complaint]bool{}}
 	for _, node := range p.sources {
 		source := t.plugin(node)
 		t.emit(source, t.read(source))
@@ -151,7 +152,17 @@ func (t *tracer) input(p plugin) (tables []table) {
 	return tables
 }
 
-func (t *tracer) gap(p plugin, message string) { t.Gap(transfer.NotUnderstood(p.at, message, t.text)) }
+func (t *tracer) gap(p plugin, message string) {
+	if key := (complaint{p.at.Line, message}); !t.reported[key] { // for each of many tables
+		t.reported[key] = true
+		t.Gap(transfer.NotUnderstood(p.at, message, t.text))
+	}
+}
+
+type complaint struct {
+	line    int
+	message string
+}
 
 func (t *tracer) reportUnfollowed(p plugin) {
 	for _, gap := range p.Unfollowed(harmless, t.file, "the plugin "+p.name, t.text) {

@@ -27,8 +27,12 @@ func (t *tracer) writeAll(p plugin) {
 	}
 	if understood && len(tables) > 0 {
 		t.reportUnfollowed(p)
-		if node := p.Get("doris.config", "starrocks.config", "selectdb.config").Get(steeringProperties...); node != nil {
-			t.Gap(transfer.NotFollowed(t.file, node, "the load into "+p.name, t.text))
+		for _, group := range []string{"doris.config", "starrocks.config", "selectdb.config", "sink.properties"} {
+			for _, name := range transfer.LoadProperties {
+				if node := cmp.Or(p.Get(group).Get(name), p.Get(group+"."+name)); node != nil {
+					t.Gap(transfer.NotFollowed(t.file, node, "the load into "+p.name, t.text))
+				}
+			}
 		}
 	}
 }

@@ -17,7 +17,7 @@ var harmless = transfer.HarmlessOptions(`connection-manager metadata-transaction
 	parquet-configurator-implementation validat* incremental last-value merge-key autoreset-to-one-mapper hbase-bulkload
 	hbase-create-table hbase-null-incremental-mode accumulo-visibility accumulo-create-table accumulo-instance meta-* datasettype tape
 	buffersize ftp-commands table-hints identity-insert resilient non-resilient boolean-* crin-string ctrl-chars ignore-zero
-	partitioned-access trunc-string default-character-set skip-lock-tables lock-tables libjars files archives jt conf fs
+	partitioned-access trunc-string default-character-set skip-lock-tables lock-tables libjars files archives jt conf
 	import export`)
 
 // Without an import into Hive, sqoop passes these over. An import into a table passes over the folders.
@@ -30,7 +30,10 @@ var switches = strings.Fields(`P z direct batch append compress verbose validate
 	relaxed-isolation throw-on-error autoreset-to-one-mapper hbase-bulkload hbase-create-table accumulo-create-table`)
 
 // The -D properties that change what is read or written. All others tune Hadoop or a connector.
-var steeringProperties = []string{"oraoop.oracle.session.initialization.statements", "oraoop.template.table", "sqoop.hbase.add.row.key"}
+var steeringProperties = []string{
+	"oraoop.oracle.session.initialization.statements", "oraoop.template.table", "sqoop.hbase.add.row.key",
+	"fs.defaultFS", "fs.default.name",
+}
 
 // quietTools move no data.
 var quietTools = strings.Fields("codegen create-hive-table help list-databases list-tables metastore version")

@@ -125,7 +125,9 @@ func (c *command) run() bool {
 	case "import-all-tables":
 		c.gap(graph.GapUnsupported, "", "sqoop import-all-tables copies tables that only the database can list")
 	default:
-		if c.Get("connect") != nil {
+		if _, variable, _, found := (eval.Placeholders{}).Cut(c.tool); found {
+			c.gap(graph.GapUnknownVariable, variable, "the command of sqoop is in ${"+variable+"}, whose value is not known")
+		} else if c.Get("connect") != nil {
 			c.job.Gap(transfer.NotUnderstood(c.origin, "this sqoop command does not start with a known tool, such as import", c.text))
 		}
 	}

@@ -191,3 +191,6 @@ func locate(scheme, root, path string) string {
 	}
 	return strings.TrimSuffix(root, "/") + "/" + strings.TrimPrefix(path, "/")
 }
+
+// LoadProperties are those of a load into Doris or StarRocks that say which columns and rows go where.
+var LoadProperties = []string{"columns", "where", "jsonpaths", "json_root"}
