@@ -39,7 +39,7 @@ func (c copyJob) Trace(s *resolve.Session) {
 			File: c.write.File, Line: c.write.Line, Code: graph.GapUnknownSchema, Subject: rows.Open[0], Tables: []string{s.Name(c.write.To)},
 			Message: "the job picks columns of " + rows.Open[0] + " by their positions, which are not known",
 		})
-		rows, c.write.Columns = resolve.Stream{Reads: rows.Reads, Rows: rows.Rows}, nil
+		rows, c.write.Columns = transfer.WithoutColumns(rows), nil
 	}
 	if len(rows.Fields) > 0 {
 		for _, t := range c.transformers {

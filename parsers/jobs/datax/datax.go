@@ -79,6 +79,10 @@ func (f jobFile) copy(c content) (understood bool) {
 		write:  resolve.Write{Origin: f.origin, Kind: "datax", Text: f.text, Static: transfer.PartitionKeys(c.writer.First("partition"))},
 		inputs: inputs, picks: positionsOf(c.reader.Get("column")), transformers: f.transformers(c.transformers),
 	}
+	if mode := c.reader.First("mode"); strings.HasPrefix(mode, "multiVersion") {
+		f.gap("the reader's mode " + mode + " gives a record for each cell, so its columns are not traced")
+		unit.transformers = []transformer{transfer.WithoutColumns}
+	}
 	unit.write.Columns, unit.places = placesOf(c.writer)
 	for _, target := range f.endpoints(c.writer) {
 		if target.Nowhere {

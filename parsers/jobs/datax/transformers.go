@@ -23,7 +23,7 @@ func (f jobFile) transformers(nodes []*hocon.Node) (all []transformer) {
 		if t == nil {
 			at := resolve.Origin{File: f.origin.File, Line: node.Line}
 			f.job.Gap(transfer.NotUnderstood(at, "the transformer "+name+" is not followed, so the columns after it are not traced", f.text))
-			t = func(rows resolve.Stream) resolve.Stream { return resolve.Stream{Reads: rows.Reads, Rows: rows.Rows} }
+			t = transfer.WithoutColumns
 		}
 		all = append(all, t)
 	}

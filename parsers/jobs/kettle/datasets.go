@@ -54,6 +54,9 @@ func fileDataset(name string) resolve.Dataset {
 		}
 		return resolve.Dataset{Path: name}
 	}
+	if strings.HasPrefix(name, "${") { // it holds the root too
+		return resolve.Dataset{Path: "file:" + cleanPath(name)}
+	}
 	return resolve.Dataset{Path: "file:/" + strings.TrimLeft(cleanPath(name), "/")}
 }
 

@@ -58,7 +58,7 @@ func (t *tracer) transform(p plugin, in table) table {
 		change.out.Fields = slices.Clone(in.Fields)
 		if !change.apply() {
 			t.gap(p, "the transform "+p.name+" is not followed, so the columns after it are not traced")
-			return table{resolve.Stream{Reads: in.Reads, Rows: in.Rows}, in.path}
+			return table{transfer.WithoutColumns(in.Stream), in.path}
 		}
 		out.Stream = change.out
 	}

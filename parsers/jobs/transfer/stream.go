@@ -27,6 +27,11 @@ func Union(streams []resolve.Stream) (all resolve.Stream) {
 	return all
 }
 
+// WithoutColumns keeps only the tables behind some rows, where what becomes of their fields is not known.
+func WithoutColumns(rows resolve.Stream) resolve.Stream {
+	return resolve.Stream{Reads: rows.Reads, Rows: rows.Rows}
+}
+
 // Filtered notes that some fields choose the rows.
 func Filtered(rows resolve.Stream, fields ...resolve.Field) resolve.Stream {
 	rows.Rows = slices.Clip(rows.Rows)
