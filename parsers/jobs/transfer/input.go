@@ -23,9 +23,6 @@ type Input struct {
 	Filters   []string // the columns on which the tool adds conditions of its own
 }
 
-// Source is the earlier name of Input.
-type Source = Input
-
 // Stream gives the input's rows.
 func (in Input) Stream(s *resolve.Session, at resolve.Origin) resolve.Stream {
 	if rest, ok := strings.CutPrefix(strings.TrimSpace(eval.Fill(in.Query.Text, in.Query.Vars)), "${"); ok {

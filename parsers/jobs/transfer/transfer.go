@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
-	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -67,6 +66,3 @@ func AfterSetting(at connection.Info, statement string) (_ connection.Info, isSe
 	}
 	return at, verb == "set" || verb == "use" || strings.EqualFold(words[1], "session")
 }
-
-// Fill is eval.Fill.
-func Fill(text string, vars map[string]string) string { return eval.Fill(text, vars) }
