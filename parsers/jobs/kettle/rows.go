@@ -16,6 +16,7 @@ type rows struct {
 	Open    []feeder // whatever has other columns, of unknown names, that are fields too
 	Rows    []feeder // the columns that filter, join, group or sort it
 	Reads   []string
+	gone    []string  // the columns of Open that a step has removed or renamed
 	made    bool      // a generator makes them, if only with no fields
 	united  bool      // each of Open has every unlisted field, as after a union; else only one of them does
 	queries []string  // the SQL behind it
@@ -91,7 +92,24 @@ func (r *rows) remove(names ...string) {
 		if i := r.index(name); i >= 0 {
 			r.Fields = slices.Concat(r.Fields[:i], r.Fields[i+1:])
 		}
+		r.forget(name)
 	}
+}
+
+func (r *rows) forget(name string) {
+	if len(r.Open) > 0 && name != "" {
+		r.gone = union(r.gone, []string{strings.ToLower(name)})
+	}
+}
+
+// withGoneAsEmpty lists the fields that are gone, with no sources, so that Open does not fill the columns of their names.
+func (r rows) withGoneAsEmpty() rows {
+	for _, name := range r.gone {
+		if len(r.Open) > 0 && r.index(name) < 0 {
+			r.add(name, nil)
+		}
+	}
+	return r
 }
 
 // shape records columns that filter, join, group or sort the rows.
@@ -115,6 +133,11 @@ func (r *rows) dependOn(other rows) {
 func (r *rows) widen(other rows) {
 	for _, field := range other.Fields {
 		r.add(field.Name, field.Sources)
+	}
+	if len(r.Open) == 0 {
+		r.gone = other.gone
+	} else if len(other.Open) > 0 {
+		r.gone = nil
 	}
 	r.united = len(r.Open) == 0 && other.united || len(other.Open) == 0 && r.united
 	r.Open = union(r.Open, other.Open)
@@ -148,6 +171,7 @@ func overlay(all []rows, byName bool) rows {
 				fields = append(fields, rowField{Name: field.Name, Sources: mergeSources(earlier, field.Sources)})
 			}
 		}
+		united.gone = slices.DeleteFunc(slices.Clone(united.gone), func(name string) bool { return !slices.Contains(next.gone, name) })
 		united.united = (united.united || len(united.Open) <= 1) && (next.united || len(next.Open) <= 1)
 		united.Fields, united.Open = fields, union(united.Open, next.Open)
 		united.dependOn(next)

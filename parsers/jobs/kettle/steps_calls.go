@@ -51,6 +51,7 @@ func (v *visit) rename(from, to []string, onlyIfThere bool) {
 			v.Fields[at].Name = resolve.ColumnName(to[i])
 		} else if !onlyIfThere {
 			v.set(to[i], v.in(before, from[i]))
+			v.forget(from[i])
 		}
 	}
 }

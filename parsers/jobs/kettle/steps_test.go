@@ -239,3 +239,10 @@ func TestListsOfAllowedValuesFeedNoField(t *testing.T) {
 		"check Validator validator_field{name=x is_sourcing_values=Y sourcing_step=list sourcing_field=y}", output)}, repo.Options{}),
 		"a.x > t.x; a.x > t filter; b.y > t filter")
 }
+
+func TestFieldsRemovedFromAnUnknownShapeFeedNothing(t *testing.T) {
+	expect(t, analyze(map[string]string{
+		"t.sql": "create table s.t (id int, phone int, old int, new int) engine=InnoDB",
+		"a.ktr": transformation("in>trim>out", input("in", "select * from a"), "trim SelectValues fields{remove{name=phone} meta{name=old rename=new}}", output),
+	}, repo.Options{}), "a.id > t.id; a.old > t.new")
+}

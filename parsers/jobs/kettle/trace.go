@@ -219,7 +219,9 @@ func (v *visit) write(to resolve.Dataset, r rows) {
 	if v.muted {
 		return
 	}
-	r = r.withUsedLookups()
+	if r = r.withUsedLookups(); to.Path == "" {
+		r = r.withGoneAsEmpty()
+	}
 	stream := r.stream(v.session.Name(to))
 	text := "-- Kettle: " + strings.Join(append(slices.Clip(r.steps), v.name), " → ")
 	if len(r.queries) > 0 {

@@ -31,6 +31,9 @@ func (c *change) apply() bool {
 		c.out = transfer.Pick(c.Session, c.at, c.out, c.Strings("include_fields", "fields")...)
 		for _, name := range c.Strings("exclude_fields") {
 			c.out.Fields = slices.DeleteFunc(c.out.Fields, func(f resolve.Field) bool { return strings.EqualFold(f.Name, name) })
+			if len(c.out.Open) > 0 { // listed as empty, so that the table of unknown shape does not give it
+				c.compute(name)
+			}
 		}
 	case "copy":
 		for _, pair := range c.Get("fields").Fields() {
