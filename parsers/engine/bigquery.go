@@ -16,8 +16,7 @@ var BigQuery = &Engine{
 	},
 	Syntax: Syntax{
 		DottedQuotes: true, DashedNames: true, FromFirst: true, FromAlone: true, TrailingCommas: true,
-		ValueWords: []string{"current_datetime"}, DateParts: DatePartsLast, ModelArguments: true,
-		OptionalInto: true,
+		ValueWords: []string{"current_datetime"}, DateParts: DatePartsLast, ModelArguments: true, OptionalInto: true,
 		NestedTables: true, UnnestGivesValue: true,
 	},
 	Meaning: Meaning{

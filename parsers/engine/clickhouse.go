@@ -16,9 +16,8 @@ var ClickHouse = &Engine{
 		Synonyms:    map[string]string{"prewhere": "where"},
 	},
 	Syntax: Syntax{
-		FromFirst: true, TrailingCommas: true, DateParts: DatePartsFirst,
-		FileTables: true, NamedExpressions: true, ColumnsFunction: true, Ternary: true, ParametricCalls: true,
-		TypedParameters: true, TablesAfterIn: true,
+		FromFirst: true, TrailingCommas: true, DateParts: DatePartsFirst, FileTables: true, NamedExpressions: true,
+		ColumnsFunction: true, Ternary: true, ParametricCalls: true, TypedParameters: true, TablesAfterIn: true,
 	},
 	Meaning: Meaning{
 		System: "clickhouse", DefaultDatabase: "default", ValuesPrefix: "c", ValuesFirst: 1, RenameLeavesSchema: true,

@@ -22,7 +22,8 @@ var Databricks = &Engine{
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
-		PivotNames: ValueAlone, LateralAliases: true, PseudoColumns: hivePseudoColumns,
+		PivotNames: ValueAlone, LateralAliases: true, PseudoColumns: hivePseudoColumns, ReusesAliases: true,
+		OwnCatalogs: true,
 	},
 	Naming:     Naming{Branches: true},
 	Procedural: SparkScripting,

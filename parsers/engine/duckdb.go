@@ -12,19 +12,18 @@ var DuckDB = &Engine{
 	Aliases: []string{"motherduck"},
 	Spelling: Spelling{
 		EscapeStrings: true, DollarQuotes: true, NestedComments: true, SymbolOperators: true,
-		Commands:    strings.Fields("attach detach summarize pivot unpivot pragma force"),
 		ClauseWords: strings.Fields("positional"),
+		Commands:    strings.Fields("attach detach summarize pivot unpivot pragma force"),
 		Synonyms:    map[string]string{"pivot_wider": "pivot", "pivot_longer": "unpivot"},
 	},
 	Syntax: Syntax{
 		FileTables: true, FromFirst: true, FromAlone: true, ColonAliases: true, TrailingCommas: true,
 		Arrow: ArrowDoesEither, ValueWords: []string{"user"}, TypedStrings: true, PostfixIsNull: true,
-		ChainedCalls: true, SearchPath: true, DotCommands: true,
-		ColumnsFunction: true,
+		ChainedCalls: true, SearchPath: true, DotCommands: true, ColumnsFunction: true,
 	},
 	Meaning: Meaning{
 		System: "duckdb", ValuesPrefix: "col", PivotNames: ValueThenAlias, InsertsSkipComputed: true, RowValues: true,
-		LateralAliases: true, PseudoColumns: []string{"rowid"},
+		LateralAliases: true, PseudoColumns: []string{"rowid"}, ReusesAliases: true,
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "main"},
 	Procedural: Macros,

@@ -18,8 +18,8 @@ var Hive = &Engine{
 		ResourceCommands: true, DottedQuotes: true, StringIntervals: true, QueryNeedsAs: true,
 	},
 	Meaning: Meaning{
-		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true,
-		PartitionsLast: true, RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
+		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "col", ValuesFirst: 1,
+		CastKeepsName: true, PartitionsLast: true, RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
 	},
 	Naming: Naming{Branches: true, HostMatters: true},
 	Signs: Signs{

@@ -13,9 +13,8 @@ var Impala = &Engine{
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", ValuesPrefix: "_c", PartitionsLast: true,
-		RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns,
+		RenameLeavesSchema: true, PseudoColumns: hivePseudoColumns, UpdateByAlias: true,
 		ElementColumns: []string{"item", "pos", "key", "value"},
-		UpdateByAlias:  true,
 	},
 	Signs: Signs{
 		Sure: hadoopSigns + backtickSigns + stringTypeSigns +

@@ -4,6 +4,7 @@ package engine
 type Meaning struct {
 	System          string // that its tables belong to; empty for the warehouse
 	DefaultDatabase string // where bare names live when nothing says otherwise
+	OwnCatalogs     bool   // its scripts run in a catalog of the user's, which they often leave unsaid
 	SchemaIsLogin   bool   // or else they live in the schema that is called like the user
 
 	// UnnamedPrefix starts the name of an output without an alias, followed by its position. Empty: the expression's text.
@@ -30,6 +31,7 @@ type Meaning struct {
 	AlwaysRecursive      bool // a CTE sees itself without RECURSIVE
 	RowValues            bool // a table's name is also a value: its row
 	LateralAliases       bool // a select item may use the alias of an earlier one
+	ReusesAliases        bool // and that is so usual that it is likelier than a column that is not declared
 	BareFields           bool // the field of a ROW may be named without its column
 	BuiltinsOutrankTemps bool // only a TEMPORARY SYSTEM function hides a built-in one
 	NumberedFields       bool // struct(a, b) has the fields col1 and col2

@@ -11,8 +11,7 @@ var MySQL = &Engine{
 	Syntax: Syntax{
 		NamedPartitions: true, IntoVariables: true, ConvertTypeLast: true, OptionalInto: true, ReplaceInserts: true,
 		ValueWords: utcWords, ValuesFunction: true, Arrow: ArrowReadsJSON, IntervalExpressions: true,
-		BinaryOperator: true, DeleteUsingAll: true,
-		MySQLGrammar: true,
+		BinaryOperator: true, DeleteUsingAll: true, MySQLGrammar: true,
 	},
 	Meaning: Meaning{
 		System: "mysql", ValuesPrefix: "column_", QueryAddsToList: true, RenameLeavesSchema: true, ExchangeSwaps: true,

@@ -19,8 +19,7 @@ var ODPS = &Engine{
 		FromFirst: true, MapReduce: true, RegexColumns: true, AliasedRows: true, StringTables: true, PathTables: true,
 		TableProperties: true, BareIntervals: true, ArrayIsAName: true, OneAlteration: true, LineSettings: true,
 		ResourceCommands: true, DottedQuotes: true, TrailingCommas: true, ParameterisedViews: true,
-		FunctionPrefixes: true, JavaCode: true, SharedWith: true, TableVariables: true,
-		ConsoleCommands: true,
+		FunctionPrefixes: true, JavaCode: true, SharedWith: true, TableVariables: true, ConsoleCommands: true,
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", UnnamedPrefix: "_c", NumberedFields: true, ValuesPrefix: "_c", PartitionsLast: true,

@@ -15,10 +15,9 @@ var Oracle = &Engine{
 		Commands: strings.Fields("flashback audit noaudit associate disassociate administer"),
 	},
 	Syntax: Syntax{
-		DatabaseLinks: true, IntoVariables: true, NamedPartitions: true,
-		ValueWords: []string{"sysdate", "systimestamp", "user", "uid", "rownum", "dbtimezone", "sessiontimezone"},
-		Sequences:  true, BareTargetAlias: true,
+		DatabaseLinks: true, IntoVariables: true, NamedPartitions: true, Sequences: true, BareTargetAlias: true,
 		MiningFunctions: true,
+		ValueWords:      []string{"sysdate", "systimestamp", "user", "uid", "rownum", "dbtimezone", "sessiontimezone"},
 		Methods:         strings.Fields("extract existsnode getclobval getstringval getnumberval getblobval getrootelement"),
 	},
 	Meaning: Meaning{

@@ -18,9 +18,8 @@ var Postgres = &Engine{
 	},
 	Meaning: Meaning{
 		System: "postgres", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,
-		ShortInserts: true, RowValues: true,
+		ShortInserts: true, RowValues: true, ExchangeSwaps: true,
 		PseudoColumns: []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "sysdate"},
-		ExchangeSwaps: true,
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public", QuotedCase: CaseKept},
 	Procedural: PLpgSQL,

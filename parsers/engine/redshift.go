@@ -15,14 +15,14 @@ var Redshift = &Engine{
 		Commands: strings.Fields("attach detach"),
 	},
 	Syntax: Syntax{
-		Arrow:      ArrowReadsJSON,
+		Arrow: ArrowReadsJSON, DateParts: DatePartsFirst, TypedStrings: true, PostfixIsNull: true,
+		ConvertTypeFirst: true, SearchPath: true, NestedTables: true, LateExclude: true,
 		ValueWords: []string{"user", "sysdate", "current_user_id", "current_aws_account", "current_namespace"},
-		DateParts:  DatePartsFirst, TypedStrings: true, PostfixIsNull: true, ConvertTypeFirst: true, SearchPath: true,
-		NestedTables: true, LateExclude: true,
 	},
 	Meaning: Meaning{
 		System: "redshift", ValuesPrefix: "column", ValuesFirst: 1, CastKeepsName: true, CallKeepsName: true,
 		PivotNames: ValueThenAlias, ShortInserts: true, InsertsSkipIdentity: true, LateralAliases: true,
+		ReusesAliases: true,
 		PseudoColumns: []string{"$path", "$size", "$spectrum_oid", "oid", "level"},
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "public"},

@@ -23,8 +23,7 @@ var Spark = &Engine{
 	},
 	Meaning: Meaning{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
-		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true,
-		PseudoColumns: hivePseudoColumns,
+		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true, PseudoColumns: hivePseudoColumns,
 	},
 	Naming:     Naming{Branches: true},
 	Procedural: SparkScripting,

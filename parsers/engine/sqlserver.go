@@ -16,17 +16,17 @@ var SQLServer = &Engine{
 		Commands:           strings.Fields("reconfigure revert setuser"),
 	},
 	Syntax: Syntax{
-		EmptySchemas: true, Top: true, AliasFirst: true, BareHints: true, ValueWords: []string{"user", "system_user"},
-		DateParts: DatePartsFirst, ConvertTypeFirst: true, OptionalInto: true, QueryNeedsAs: true,
-		OneAlteration: true, AlterRedefines: true,
+		EmptySchemas: true, Top: true, AliasFirst: true, BareHints: true, DateParts: DatePartsFirst,
+		ConvertTypeFirst: true, OptionalInto: true, QueryNeedsAs: true, OneAlteration: true, AlterRedefines: true,
 		StaticMethods: true,
+		ValueWords:    []string{"user", "system_user"},
 		Methods: strings.Fields(`value query exist nodes modify tostring getancestor getdescendant getlevel getreparentedvalue
 isdescendantof makevalid reduce starea stas* stbuffer stcentroid stcontains stdistance stenvelope stequals stintersect*
 stisvalid stlength stpointn stunion stwithin`),
 	},
 	Meaning: Meaning{
-		System: "sqlserver", InsertsSkipComputed: true, InsertsSkipIdentity: true,
-		UpdateByAlias: true, AlwaysRecursive: true,
+		System: "sqlserver", InsertsSkipComputed: true, InsertsSkipIdentity: true, UpdateByAlias: true,
+		AlwaysRecursive: true,
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "dbo", OwnSchema: OwnSchemaFirst},
 	Procedural: TransactSQL,

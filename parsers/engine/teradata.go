@@ -11,21 +11,22 @@ var Teradata = &Engine{
 	Name:    "teradata",
 	Aliases: []string{"bteq"},
 	Spelling: Spelling{
-		HashInNames: true,
-		Commands:    strings.Fields("collect database locking lock bt et ct cv give current validtime transactiontime sequenced nonsequenced nontemporal"),
-		ClauseWords: strings.Fields("expand"),
+		HashInNames: true, ClauseWords: strings.Fields("expand"),
+		Commands: strings.Fields("collect database locking lock bt et ct cv give current validtime transactiontime sequenced nonsequenced nontemporal"),
 		Synonyms: map[string]string{
 			"sel": "select", "ins": "insert", "upd": "update", "del": "delete",
 			"eq": "=", "ne": "=", "lt": "<", "le": "<", "gt": ">", "ge": ">",
+			"p_intersect": "&", "ldiff": "&", "rdiff": "&", "precedes": "<", "succeeds": ">", "meets": "=",
 		},
 	},
 	Syntax: Syntax{
-
-		ValueWords:        []string{"user", "date", "time", "session", "database", "account", "role", "profile"},
-		PostfixAttributes: true, OptionalInto: true, DotCommands: true,
-		TrailingCommas: true,
+		PostfixAttributes: true, OptionalInto: true, DotCommands: true, TrailingCommas: true,
+		ValueWords: []string{"user", "date", "time", "session", "database", "account", "role", "profile"},
 	},
-	Meaning:    Meaning{System: "teradata", SchemaIsLogin: true, LastingTemporaries: true, UpdateByAlias: true, LateralAliases: true},
+	Meaning: Meaning{
+		System: "teradata", SchemaIsLogin: true, LastingTemporaries: true, UpdateByAlias: true, LateralAliases: true,
+		ReusesAliases: true,
+	},
 	Procedural: PersistentModules,
 	Signs: Signs{
 		Sure: quotedNameSigns + `^ . logon|logoff|quit|if|label|goto|export|run|set|os;

@@ -28,7 +28,7 @@ func (t *tracer) with(list []sql.CTE, recursive bool, outer *scope) {
 	for i := range ctes {
 		ctes[i] = cte{CTE: &list[i], previous: t.ctes, sees: t.ctes, outer: outer}
 		t.ctes = &ctes[i]
-		if t.dialect.AlwaysRecursive {
+		if q := list[i].Query; t.dialect.AlwaysRecursive && q != nil && len(q.Branches) > 1 {
 			ctes[i].sees = t.ctes
 		}
 	}
@@ -93,6 +93,9 @@ func (t *tracer) traceCTE(c *cte) {
 	}
 	if q := c.Query; q != nil && len(q.Branches) > 1 && t.findCTE(c.Name) == c {
 		trace(&sql.Query{With: q.With, Recursive: q.Recursive, Branches: q.Branches[:1]})
+		if c.reread && c.sees == c { // no anchor reads its own CTE, so the name is a table's
+			t.ctes, c.reread = c.previous, false
+		}
 	}
 	for before, after := -1, trace(c.Query); c.reread && after > before; {
 		before, after = after, trace(c.Query)

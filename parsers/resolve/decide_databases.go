@@ -22,7 +22,7 @@ func (d *decider) placeInDatabases() {
 	hasDatabases := false
 	for job, e := range d.all {
 		hasDatabases = hasDatabases || slices.ContainsFunc(e.Tables, func(t TableSeen) bool { return t.Database != "" })
-		if !e.Placed && slices.ContainsFunc(e.Tables, func(t TableSeen) bool { return d.lacksDatabase(job, t) }) {
+		if slices.ContainsFunc(e.Tables, func(t TableSeen) bool { return d.lacksDatabase(job, t) }) {
 			unplaced = append(unplaced, job)
 		}
 	}
@@ -67,8 +67,15 @@ func (d *decider) placeInDatabases() {
 }
 
 func (d *decider) lacksDatabase(job int, t TableSeen) bool {
+	if t.Database != "" {
+		return false
+	}
 	system, _ := d.systemOf(job, t)
-	return t.Database == "" && system != "" && engine.NamingOf(system).Schemas && engine.NamingOf(system).OwnSchema != engine.OwnSchemaOnly
+	own := engine.OfSystem(system)
+	if system == "" {
+		return cmp.Or(d.engines[job], (d.all[job].Fits & own).First()).OwnCatalogs
+	}
+	return own != 0 && own.First().Schemas && !own.First().SchemaIsLogin && !d.all[job].Placed
 }
 
 // namesakes yields the databases in which a job names a table that it also names without one, as in a copy from there.

@@ -42,7 +42,7 @@ const maxTablesSeen = 500
 func (c *Catalog) EvidenceOf(job *Job) Evidence {
 	s := &Session{catalog: c, options: c.optionsOf(job), job: job, surveying: true, cycle: noCycle}
 	e := Evidence{Folder: job.Source + strings.TrimSuffix(path.Dir("/"+job.File), "/"), Placed: s.options.Database != ""}
-	if stated, ok := engine.Named(s.options.Dialect); ok && stated.System == "" {
+	if stated, ok := engine.Named(s.options.Dialect); ok && stated.System == "" && !stated.OwnCatalogs {
 		return e
 	}
 	s.workspace = workspaces.Get().(*workspace) //nolint:forcetypeassert // the pool holds nothing else
@@ -119,7 +119,7 @@ func (e *Evidence) weighPath(file string) {
 }
 
 func (e *Evidence) seeMentions(mentions []sql.Mention, script *Script, dialect *engine.Engine, undecided bool) {
-	at := graph.Name{System: cmp.Or(script.System, dialect.System), Schema: lowerName(script.Database)}
+	at := graph.Name{System: cmp.Or(script.System, dialect.System), Catalog: lowerName(script.Catalog), Schema: lowerName(script.Database)}
 	threeParts := engine.NamingOf(at.System).Schemas
 	if threeParts {
 		at.Catalog, at.Schema = at.Schema, lowerName(script.Schema)
@@ -127,6 +127,8 @@ func (e *Evidence) seeMentions(mentions []sql.Mention, script *Script, dialect *
 	for _, m := range mentions {
 		last := len(m.Name) - 1
 		switch name := at; {
+		case m.As == sql.UsedCatalog:
+			at.Catalog = m.Name[0]
 		case m.As == sql.UsedDatabase && threeParts && last == 0:
 			at.Catalog, at.Schema = m.Name[0], ""
 		case m.As == sql.UsedDatabase || m.As == sql.UsedSchema:

@@ -26,7 +26,15 @@ create or replace table farm.mart.eggs as select id from farm.raw.eggs
 -- file b.sql => snowflake
 use database farm; use schema mart; create view fresh as select id from eggs
 -- file c.sql => snowflake
-create view farm.mart.boxes as select id::string as id from farm.mart.eggs`,
+create view farm.mart.boxes as select id::string as id from farm.mart.eggs
+-- file d.sql => snowflake farm
+create view mart.trays as select id from mart.boxes`,
+
+	"Databricks's catalog is that of the other files": `
+-- file a.sql => databricks
+create or refresh streaming table prod.bronze.kegs as select id from stream(prod.raw.kegs)
+-- file b.sql => databricks prod
+create view gold.kegs as select id from bronze.kegs`,
 
 	"DDL tells Redshift from PostgreSQL": `
 -- file ddl/nets.sql => redshift

@@ -54,7 +54,7 @@ func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 			src.alias = cmp.Or(src.alias, entry.Table[len(entry.Table)-1])
 		}
 		if elements.position(src.alias) == 0 && t.dialect.NestedTables { // the alias is the element, and no table
-			src.alias = ""
+			src.alias, src.isElement = "", true
 		}
 	case len(entry.Table) > 0:
 		if src.relation = t.readTable(entry.Table, entry.Span); src.relation == nil {

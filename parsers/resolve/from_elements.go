@@ -87,6 +87,9 @@ func (t *tracer) elements(whole column, entry *sql.Source) *relation {
 		}
 	default:
 		columns = []column{t.elementOf(whole, name, entry.Span)}
+		if entry.AliasUnused && t.mayHaveFields(whole) {
+			columns = append(columns, t.fieldColumns(whole, entry.Span)...)
+		}
 	}
 	if entry.Position != "" {
 		columns = append(columns, t.blend(entry.Position, use{kind: transformation, span: entry.Span}, whole))
@@ -149,4 +152,27 @@ func (t *tracer) wantingKey(u use, key *sql.Expr) use {
 		return u
 	}
 	return t.wanting(u, fields...)
+}
+
+// mayHaveFields reports whether a value comes whole from a column that is not known to be plain.
+func (t *tracer) mayHaveFields(c column) bool {
+	return slices.ContainsFunc(c.origins, func(o origin) bool {
+		l := t.leaves[o.column]
+		declared := l.table.typeOf(l.name)
+		return !o.mixed && (declared == "" || isNested(declared))
+	})
+}
+
+// elementField gives a name that no source has to the one array in FROM whose elements may have such a field.
+func (t *tracer) elementField(sources []source, name string, at sql.Span) (column, bool) {
+	var elements []column
+	for _, src := range sources {
+		if src.isElement && len(src.relation.columns[0].origins) > 0 {
+			elements = append(elements, src.relation.columns[0])
+		}
+	}
+	if len(elements) != 1 {
+		return column{}, false
+	}
+	return t.fieldOf(elements[0], name, at), true
 }

@@ -5,15 +5,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
-// This file resolves the names that only some engines give to a value: an alias that holds throughout its block, and
-// the position of a column.
+// This file resolves the names that only some engines give to a value: an alias that is used again, and the position
+// of a column.
 
 // namedExpressions are traced when they are first used, since one may come before what it needs.
 type namedExpressions struct {
-	items  []sql.Item
+	block  *sql.Select
 	values map[*sql.Expr]*column // nil for one that is being traced
 }
 
@@ -25,11 +26,15 @@ func (t *tracer) engineColumn(sc *scope, name string, at sql.Span) (column, bool
 			return columns[n-1], true
 		}
 	}
-	if len(sc.named.items) == 0 && !t.dialect.NamedExpressions {
-		return column{}, false
+	var named []sql.Item
+	if sc.named.block != nil {
+		named = sc.named.block.Named
 	}
-	t.spend(len(sc.named.items) / wideRelation)
-	for _, item := range sc.named.items {
+	if len(named) == 0 && !t.dialect.NamedExpressions {
+		return t.likelyColumn(sc, name, at)
+	}
+	t.spend(len(named) / wideRelation)
+	for _, item := range named {
 		if item.Alias == name {
 			if c, ok := t.namedValue(sc, item.Expr, at); ok {
 				return c.as(name), true
@@ -43,6 +48,47 @@ func (t *tracer) engineColumn(sc *scope, name string, at sql.Span) (column, bool
 		value, ok := t.namedValue(sc, c.Value, at)
 		return value.as(name), ok
 	}
+}
+
+// likelyColumn settles a name in a select list that the engine would settle by a table's columns, where those are not
+// known.
+func (t *tracer) likelyColumn(sc *scope, name string, at sql.Span) (column, bool) {
+	if sc.named.block == nil || sc.items.columns != nil {
+		return column{}, false
+	}
+	if t.dialect.RowValues { // SELECT storm FROM storm is hardly after the row
+		src := sc.source(sql.Name{name})
+		if src != nil && src.name != nil && isOpenTable(*src) &&
+			slices.ContainsFunc(sc.named.block.Items, func(item sql.Item) bool { return item.Expr != nil && item.Expr.Span == at }) {
+			return t.named(src.relation.table, name), true
+		}
+	}
+	if !t.dialect.ReusesAliases {
+		return column{}, false
+	}
+	alias, found := sc.earlierItem(name)
+	if !found || slices.ContainsFunc(alias.origins, func(o origin) bool { return t.leaves[o.column].name == name }) {
+		return column{}, false
+	}
+	var open []string
+	for _, src := range sc.sources {
+		if src.relation.position(name) >= 0 {
+			return column{}, false
+		}
+		for _, star := range t.stars(src.relation, nil) {
+			if t.mentions(star, name) {
+				return column{}, false
+			}
+			for _, o := range star.origins {
+				open = append(open, t.leaves[o.column].table.Name)
+			}
+		}
+	}
+	if open != nil {
+		t.warn(graph.GapAmbiguousColumn, name, at, "column "+name+" is taken for the alias before it, but "+open[0]+
+			" is not declared anywhere and may have one", open...)
+	}
+	return alias, true
 }
 
 // namedValue traces an expression, unless its name is used inside it, and so means a column.

@@ -37,6 +37,7 @@ type source struct {
 	alias     string
 	name      sql.Name // of a table without an alias, which db.t.c may refer to
 	relation  *relation
+	isElement bool // its first column is an element of an array
 	qualified bool // only alias.column reaches it: USING merged it into another, or a semi join dropped it
 }
 
@@ -310,6 +311,9 @@ func (t *tracer) ambiguous(name string, at sql.Span, verb string, candidates ...
 func (t *tracer) missing(sources []source, name string, at sql.Span) column {
 	if t.isPseudoColumn(name) || len(sources) == 0 {
 		return column{name: name}
+	}
+	if c, ok := t.elementField(sources, name, at); ok {
+		return c
 	}
 	if c, ok := t.rowWithField(sources, name); ok {
 		return t.fieldOf(c, name, at)

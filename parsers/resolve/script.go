@@ -49,6 +49,9 @@ func (s *Session) connect(script *Script) *client {
 		c.startIn(lowerName(s.options.Database))
 		c.Database = cmp.Or(c.Database, s.decidedDatabase(c.naming), c.dialect.DefaultDatabase)
 	}
+	if dialect.OwnCatalogs {
+		c.catalog = cmp.Or(c.catalog, s.catalog.decisions[s.job].Database)
+	}
 	c.firstDatabase = c.Database
 	return c
 }

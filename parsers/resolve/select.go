@@ -22,7 +22,7 @@ func (t *tracer) block(sel *sql.Select, outer *scope) *scope {
 	if sel.Distinct {
 		t.rowRule(sc.result, "distinct", nil)
 	}
-	sc.windows, sc.named.items = sel.Windows, sel.Named
+	sc.windows, sc.named.block = sel.Windows, sel
 	t.from(sc, sel.From)
 	if len(sc.sources) > 1 && slices.ContainsFunc(sc.sources, isOpenTable) {
 		t.noteQualified(sc, sel.Where)

@@ -139,6 +139,9 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 		for _, option := range p.options() {
 			own = append(own, Change{Kind: SetOption, Old: option.Key, Text: option.Value})
 		}
+	case p.takeAll("comment", "column"):
+		p.takeAll("if", "exists")
+		own = append(own, Change{Kind: ChangeColumn, Old: p.identifier(), Column: ColumnDef{Comment: p.stringValue()}})
 	case p.takeAll("set", "comment"), p.takeAll("modify", "comment"), p.take("comment"):
 		p.take("=")
 		own = append(own, Change{Kind: SetComment, Text: p.stringValue()})

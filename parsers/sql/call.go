@@ -92,7 +92,8 @@ func (p *grammar) extra(e *Expr) *Extra {
 func (p *grammar) specialCall(name string, first int) *Expr {
 	var value *Expr
 	switch {
-	case name == "cast" || name == "try_cast" || name == "safe_cast" || name == "treat" || name == "xmlcast":
+	case name == "cast" || name == "try_cast" || name == "safe_cast" || name == "treat" || name == "xmlcast" || name == "trycast" ||
+		(name == "parse" || name == "try_parse") && p.dialect.ConvertTypeFirst:
 		end := p.open()
 		value = p.expr()
 		if p.dialect.NamedExpressions && p.is("as") && isAny(p.peek(2), ",", "as") {

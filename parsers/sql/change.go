@@ -146,7 +146,10 @@ func (p *grammar) merge() *Merge {
 		p.want("on")
 		merge.On = p.expr()
 	}
-	for more := true; more; more = p.is("when") {
+	if first := p.at; p.takeAll("remove", "duplicates") { // Redshift's, which replaces whole rows
+		merge.Actions = []MergeAction{{Span: p.since(first), Insert: true, Values: []*Expr{p.node(Star, first)}}}
+	}
+	for more := merge.Actions == nil; more; more = p.is("when") {
 		merge.Actions = append(merge.Actions, p.mergeAction())
 	}
 	merge.Returning = p.output()

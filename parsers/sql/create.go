@@ -126,6 +126,9 @@ func (p *grammar) startsDefinition() bool {
 	if p.is("with") && (p.peek(2) == "(" || !p.isName(1)) { // WITH TAG (...) AS (SELECT
 		return false
 	}
+	if p.is("table") && p.peek(1) == "properties" {
+		return false
+	}
 	// Without AS, a SELECT on a line of its own is more likely to follow a missing semicolon.
 	return p.startsQuery(0) && (isAny(p.peek(0), "select", "(", "with", "table") || p.is("from") && p.dialect.FromAlone) && (!p.startsLine() || !p.dialect.QueryNeedsAs)
 }

@@ -457,6 +457,9 @@ func (p *grammar) named() *Expr {
 	case next.kind == wordToken && p.peek(1) == "->" && p.dialect.Stages && len(name) == 1: // a parameter with its type
 		p.at++
 		return p.lambda(name, first)
+	case next.text == "!" && p.dialect.Stages && p.isName(1) && p.peek(2) == "(": // a method of a model
+		p.at++
+		return p.call(p.strings.Append(name, p.identifier()), first)
 	case next.kind == wordToken && p.peek(1) == "(" && t.text == "approximate":
 		return p.primary()
 	case next.kind != markToken && next.text != "->":

@@ -171,12 +171,25 @@ func (p *grammar) source() *Source {
 				p.trimmings(s)
 			}
 		}
+		s.AliasUnused = p.dialect.UnnestGivesValue && s.Alias != "" && s.Query == nil && (s.Call != nil || len(s.Table) == 2) && p.occursOnce(s.Alias)
 		// Spark's PIVOT takes the whole FROM before it; elsewhere it takes one table.
 		if !p.isReshape() || p.dialect.PivotTakesAll && p.is("pivot") {
 			return s
 		}
 		s = p.reshape(p.fromLists.Append(nil, s))
 	}
+}
+
+// occursOnce reports whether a word is in the statement just once, as far as a look around the token at hand shows.
+func (p *grammar) occursOnce(word string) bool {
+	const reach = 4000
+	n := 0
+	for i := max(p.first, p.at-reach); i < min(len(p.tokens), p.at+reach) && n < 2; i++ {
+		if t := &p.tokens[i]; t.text == word || t.kind == quotedToken && strings.EqualFold(unquote(p.raw(t), false), word) {
+			n++
+		}
+	}
+	return n == 1
 }
 
 func (p *grammar) tablePrimary() *Source {
@@ -258,7 +271,11 @@ func (p *grammar) bracketedSource(s *Source) {
 	}
 	// In ((SELECT 1) a JOIN b), the query is only the first of a group.
 	if p.startsQuery(0) {
-		s.Query = p.subquery(Subquery, p.at).Query
+		end := p.open()
+		if s.Query = p.query(); p.is("with") && isAny(p.peek(1), "check", "read") {
+			p.skipTo(end)
+		}
+		p.want(")")
 		return
 	}
 	p.at++

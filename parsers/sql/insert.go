@@ -203,6 +203,8 @@ func (p *grammar) insertTarget(insert *Insert) {
 	case p.is("files") && p.peek(1) == "(" && p.isString(2) && p.peek(3) == "=":
 		p.at++
 		target.Path = optionValue(p.options(), "path")
+	case p.is("(") && p.startsQuery(0):
+		p.inlineTarget(target)
 	case p.dialect.NamedExpressions && p.is("function") && p.peek(2) == "(":
 		p.at++
 		source := p.tablePrimary()
@@ -256,6 +258,23 @@ func (p *grammar) insertTarget(insert *Insert) {
 			}
 		default:
 			return
+		}
+	}
+}
+
+// inlineTarget reads Oracle's (SELECT columns FROM table) in the place of a table and its columns.
+func (p *grammar) inlineTarget(target *Target) {
+	first, end := p.at, int(p.tok().partner)
+	p.at++
+	s := p.query().Select
+	p.close(end)
+	if s == nil || len(s.From) != 1 || s.From[0].Table == nil {
+		panic(failure{first, graph.GapUnsupported, "an INSERT into a query of several tables is not traced"})
+	}
+	target.Table = s.From[0].Table
+	for _, item := range s.Items {
+		if e := item.Expr; e.Kind == Column {
+			target.Columns = append(target.Columns, e.Name[len(e.Name)-1])
 		}
 	}
 }

@@ -229,7 +229,7 @@ func (p *grammar) alias() string {
 	case p.dialect.MapReduce && (t.text == "map" || t.text == "reduce") && p.startsQuery(0) && p.hasScript():
 		return ""
 	case t.text == "log" && p.peek(1) == "errors", t.text == "bulk" && p.peek(1) == "collect",
-		t.text == "lifecycle" && p.ahead(1).kind == numberToken, t.text == "model" && p.isModel(), t.text == "exclude" && p.isLateExclude(), t.text == "directed" && p.peek(1) == "join",
+		t.text == "lifecycle" && p.ahead(1).kind == numberToken, t.text == "model" && p.isModel(), t.text == "exclude" && p.isLateExclude(), t.text == "in" && p.peek(1) == "partition", t.text == "remove" && p.peek(1) == "duplicates", t.text == "directed" && p.peek(1) == "join",
 		t.text == "all" && p.dialect.PostfixAttributes, t.text == "logging" && p.dialect.PostfixAttributes:
 		return ""
 	case t.role&opener != 0 && p.startsLine() && !p.nextEndsItem() && p.ahead(1).role&clause == 0:
@@ -260,7 +260,7 @@ func (p *grammar) hasScript() bool {
 func (p *grammar) nextEndsItem() bool {
 	t := p.ahead(1)
 	return t.kind == endToken || t.text == "," || t.text == ")" || t.text == "where" ||
-		t.text == "from" && !p.is("delete") || t.text == "on" && !p.is("set")
+		t.text == "from" && !p.is("delete") || t.text == "on" && !p.is("set") && (!p.is("expand") || p.tok().role&clause == 0)
 }
 
 // ParseName splits a dotted name, whose parts may be quoted in any dialect's way.

@@ -36,6 +36,9 @@ func (p *grammar) startsQuery(n int) bool {
 		if p.dialect.NamedExpressions {
 			return !isAny(next.text, "fill", "totals", "ties", "rollup", "cube")
 		}
+		if next.text == "xmlnamespaces" {
+			return true
+		}
 		as := max(i+1, int(p.tokens[i+2].partner)) + 1
 		return next.text == "recursive" || (next.kind == wordToken || next.kind == quotedToken) && (p.tokens[as].text == "as" &&
 			isAny(p.tokens[as+1].text, "(", "materialized", "not") || p.tokens[as].text == "using" || p.tokens[i+2].text == "(" && p.tokens[i+3].text == "select")
@@ -137,6 +140,12 @@ func (p *grammar) setOperator() (branch Branch) {
 func (p *grammar) with() (ctes []CTE, recursive bool) {
 	if !p.take("with") {
 		return nil, false
+	}
+	if p.is("xmlnamespaces") && p.peek(1) == "(" && p.after(1).text != "as" {
+		p.at++
+		if p.skip(); !p.take(",") {
+			return nil, false
+		}
 	}
 	recursive = p.peek(1) != "as" && p.take("recursive")
 	for ok := true; ok; ok = p.take(",") && (!p.dialect.TrailingCommas || !p.is("select") && !p.is("from")) {

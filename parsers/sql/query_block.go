@@ -99,7 +99,7 @@ func (p *grammar) selectList(s *Select) {
 			}
 		case p.is("normalize") && p.dialect.PostfixAttributes:
 			p.at++
-			p.takeEach("on", "meets", "or", "overlaps")
+			p.takeEach("on", "=", "or", "overlaps") // MEETS is read as an operator
 		case p.is("distinct") || p.is("all") && next.text != "," && next.text != "from" && next.text != ".":
 			s.Distinct = p.next().text == "distinct"
 		case p.is("top") && (next.kind == numberToken || next.kind == variableToken || next.text == ":" || next.text == "(" && p.dialect.Top):

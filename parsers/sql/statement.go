@@ -35,6 +35,9 @@ func (p *grammar) statement() Statement {
 		if q, ok := s.(*Query); ok {
 			return p.withInto(q)
 		}
+		if p.dialect.PostfixAttributes && p.is("else") && p.peek(1) == "insert" && p.take("else") { // Teradata's UPDATE ... ELSE INSERT
+			return &Several{Verb: "merge", Statements: []Statement{s, p.queryOrWrite()}}
+		}
 		return s
 	case "create":
 		return p.create()

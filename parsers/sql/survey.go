@@ -35,6 +35,7 @@ const (
 	Made             // created, altered or written
 	UsedDatabase
 	UsedSchema
+	UsedCatalog
 )
 
 // Guess gives the engine that a script speaks for by itself.
@@ -167,7 +168,9 @@ func (s *surveyor) keyword(word string) {
 			s.mention(2, UsedSchema)
 		case next == "database" && s.isName(2):
 			s.mention(2, UsedDatabase)
-		case !isAny(next, "role", "warehouse", "catalog", "index", "secondary"):
+		case next == "catalog":
+			s.mention(2, UsedCatalog)
+		case !isAny(next, "role", "warehouse", "index", "secondary"):
 			s.mention(1, UsedDatabase)
 		}
 	case "set":

@@ -102,6 +102,7 @@ type Source struct {
 	MorePaths   []string // of files like those at Path
 	Alias       string
 	Columns     []string // the alias's column list, or JSON_TABLE's
+	AliasUnused bool     // of an array, whose elements' fields must then be named without it
 	Lateral     bool
 	LateralView bool
 	Ordinality  bool

@@ -48,6 +48,10 @@ func (p *grammar) plainTrimming(s *Source) bool {
 		p.expr()
 	case word == "index" && p.dialect.NamedPartitions && p.isName(1) && p.ahead(1).role&clause == 0 && s.Alias == "": // Doris's rollup
 		p.at += 2
+	case word == "in" && next == "partition":
+		p.at += 2
+		p.take("id")
+		p.unary()
 	case word == "temporary" && isAny(next, "partition", "partitions"):
 		p.at++
 	default:

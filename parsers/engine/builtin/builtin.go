@@ -20,7 +20,7 @@ type Set struct {
 
 // Of gives the union of the standard's functions and some lists.
 func Of(files ...string) *Set {
-	set := &Set{names: sync.OnceValue(func() map[string]struct{} {
+	return &Set{names: sync.OnceValue(func() map[string]struct{} {
 		names := make(map[string]struct{}, 1024)
 		for _, file := range append([]string{"standard"}, files...) {
 			list, _ := lists.ReadFile("names/" + file + ".txt") // embedded, and the tests read each one
@@ -30,8 +30,6 @@ func Of(files ...string) *Set {
 		}
 		return names
 	})}
-	byDialect[strings.Replace(files[len(files)-1], "presto", "trino", 1)] = set
-	return set
 }
 
 // Has reports whether a function is built in. The name is in lower case. Special forms that are written like calls,
@@ -65,8 +63,3 @@ func Uncombined(name string) string {
 
 // All yields the names.
 func (s *Set) All() iter.Seq[string] { return maps.Keys(s.names()) }
-
-var byDialect = map[string]*Set{}
-
-// Has is Set.Has by a dialect's name. Ask the engine's record instead.
-func Has(dialect, name string) bool { return byDialect[dialect] != nil && byDialect[dialect].Has(name) }

@@ -53,7 +53,9 @@ func trace(text string) graph.Job {
 		return &resolve.Job{Job: graph.Job{Name: name}, Units: []resolve.Unit{resolve.Script{Text: text}}}
 	}
 	options := resolve.Options{Dialect: "mysql", Database: "shop", Results: true, Formulas: true}
-	return resolve.Analyze(options, job("schema", schema), job("case", text))[1].Job
+	traced := resolve.Analyze(options, job("schema", schema), job("case", text))[1].Job
+	traced.Routine = "" // a procedure only serves to keep a statement from the front end
+	return traced
 }
 
 func TestOnlyStatementsOutsideProceduresReachTheFrontEnd(t *testing.T) {
