@@ -12,7 +12,8 @@ var Oracle = &Engine{
 	Aliases: []string{"plsql"},
 	Spelling: Spelling{
 		ChosenQuotes: true, HashInNames: true, SlashBatches: true,
-		Commands: strings.Fields("flashback audit noaudit associate disassociate administer"),
+		Commands:      strings.Fields("flashback audit noaudit associate disassociate administer"),
+		VariableMarks: []string{"&"},
 	},
 	Syntax: Syntax{
 		DatabaseLinks: true, IntoVariables: true, NamedPartitions: true, Sequences: true, BareTargetAlias: true,

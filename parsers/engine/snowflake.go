@@ -11,7 +11,8 @@ var Snowflake = &Engine{
 	Name: "snowflake",
 	Spelling: Spelling{
 		BackslashEscapes: true, DollarQuotes: true, SlashComments: true, Commands: strings.Fields("undrop ls rm"),
-		ClauseWords: strings.Fields("match_condition"),
+		ClauseWords:   strings.Fields("match_condition"),
+		VariableMarks: []string{"&", "<%"},
 	},
 	Syntax: Syntax{
 		EmptySchemas: true, IdentifierClause: true, Stages: true, TrailingCommas: true, DateParts: DatePartsFirst,

@@ -24,9 +24,10 @@ type Spelling struct {
 	SymbolOperators bool // @, # and ? are operators, as is OPERATOR(x)
 	WideMarks       bool // full-width commas, parentheses and semicolons count as plain ones
 
-	Commands    []string          // words that start a statement in this engine alone
-	ClauseWords []string          // words that start a clause in this engine alone, and so are no alias
-	Synonyms    map[string]string // words that stand for a keyword or an operator
+	VariableMarks []string          // that start a variable of its client's: &name, $(name) or <% name %>
+	Commands      []string          // words that start a statement in this engine alone
+	ClauseWords   []string          // words that start a clause in this engine alone, and so are no alias
+	Synonyms      map[string]string // words that stand for a keyword or an operator
 
 	GoBatches          bool // a line with GO ends a batch
 	SlashBatches       bool // a line with / does

@@ -14,6 +14,7 @@ var SQLServer = &Engine{
 		Brackets: true, HashInNames: true, HashTables: true, NestedComments: true, GoBatches: true,
 		OptionalSemicolons: true,
 		Commands:           strings.Fields("reconfigure revert setuser"),
+		VariableMarks:      []string{"$("},
 	},
 	Syntax: Syntax{
 		EmptySchemas: true, Top: true, AliasFirst: true, BareHints: true, DateParts: DatePartsFirst,

@@ -92,9 +92,10 @@ func (t *tracer) traceCTE(c *cte) {
 		return origins
 	}
 	if q := c.Query; q != nil && len(q.Branches) > 1 && t.findCTE(c.Name) == c {
+		gaps := len(t.gaps)
 		trace(&sql.Query{With: q.With, Recursive: q.Recursive, Branches: q.Branches[:1]})
 		if c.reread && c.sees == c { // no anchor reads its own CTE, so the name is a table's
-			t.ctes, c.reread = c.previous, false
+			t.ctes, t.gaps, c.reread = c.previous, t.gaps[:gaps], false
 		}
 	}
 	for before, after := -1, trace(c.Query); c.reread && after > before; {

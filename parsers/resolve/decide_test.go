@@ -45,6 +45,8 @@ insert into port.catch select id::text from port.boats`,
 	"a source's dump does not take the warehouse's plain SQL": `
 -- file shop.sql => mysql
 create table shop.carts (id int auto_increment) engine=InnoDB
+-- file index.sql => mysql
+create index i on shop.carts (id)
 -- file day.sql => hive
 insert into dws.cart_day select id from ods.carts`,
 

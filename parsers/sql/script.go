@@ -228,8 +228,11 @@ func (p *Parser) loadChunk() (finished bool) {
 		p.batchEnded = endsBatch(rest[stop:end])
 	}
 	p.inner = cursor{line: p.cursor.line, column: p.cursor.column}
-	if p.Vars != nil && hasVariable(p.text) {
-		filled, ok := substitute(p.text, p.Vars)
+	if p.Vars == nil {
+		return false
+	}
+	if text := p.usualVariables(p.text); hasVariable(text) {
+		filled, ok := substitute(text, p.Vars)
 		if !ok {
 			p.tokens = p.tokens[:0]
 			p.refuse(graph.GapLimit, "its variables refer to themselves, or expand too far")

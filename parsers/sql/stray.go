@@ -31,6 +31,11 @@ func (p *Parser) clientCommand(i int) int {
 		return end
 	}
 	startsWith := func(word string) bool { return startsWithWord(text[i:], word) }
+	if c := text[i] | 0x20; p.dialect.VariableMarks != nil && (c == '!' || c == ':' || c == 'd' && byteAt(text, i+2)|0x20 == 'f') {
+		if p.parsed.Statement = p.variableDefinition(text[i:lineEnd(text, i)]); p.parsed.Statement != nil {
+			return lineEnd(text, i)
+		}
+	}
 	switch c := text[i] | 0x20; {
 	case text[i] == '.' && p.dialect.DotCommands:
 		p.parsed.Statement = dotCommand(text[i+1 : lineEnd(text, i)])

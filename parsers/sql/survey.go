@@ -143,6 +143,9 @@ func (s *surveyor) keyword(word string) {
 	switch word {
 	case "select", "procedure", "merge", "call", "exec":
 		s.found.Transform, s.inDefinition = true, false
+		if word != "select" && word != "merge" && s.peek(2) == "." { // a routine's schema tells as a table's does
+			s.mention(1, Made)
+		}
 	case "as":
 		if s.peek(1) == "(" && s.at > 1 && isAny(s.peek(-2), "with", ",", "recursive") && len(s.ctes) < maxDepth {
 			s.ctes = append(s.ctes, before)
@@ -161,6 +164,11 @@ func (s *surveyor) keyword(word string) {
 	case "from", "join":
 		if before != "distinct" && !isTimeUnit(before) && before != "epoch" && before != "both" {
 			s.mention(1, Read)
+		}
+	case "on":
+		isOwner := func(t token) bool { return isAny(t.text, "index", "trigger", "grant", "revoke") }
+		if s.at < 16 && slices.ContainsFunc(s.tokens[:s.at], isOwner) && !isAny(s.peek(1), "table", "schema", "database", "all", "function") {
+			s.mention(1, Made)
 		}
 	case "use":
 		switch next := s.peek(1); {

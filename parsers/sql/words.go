@@ -151,7 +151,7 @@ func hasVariable(text string) bool {
 	return strings.Contains(text, "${") || strings.Contains(text, "{{")
 }
 
-var namespaces = strings.NewReplacer("${hivevar:", "${", "${hiveconf:", "${")
+var namespaces = strings.NewReplacer("${hivevar:", "${", "${hiveconf:", "${", "${var:", "${")
 
 // PlainVariables gives the variables in a name one spelling: ${hivevar:db} is ${db}.
 func PlainVariables(name string) string { return namespaces.Replace(name) }
