@@ -33,6 +33,15 @@ const (
 	columnName = "column_name|col_name"
 )
 
+// Tables gives all that the schema declares.
+func (s Schema) Tables(opts resolve.Options) []graph.Table {
+	tables := slices.Clone(s.tables)
+	for _, result := range resolve.Analyze(opts, s.ddl...) {
+		tables = append(tables, result.Job.Tables...)
+	}
+	return tables
+}
+
 // LoadSchema reads DDL and exports of information_schema.columns.
 func LoadSchema(files []File, opts Options) (Schema, error) {
 	r, err := newReader(opts.Encoding, &intake{limit: opts.MaxBytes})

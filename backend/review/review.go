@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,17 +21,15 @@ import (
 // Options say how both versions are read.
 type Options struct {
 	ingest.Options
-	// The paths that Schema and Params were loaded from. Where one lies in the new version, the old one has its own.
-	SchemaPaths, ParamPaths []string
-	Store                   store.Store // may be nil
+	Store store.Store // may be nil
 }
 
 // A version is one side of a comparison.
 type version struct {
-	input ingest.Input
-	root  string                                // on disk; empty for a revision
-	find  func(name string) (ingest.File, bool) // by its name from the root
-	jobs  []diff.Job
+	input  ingest.Input
+	find   func(name string) (ingest.File, bool) // by its name from the root
+	jobs   []diff.Job
+	schema []graph.Table
 
 	sources map[string]*source // filled on demand
 }
@@ -44,7 +41,7 @@ func Folders(ctx context.Context, oldFolder, newFolder string, opts Options) (*d
 			return nil, err
 		}
 	}
-	return compare(ctx, folderVersion(oldFolder), folderVersion(newFolder), []string{oldFolder, newFolder}, opts)
+	return compare(ctx, folderVersion(oldFolder, newFolder), folderVersion(newFolder, newFolder), []string{oldFolder, newFolder}, opts)
 }
 
 func checkFolder(folder string) error {
@@ -57,8 +54,9 @@ func checkFolder(folder string) error {
 	return nil
 }
 
-func folderVersion(folder string) *version {
-	return &version{input: ingest.Folder(folder), root: folder, find: func(name string) (ingest.File, bool) { return onDisk(folder, name) }}
+// folderVersion takes the folder that flags mean, where they name a file of the version.
+func folderVersion(folder, standsFor string) *version {
+	return &version{input: ingest.Folder(folder).StandingFor(standsFor), find: func(name string) (ingest.File, bool) { return onDisk(folder, name) }}
 }
 
 func onDisk(root, name string) (ingest.File, bool) {
@@ -77,20 +75,18 @@ func compare(ctx context.Context, old, now *version, places []string, opts Optio
 	if stored != nil {
 		opts.Stored = ingest.Stored(ctx, opts.Store, func(id string) bool { return stored.own[id] })
 	}
-	oldOpts, err := old.ownSettings(now.root, opts)
-	if err != nil {
-		return nil, fmt.Errorf("the old version: %w", err)
-	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error { return old.trace(groupCtx, oldOpts) })
+	group.Go(func() error {
+		if err := old.trace(groupCtx, opts.Options); err != nil {
+			return fmt.Errorf("the old version: %w", err)
+		}
+		return nil
+	})
 	group.Go(func() error { return now.trace(groupCtx, opts.Options) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	in := diff.Input{Old: old.jobs, New: now.jobs, Edited: editedSince(old, now)}
-	if len(opts.SchemaPaths) > 0 {
-		in.Undeclared = func(tables []string) []string { return undeclared(ctx, tables, opts.Options) }
-	}
+	in := diff.Input{Old: old.jobs, New: now.jobs, OldSchema: old.schema, NewSchema: now.schema, Edited: editedSince(old, now)}
 	if stored != nil {
 		if in.Others, err = stored.others(ctx, slices.Concat(old.jobs, now.jobs)); err != nil {
 			return nil, err
@@ -99,66 +95,26 @@ func compare(ctx context.Context, old, now *version, places []string, opts Optio
 	return diff.Compare(in), nil
 }
 
-// undeclared asks for all columns of each table, which is a gap for those that the schema lacks.
-func undeclared(ctx context.Context, tables []string, opts ingest.Options) (lacking []string) {
-	var probe strings.Builder
-	for _, table := range tables {
-		fmt.Fprintf(&probe, "CREATE TABLE probe AS SELECT * FROM %s;\n", table)
-	}
-	opts.Dialect = "hive"
-	_, err := ingest.Trace(ctx, ingest.SQL("probe", probe.String()), opts, func(result *resolve.Result) error {
-		lacking = slices.DeleteFunc(slices.Clone(tables), func(table string) bool {
-			return !slices.ContainsFunc(result.Job.Gaps, func(gap graph.Gap) bool { return gap.Subject == table })
-		})
-		return nil
-	})
-	if err != nil {
-		return tables
-	}
-	return lacking
-}
-
-// ownSettings loads this version's copies of the schemas and parameter tables that lie under root.
-func (v *version) ownSettings(root string, opts Options) (own ingest.Options, err error) {
-	copies := func(paths []string) []ingest.File {
-		files := ingest.OnDisk(paths...)
-		for i, file := range files {
-			if name, err := filepath.Rel(realPath(root), realPath(file.Path)); err == nil && filepath.IsLocal(name) {
-				if found, ok := v.find(filepath.ToSlash(name)); ok {
-					files[i].Open = found.Open
-				}
-			}
-		}
-		return files
-	}
-	own = opts.Options
-	if len(opts.SchemaPaths) > 0 {
-		own.Schema, err = ingest.LoadSchema(copies(opts.SchemaPaths), own)
-	}
-	if len(opts.ParamPaths) > 0 && err == nil {
-		own.Params, err = ingest.LoadParams(copies(opts.ParamPaths), own)
-	}
-	return own, err
-}
-
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
 func (v *version) trace(ctx context.Context, opts ingest.Options) error {
-	_, err := ingest.Trace(ctx, v.input, opts, func(result *resolve.Result) error {
+	summary, err := ingest.Trace(ctx, v.input, opts, func(result *resolve.Result) error {
 		traced := result.Job
-		job := diff.Job{Job: &traced, Formulas: result.Formulas}
+		job := diff.Job{Job: &traced, Formulas: result.Formulas, Statements: make([]diff.Statement, 0, len(result.Statements))}
 		for _, statement := range result.Statements {
 			note(&job, statement)
 		}
 		v.jobs = append(v.jobs, job)
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	for _, file := range summary.Unread {
+		v.jobs = append(v.jobs, diff.Job{Job: &graph.Job{Name: file.Path, File: file.Path, Gaps: []graph.Gap{file.Doubt()}}})
+	}
+	if opts.Settings != nil {
+		opts, err = opts.Resolved(v.input)
+	}
+	v.schema = opts.Schema.Tables(opts.Options)
 	return err
 }
 

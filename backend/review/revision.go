@@ -54,7 +54,7 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 			}
 		}
 	}
-	return compare(ctx, listedVersion("", borrowed), listedVersion(repo.root, current), []string{repo.root}, opts)
+	return compare(ctx, listedVersion(repo.root, borrowed), listedVersion(repo.root, current), []string{repo.root}, opts)
 }
 
 func (r *repository) file(name, object string) ingest.File {
@@ -66,7 +66,7 @@ func (r *repository) file(name, object string) ingest.File {
 
 func listedVersion(root string, files map[string]ingest.File) *version {
 	list := slices.SortedFunc(maps.Values(files), func(a, b ingest.File) int { return strings.Compare(a.Path, b.Path) })
-	return &version{input: ingest.Files(list...), root: root, find: func(name string) (ingest.File, bool) {
+	return &version{input: ingest.Files(list...).StandingFor(root), find: func(name string) (ingest.File, bool) {
 		file, ok := files[name]
 		return file, ok
 	}}

@@ -67,17 +67,38 @@ func TestRevision(t *testing.T) {
 	}
 }
 
-func TestEachVersionHasItsOwnSchema(t *testing.T) {
-	folder := files{"schema.csv": "table_schema,table_name,column_name\nods,a,x\nods,a,y\n", "b.sql": "create table dw.b as select y from ods.a"}.save(t)
+func TestEachVersionHasItsOwnSettings(t *testing.T) {
+	const columns = "table_schema,table_name,column_name\nods,a,x\nold,a,x\n"
+	start := files{"riverhead.yaml": "schema: schema.csv\nvars: {db: ods}", "schema.csv": columns + "ods,a,y\n", "b.sql": "create table dw.b as select y from ${db}.a"}
+	for want, edits := range map[string]files{
+		"breaking; missing_column ods.a.y at b.sql:1": {"schema.csv": columns},
+		"breaking; missing_column old.a.y at b.sql:1": {"riverhead.yaml": "schema: schema.csv\nvars: {db: old}"},
+		"safe": {"a.sql": "create table ods.a (x int, y int, z int)", "c.sql": "select z from ods.a"},
+	} {
+		folder := start.save(t)
+		commit(t, folder)
+		for name, text := range edits {
+			must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+		}
+		opts := review.Options{Options: ingest.Options{Settings: &ingest.Settings{}}}
+		ofRevision, err := review.Revision(t.Context(), "main", folder, opts)
+		must(t, err)
+		ofFolders, err := review.Folders(t.Context(), start.save(t), folder, opts)
+		must(t, err)
+		if findings(ofRevision) != want || findings(ofFolders) != want {
+			t.Errorf("got %s and %s, want %s", findings(ofRevision), findings(ofFolders), want)
+		}
+	}
+}
+
+func TestAFolderIsJudgedAgainstItsRepository(t *testing.T) {
+	folder := warehouse.save(t)
 	commit(t, folder)
-	opts := review.Options{SchemaPaths: []string{filepath.Join(folder, "schema.csv")}}
-	must(t, os.WriteFile(opts.SchemaPaths[0], []byte("table_schema,table_name,column_name\nods,a,x\n"), 0o644))
-	var err error
-	opts.Schema, err = ingest.LoadSchema(ingest.OnDisk(opts.SchemaPaths...), opts.Options)
+	must(t, os.WriteFile(filepath.Join(folder, "ddl", "report.sql"), []byte("create table ads.report (total int, n int)"), 0o644))
+	must(t, os.WriteFile(filepath.Join(folder, "typo.sql"), []byte("select totl from dw.sales"), 0o644))
+	report, err := review.Revision(t.Context(), "main", filepath.Join(folder, "ddl"), review.Options{})
 	must(t, err)
-	report, err := review.Revision(t.Context(), "main", folder, opts)
-	must(t, err)
-	if got, want := findings(report), "breaking; missing_column ods.a.y at b.sql:1"; got != want {
+	if got, want := findings(report), "breaking; column_count ads.report at report.sql:1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -43,10 +43,9 @@ Exits with status 1 if something breaks, or if the change cannot be judged.`,
 		}
 		collectLazily()
 		var opts review.Options
-		if opts.Options, err = read.options(); err != nil {
+		if opts.Options, err = read.settings(); err != nil {
 			return err
 		}
-		opts.SchemaPaths, opts.ParamPaths, opts.Settings = read.schemas, read.params, nil
 		var result *diff.Report
 		compare := func(consumers store.Store) (err error) {
 			if opts.Store = consumers; len(args) == 2 {

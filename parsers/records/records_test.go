@@ -121,3 +121,25 @@ func TestAQueryThatOnlyReadsIsAJobWithItsUses(t *testing.T) {
 		}
 	}
 }
+
+func TestNoDataOfAQueryIsKept(t *testing.T) {
+	const query = "insert into d.t select concat(a, 'Canary') a from d.s where b = 73317331"
+	for _, text := range []string{
+		`{"task_catalog":"d","ext_node_name":"n","operation_text":"` + query + `"}`,
+		`{"version":"1.0","queryText":"insert into d.t select * from d.v where b = 73317331","edges":[{"sources":[1],"targets":[0],"expression":"concat(a, 'Canary')"}],` +
+			`"vertices":[{"id":0,"vertexType":"COLUMN","vertexId":"d.t.a"},{"id":1,"vertexType":"COLUMN","vertexId":"d.s.a"}]}`,
+		`{"metadata":{"queryId":"1","queryState":"FINISHED","query":"` + query + ` and ('Canary'"}}`,
+		`{"inputTableColumnInfos":[{"table":{"catalog":"hive","schemaTable":{"schema":"d","table":"s"}},"columns":[{"columnName":"c","type":"varchar",` +
+			`"domain":{"ranges":[{"low":{"value":"Canary","bound":"EXACTLY"},"high":{"bound":"BELOW"}}]}}]}],"outputTable":{"catalog":"hive","schemaTable":{"schema":"d","table":"t"}}}`,
+		`{"eventType":"COMPLETE","eventTime":"2024-05-01T02:00:00Z","run":{"runId":"1","facets":{"parent":{"run":{"runId":"2"}}}},` +
+			`"job":{"namespace":"n","name":"j","facets":{"sql":{"query":"` + query + `"}}},"inputs":[{"namespace":"mysql://me:Canary@h","name":"d.s"}],` +
+			`"outputs":[{"namespace":"hive://h","name":"d.t","facets":{"columnLineage":{"fields":{"a":{"inputFields":[` +
+			`{"namespace":"mysql://me:Canary@h","name":"d.s","field":"a","transformations":[{"description":"concat(a, 'Canary')"}]}]}}}}}]}`,
+	} {
+		for _, result := range resolve.Analyze(resolve.Options{Uses: true}, rt.Read(t, claimants("a", []byte(text))[0], text)...) {
+			if kept := fmt.Sprintf("%+v %+v", result.Job, result.Job.Runs); strings.Contains(kept, "Canary") || strings.Contains(kept, "73317331") {
+				t.Errorf("data is kept in %s", kept)
+			}
+		}
+	}
+}

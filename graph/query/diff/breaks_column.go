@@ -16,6 +16,9 @@ func (c *comparison) findColumnBreaks(before, after *table) {
 			}
 		}
 		for _, column := range after.shape {
+			if before.column(column.Name).Partition && !column.Partition {
+				c.findFormerPartition(after.name, column.Name)
+			}
 			if len(before.shape) > 0 && !before.mayHave(column.Name) {
 				c.findAmbiguousElsewhere(after.name, column.Name)
 			}
@@ -45,6 +48,22 @@ func (c *comparison) findMissingColumn(name, column string) {
 			c.breakUse(MissingColumn, u, column, "%s.%s is gone, but is still read", name, column)
 		case c.nowMeansUndeclared(u, column):
 			c.addDoubt(u.job, u.place(), graph.GapAmbiguousColumn, column, name+"."+column+" is gone, and "+column+" here is now taken for a column of a table that is not declared")
+		}
+	}
+}
+
+var partitionClause = pattern(`\bpartition\s*\(([^)]*)`)
+
+// findFormerPartition looks for a PARTITION clause that names what is now a plain column.
+func (c *comparison) findFormerPartition(name, column string) {
+	for _, u := range c.uses(name) {
+		text := u.statement().Text
+		if s, found := u.step(); found {
+			text = s.SQL
+		}
+		clause := partitionClause().FindStringSubmatch(strings.ToLower(text))
+		if !u.reads() && u.names(column) && clause != nil && strings.Contains(clause[1], strings.ToLower(column)) {
+			c.breakUse(MissingColumn, u, column, "%s.%s is no longer a partition column, but is still named as one", name, column)
 		}
 	}
 }

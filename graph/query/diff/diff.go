@@ -124,6 +124,7 @@ type comparison struct {
 	doubts          []graph.Gap // that the comparison itself raises
 	harmed          map[string]graph.Asset
 	harmedFunctions []string
+	overtaken       map[string]bool   // the tables that the change reshapes, though they were traced by a schema
 	called          map[string][]call // filled on demand
 }
 
@@ -138,6 +139,7 @@ func Compare(in Input) *Report {
 		report: &Report{Breaks: []Break{}, Unjudged: []graph.Gap{}, Accepted: []graph.Gap{}, Notices: []Break{}, Tables: []Table{}},
 		harmed: map[string]graph.Asset{},
 	}
+	c.addSchemas()
 	c.sortGaps()
 	for _, name := range sortedUnion(c.old.tables, c.new.tables) {
 		if table, changed := c.compareTable(name); changed {

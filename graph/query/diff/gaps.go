@@ -164,7 +164,7 @@ func (c *comparison) takeUnknownColumn(b Break, gap graph.Gap, stale bool) {
 	hadIt := slices.ContainsFunc(c.old.table(b.Table).all, func(d declaration) bool { return d.has(b.Column) })
 	isOwn := slices.ContainsFunc(t.all, func(d declaration) bool { return d.declarer.name == b.Job })
 	switch {
-	case t.rebuilt && t.has(b.Column) && !isOwn: // the gap goes by DDL that a job has overtaken
+	case (t.rebuilt || c.overtaken[b.Table]) && t.has(b.Column) && !isOwn: // the gap goes by a shape that is out of date
 	case usedBefore && hadIt && !stale:
 		if !t.has(b.Column) || t.column(b.Column).Partition == c.old.table(b.Table).column(b.Column).Partition {
 			b.Message = fmt.Sprintf("%s.%s is gone, but is still used", b.Table, b.Column)
@@ -186,6 +186,9 @@ func (c *comparison) takeMisfit(b Break, gap graph.Gap, stale, certain bool) {
 		c.doubts = append(c.doubts, gap)
 	case !certain && slices.ContainsFunc(t.all, differs) && !slices.ContainsFunc(t.all, func(d declaration) bool { return d.declarer.name == b.Job }) && !c.reshaped(b.Table):
 		gap.Message += "; but the table is declared in several ways"
+		c.doubts = append(c.doubts, gap)
+	case c.overtaken[b.Table] && b.Code == ColumnCount:
+		gap.Message += " in the schema, which differs from the DDL here"
 		c.doubts = append(c.doubts, gap)
 	case gap.Accepted != "":
 		c.doubts = append(c.doubts, gap)

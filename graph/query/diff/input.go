@@ -8,8 +8,8 @@ type Input struct {
 	Others   []*graph.Job
 	// Edited reports whether the text behind a gap of the new version is not in the old. It may be nil.
 	Edited func(gap graph.Gap) bool
-	// Undeclared keeps those of some tables that no schema beside the jobs declares. It may be nil.
-	Undeclared func(tables []string) []string
+	// The tables of the schemas that each version was read with, which are as the database is, and not as it will be.
+	OldSchema, NewSchema []graph.Table
 }
 
 // A Job is a traced job, with what the comparison needs beyond what a store keeps. A file that was not read is a job

@@ -69,6 +69,12 @@ func (c *comparison) findUnjudged(brought []graph.Gap) {
 			c.report.Unjudged = append(c.report.Unjudged, gap)
 		}
 	}
+	for _, b := range c.report.Breaks {
+		if b.Code == MissingFunction {
+			own = slices.DeleteFunc(own, func(gap graph.Gap) bool { return gap.File == b.File && gap.Line == b.Line })
+			far = slices.DeleteFunc(far, func(gap graph.Gap) bool { return gap.File == b.File && gap.Line == b.Line })
+		}
+	}
 	for _, gap := range slices.Concat(own, c.doubts, near) {
 		add(gap, fmt.Sprint(" ", cmp.Or(gap.File, gap.Job), gap.Line))
 	}
@@ -162,9 +168,6 @@ func (c *comparison) findUnknownSources() {
 		if isNew && !c.new.table(name).isOwned() && graph.KindOf(name) == graph.PlainTable && !strings.Contains(name, "${") && c.shouldBeKnown(name) {
 			names = append(names, name)
 		}
-	}
-	if len(names) > 0 && c.input.Undeclared != nil {
-		names = c.input.Undeclared(names)
 	}
 	for _, name := range names {
 		for _, u := range c.new.uses[name] {

@@ -71,6 +71,22 @@ func index(jobs []Job, elsewhere bool) *version {
 	return v
 }
 
+// addSchemas declares the tables that only a schema does.
+func (c *comparison) addSchemas() {
+	c.overtaken = map[string]bool{}
+	schema := &job{Job: Job{Job: &graph.Job{Name: "the schema"}}, name: "the schema"}
+	isDeclared := func(t *table) bool { return t.declarer != nil && t.declarer != schema && !t.alters }
+	for v, tables := range map[*version][]graph.Table{c.old: c.input.OldSchema, c.new: c.input.NewSchema} {
+		for _, t := range tables {
+			if before, after := c.old.table(t.Name), c.new.table(t.Name); isDeclared(before) || isDeclared(after) {
+				c.overtaken[t.Name] = c.overtaken[t.Name] || v == c.new && !sameNames(after.shape, t.Columns)
+			} else if v.table(t.Name).declarer == nil {
+				v.enter(t.Name).declare(t, schema)
+			}
+		}
+	}
+}
+
 func (v *version) enter(name string) *table {
 	t := v.tables[name]
 	if t == nil {
