@@ -53,7 +53,7 @@ func (g *Gap) mayName(columns []string) bool {
 // unknownNames gives the datasets whose names hold the variable that the gap is about.
 func (g *Gap) unknownNames() (names []string) {
 	for _, name := range g.Tables {
- name, _ = cutJob(name)
+		name, _ = cutJob(name)
 		if holes := withHoles(name); holes != name && strings.Contains(strings.ToLower(name), strings.ToLower(g.Subject)) {
 			names = append(names, strings.ToLower(holes))
 		}
@@ -169,15 +169,25 @@ func (s *Assets) indexWords() {
 		return
 	}
 	s.byWord = make(map[uint32][]int, len(s.list))
-	add := func(word string, place int) { s.byWord[hashWord(word)] = append(s.byWord[hashWord(word)], place) }
+	byDatabase, own := map[string][]int{}, make([]int, len(s.list))
+	add := func(word string, places ...int) {
+		if hash := hashWord(word); s.byWord[hash] == nil {
+			s.byWord[hash] = slices.Clip(places)
+		} else {
+			s.byWord[hash] = append(s.byWord[hash], places...)
+		}
+	}
 	for i, a := range s.list {
 		database, table := lastParts(a.Table)
-		add(firstWord(table), i)
-		add(database+"."+anyTable, i)
+		own[i], byDatabase[database] = i, append(byDatabase[database], i)
+		add(firstWord(table), own[i:i+1]...)
 		if a.Location != "" {
 			_, folder := lastParts(a.Location)
-			add(firstWord(folder), i)
+			add(firstWord(folder), own[i:i+1]...)
 		}
+	}
+	for database, places := range byDatabase {
+		add(database+"."+anyTable, places...)
 	}
 }
 

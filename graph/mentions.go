@@ -106,6 +106,7 @@ func mayBuild(built uint32, name string) bool {
 // lastParts gives a dataset's own name and the one before it, in lower case. A folder has only its last segment, and
 // the unknown parts of a name are left out.
 func lastParts(name string) (database, table string) {
+	name, _ = cutJob(name)
 	name = strings.ToLower(withHoles(name))
 	if KindOf(name) == Folder {
 		name = strings.TrimRight(name, "/"+hole)

@@ -47,7 +47,9 @@ func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted i
 func (w *walk) assets() []graph.Asset {
 	assets := make([]graph.Asset, len(w.nodes))
 	for i, n := range w.nodes {
-		assets[i] = graph.Asset{Table: n.Name, Location: n.Declared().Location}
+		if assets[i].Table = n.Name; i == 0 {
+			assets[i].Location = n.Declared().Location
+		}
 		if _, byRows := w.rowsReached[n]; w.Column == "" || w.Direction == graph.Upstream || byRows && i > 0 {
 			continue
 		}
