@@ -126,6 +126,9 @@ func (p *impactPrinter) useRows(uses []query.Usage, withTable bool) (rows [][]sp
 		} else if use.Target != "" && use.Reads() {
 			cells[2] = "→ " + use.Target
 		}
+		if !withTable && use.Table != p.Table {
+			cells[3] = strings.TrimSpace("as " + use.Table + " " + cells[3])
+		}
 		at, known := places[cells]
 		if !known {
 			at, places[cells], jobs = len(rows), len(rows), append(jobs, nil)
@@ -157,7 +160,7 @@ func (p *impactPrinter) columnsOf(use query.Usage, withTable bool) string {
 	case p.Column == "" || withTable:
 		return some(use.Columns, len(use.Columns))
 	case use.Implied && use.Reads():
-		return "through *"
+		return "with every column"
 	case use.Implied:
 		return "by position"
 	case slices.Equal(use.Columns, []string{p.Column}):

@@ -227,7 +227,9 @@ func (g *sqlGenerator) statement() generatedStatement {
 		names := strings.NewReplacer("$t", t.name, "$o", other.name, "$1", c[0], "$2", c[1], "$3", c[2], "$n", g.name("made_"))
 		return generatedStatement{sql: g.fill(names.Replace(g.of(templates...)), scope, depth)}
 	}
-	switch g.IntN(10) {
+	switch g.IntN(11) {
+	case 10: // a star that only gives a union its width
+		return sql(nil, "SELECT $1 FROM (SELECT * FROM $t UNION ALL SELECT 0"+strings.Repeat(", 0", len(t.columns)-1)+") u")
 	case 0, 1:
 		return generatedStatement{sql: query(0)}
 	case 2:

@@ -63,7 +63,7 @@ func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, er
 		return nil, err
 	}
 	return store.Ask(ctx, r, func(ix *store.Index) (*Assessment, error) {
-		w := &walk{ix: ix, unread: unread, brief: true, Query: Query{
+		w := &walk{ix: ix, unread: unread, brief: true, withFamilies: true, Query: Query{
 			Direction: graph.Downstream, Table: q.Table, Column: q.Column, Depth: q.Depth, Limit: q.Limit, Indirect: true,
 		}}
 		if err := w.follow(ctx); err != nil {
@@ -80,9 +80,9 @@ func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, er
 }
 
 func (w *walk) assess(ctx context.Context) (*Assessment, error) {
-	start, tables := w.nodes[0], w.affected()
+	start, asked, tables := w.nodes[0], w.nodes[:1+len(w.families)], w.affected()
 	a := &Assessment{
-		Table: start.Name, Verdict: Unused, Uses: usesOf(start, w.starts), Tables: tables[1:], DeadEnds: []Usage{}, Truncated: w.Truncated,
+		Table: start.Name, Verdict: Unused, Uses: usesOf(asked, w.starts), Tables: tables[len(asked):], DeadEnds: []Usage{}, Truncated: w.Truncated,
 	}
 	if w.Column != "" {
 		itself := tables[0]
@@ -94,7 +94,7 @@ func (w *walk) assess(ctx context.Context) (*Assessment, error) {
 	}
 	err := w.eachDeadEnd(ctx, func(n *store.Vertex, m store.Mention, use graph.Use) {
 		isListed := func(c graph.ColumnUse) bool { return touches(c, w.starts) }
-		if n != start || w.Column != "" && !slices.ContainsFunc(use.Columns, isListed) {
+		if !slices.Contains(asked, n) || w.Column != "" && !slices.ContainsFunc(use.Columns, isListed) {
 			use.How, use.Target = graph.Select, ""
 			a.DeadEnds = append(a.DeadEnds, newUsage(n.Job(m), use))
 		}

@@ -76,13 +76,24 @@ func newUsage(job *store.Outline, use graph.Use) Usage {
 	return u
 }
 
-// usesOf gives the uses of some parts of a table, or with none, of the table as a whole.
-func usesOf(n *store.Vertex, parts []part) []Usage {
+// usesOf gives the uses of some parts of tables, or with none, of the tables as a whole.
+func usesOf(tables []*store.Vertex, parts []part) []Usage {
+	uses := []Usage{}
+	for _, n := range tables {
+		uses = appendUses(uses, n, parts)
+	}
+	slices.SortStableFunc(uses, func(a, b Usage) int {
+		return cmp.Or(cmp.Compare(roleOf(a.How), roleOf(b.How)), strings.Compare(a.Job, b.Job), strings.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	return uses
+}
+
+func appendUses(uses []Usage, n *store.Vertex, parts []part) []Usage {
 	type jobRole struct {
 		job  int32
 		role role
 	}
-	uses, told := []Usage{}, map[jobRole]bool{}
+	told := map[jobRole]bool{}
 	add := func(m store.Mention, use graph.Use) {
 		if parts != nil {
 			if use.Columns = slices.DeleteFunc(use.Columns, func(c graph.ColumnUse) bool { return !touches(c, parts) }); len(use.Columns) == 0 {
@@ -108,9 +119,6 @@ func usesOf(n *store.Vertex, parts []part) []Usage {
 			}
 		}
 	}
-	slices.SortStableFunc(uses, func(a, b Usage) int {
-		return cmp.Or(cmp.Compare(roleOf(a.How), roleOf(b.How)), strings.Compare(a.Job, b.Job), strings.Compare(a.File, b.File), a.Line-b.Line)
-	})
 	return uses
 }
 

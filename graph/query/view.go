@@ -232,7 +232,7 @@ func (v *viewer) followColumn(ctx context.Context) (path, beyond []*store.Vertex
 			followed.Shaped++
 		}
 	}
-	followed.Queries, _ = countStatements(slices.DeleteFunc(usesOf(start, near.starts), func(u Usage) bool { return u.How != graph.Select }))
+	followed.Queries, _ = countStatements(slices.DeleteFunc(usesOf(near.nodes[:1], near.starts), func(u Usage) bool { return u.How != graph.Select }))
 
 	question.Depth, question.Indirect, question.Limit = 0, v.Indirect, 2*v.Limit
 	for _, question.Direction = range [...]graph.Direction{graph.Upstream, graph.Downstream} {

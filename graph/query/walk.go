@@ -39,6 +39,9 @@ type walk struct {
 	starts      []part                // the one of a column walk
 	rowsReached map[*store.Vertex]int // and at what distance
 
+	withFamilies bool
+	families     []*store.Vertex // of its first table, from which it starts too
+
 	// A brief walk makes no edges, and does not list the columns of a table whose rows it reaches.
 	brief bool
 	ways  []uint64 // its crossed arcs: the number of the far table, then of the job
@@ -55,6 +58,15 @@ func (w *walk) follow(ctx context.Context) error {
 		return err
 	}
 	w.Edges, w.nodes, w.distances, w.places = []graph.Link{}, []*store.Vertex{start}, []int{0}, places{start.Number: 0}
+	if w.withFamilies {
+		if w.families, err = familiesOf(ctx, w.ix, start); err != nil {
+			return err
+		}
+		if w.Limit > 0 {
+			w.Limit += len(w.families)
+		}
+		w.admit(w.families, 0)
+	}
 	if w.Column == "" {
 		return w.followTables(ctx)
 	}

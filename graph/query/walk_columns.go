@@ -40,7 +40,9 @@ func (w *walk) followColumns(ctx context.Context) error {
 	}
 	c := columnWalk{w, map[tablePart]bool{}, map[*store.Vertex][]part{}, map[*store.Vertex][]ReachedColumn{}, map[[2]int32]*graph.Link{}}
 	w.starts, w.rowsReached = []part{start}, map[*store.Vertex]int{}
-	c.see(w.nodes[0], start)
+	for _, n := range w.nodes {
+		c.see(n, start)
+	}
 	for distance := 0; len(c.next) > 0; distance++ {
 		level, err := c.closeLevel(ctx, distance)
 		if err != nil {

@@ -75,7 +75,6 @@ export function JobPage() {
                 title={text.job.alsoReads}
                 hint={text.job.alsoReadsHint}
                 uses={deadEnds.map((end) => ({ ...end, job: id, how: "select" }))}
-                withTable
               />
             )}
           </div>

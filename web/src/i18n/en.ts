@@ -231,7 +231,7 @@ export const en = {
     mustChange: (n: number) => `${statements(n)} ${n === 1 ? "has" : "have"} to change with it.`,
     uses: { read: "Read by", write: "Written by", ddl: "Named in DDL by" },
     headers: { statement: "Statement", how: "How", target: "Into", distance: "Distance", name: "Table" },
-    byStar: "through *",
+    byStar: "with every column",
     byPosition: "by position",
     nowhere: "writes nothing from it",
     runs: (n: number, last?: string) => `${counted("run")(n)}${last ? `, last ${last}` : ""}`,

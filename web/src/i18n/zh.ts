@@ -210,7 +210,7 @@ export const zh: Text = {
     mustChange: (n) => `删除它时，有 ${number(n)} 条语句需要一并修改。`,
     uses: { read: "读取它的语句", write: "写入它的语句", ddl: "引用它的 DDL" },
     headers: { statement: "语句", how: "用法", target: "写入", distance: "距离", name: "表" },
-    byStar: "通过 *",
+    byStar: "随全部字段",
     byPosition: "按位置",
     nowhere: "只读取，不写入",
     runs: (n, last) => `运行 ${number(n)} 次${last ? `，最近一次 ${last}` : ""}`,

@@ -18,7 +18,13 @@ export function ImpactView({ impact }: { impact: Assessment }) {
       <Verdict impact={impact} />
       {verdict === "unknown" && doubted}
       {(["read", "write", "ddl"] as const).map((role) => (
-        <UseSheet key={role} title={text.uses[role]} uses={uses.filter((use) => roleOf(use) === role)} about={column} />
+        <UseSheet
+          key={role}
+          title={text.uses[role]}
+          uses={uses.filter((use) => roleOf(use) === role)}
+          about={column}
+          of={table}
+        />
       ))}
       {truncated && <Truncated />}
       <ReachedSheet
@@ -29,7 +35,7 @@ export function ImpactView({ impact }: { impact: Assessment }) {
           column ? urls.column({ table, column, indirect: true, show: name }) : urls.path({ from: table, to: name })
         }
       />
-      <UseSheet title={text.readFurther} hint={text.readFurtherHint} uses={deadEnds} withTable />
+      <UseSheet title={text.readFurther} hint={text.readFurtherHint} uses={deadEnds} />
       {verdict !== "unknown" && doubted}
     </div>
   );

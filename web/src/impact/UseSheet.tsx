@@ -13,13 +13,14 @@ interface Props {
   uses: Usage[];
   /** The column that they all use, which no row need repeat. */
   about?: string;
-  /** They use several tables. */
-  withTable?: boolean;
+  /** Likewise the table. Without one, they all only select. */
+  of?: string;
 }
 
 /** Statements, each with where it stands and how it uses a table or column. */
-export function UseSheet({ title, hint, uses, about, withTable = false }: Props) {
+export function UseSheet({ title, hint, uses, about, of }: Props) {
   const { impact: text, edgeKinds, kinds, table: tableText, states, time } = useText();
+  const withTable = uses.some(({ table }) => table !== of);
   const shown = useFilter(uses, ({ job, file, target, table, columns = [""] }) => [
     job,
     file,
@@ -27,7 +28,7 @@ export function UseSheet({ title, hint, uses, about, withTable = false }: Props)
     ...columns.map((column) => (withTable ? pathOf(table, column) : column)),
   ]);
   if (uses.length === 0) return null;
-  const reads = !withTable && uses.some(({ how }) => how !== "write" && how !== "ddl");
+  const reads = of !== undefined && uses.some(({ how }) => how !== "write" && how !== "ddl");
   const named = uses.some(({ columns = [], implied }) => implied || columns.some((column) => column !== about));
   return (
     <Sheet title={title} note={[states.counted(shown.length, uses.length), hint].filter(Boolean).join(" · ")}>
