@@ -26,7 +26,7 @@ func (g *Gap) Doubts(a Asset, reads bool) bool {
 		return (mentioned || slices.Contains(g.Tables, a.Table)) && g.mayName(a.Columns)
 	case g.Code == GapEncoding:
 		return strings.ContainsFunc(a.Table+strings.Join(a.Columns, ""), func(r rune) bool { return r > unicode.MaxASCII })
-	case len(a.Columns) == 0 || g.Code == GapHostConflict:
+	case len(a.Columns) == 0 || g.Code == GapHostConflict || g.Code == GapIdleAnswer || g.Code == GapUncertainDialect:
 		return false // the statement was understood, so its tables are known
 	case g.Code == GapAmbiguousColumn || g.Code == GapUnknownColumn:
 		isSubject := func(column string) bool { return column == AllColumns || strings.EqualFold(column, g.Subject) }

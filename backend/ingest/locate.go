@@ -15,7 +15,7 @@ func Locate(ctx context.Context, db store.Store, path string, opts Options) (sou
 	in := Paths(path)
 	places, _, err := in.places()
 	if err != nil || len(places) == 0 {
-		return cmp.Or(opts.Source, uploads), ".", err
+		return cmp.Or(opts.Source, Uploads), ".", err
 	}
 	u, err := openUpdate(ctx, db, opts)
 	if err != nil {

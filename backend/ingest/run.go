@@ -92,7 +92,7 @@ func (u *update) plainZone() (z *zone, err error) {
 func (u *update) scan(ctx context.Context, in Input) error {
 	for _, job := range in.jobs {
 		own := *job
-		own.Source = cmp.Or(own.Source, u.opts.Source, uploads)
+		own.Source = cmp.Or(own.Source, u.opts.Source, Uploads)
 		u.loose = append(u.loose, &own)
 	}
 	for _, t := range u.trees {

@@ -16,9 +16,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
-// uploadsPlace is the Place of a source that holds uploaded files. One that holds only engines' records has none.
-const uploadsPlace = "uploaded files"
-
 // A registry is a store's sources, as one run finds and changes them.
 type registry struct {
 	store   store.Store

@@ -10,9 +10,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 )
 
-// uploads is the source of files that come from no folder.
-const uploads = "uploads"
-
 // A tree is one source, as a run sees it.
 type tree struct {
 	*update
@@ -68,7 +65,7 @@ func (u *update) treeOver(name string, places []place, in Input) *tree {
 }
 
 func (u *update) treeOf(files []File, in Input) *tree {
-	t := u.newTree(cmp.Or(u.opts.Source, uploads))
+	t := u.newTree(cmp.Or(u.opts.Source, Uploads))
 	t.Place, t.standsFor, t.uploaded, t.asked, t.scope = uploadsPlace, in.standsFor, in.uploaded, true, []string{cmp.Or(in.under, ".")}
 	t.inMemory = make(map[string]File, len(files))
 	for _, file := range files {

@@ -11,12 +11,14 @@ type filesInput struct {
 	Source string `query:"source"`
 	Under  string `query:"under" doc:"A file or folder"`
 	Fate   string `query:"fate" enum:"read,read_through,not_read" doc:"List only these; the counts stay those of all"`
+	Text   string `query:"q" maxLength:"500" doc:"List only those with this in their source and path"`
 	Limit  int    `query:"limit" default:"1000" minimum:"0" doc:"The most files to list; 0 for all"`
 }
 
 // Files says what became of files, with the list cut to the limit.
 type Files struct {
 	ingest.Account
+	Total     int  `json:"total" doc:"The length of the whole list"`
 	Truncated bool `json:"truncated"`
 }
 
@@ -25,7 +27,8 @@ func (s *Server) files(ctx context.Context, in *filesInput) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &Files{Account: *account}
+	account.Files = holding(account.Files, in.Text, func(file ingest.AccountedFile) string { return file.Source + "/" + file.Path })
+	out := &Files{Account: *account, Total: len(account.Files)}
 	out.Files = first(account.Files, in.Limit)
 	out.Truncated = len(out.Files) < len(account.Files)
 	return out, nil

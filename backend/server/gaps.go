@@ -16,8 +16,9 @@ type gapsInput struct {
 
 // GapGroups sorts what could not be read or resolved by cause, worst first.
 type GapGroups struct {
-	Total  int        `json:"total"`
-	Groups []GapGroup `json:"groups"`
+	Total    int         `json:"total"`
+	Groups   []GapGroup  `json:"groups"`
+	Accepted []graph.Gap `json:"accepted,omitempty" doc:"Those that riverhead.yaml accepts, and that count nowhere"`
 }
 
 // A GapGroup is a cause, with its lists cut to the limit.
@@ -31,7 +32,9 @@ func (s *Server) gaps(ctx context.Context, in *gapsInput) (*GapGroups, error) {
 	gaps = slices.DeleteFunc(gaps, func(gap graph.Gap) bool {
 		return in.Code != "" && gap.Code != in.Code || in.Job != "" && gap.Job != in.Job
 	})
-	out := &GapGroups{Total: len(gaps), Groups: []GapGroup{}}
+	accepted := slices.DeleteFunc(withoutHashes(gaps), func(gap graph.Gap) bool { return gap.Accepted == "" })
+	gaps = slices.DeleteFunc(gaps, func(gap graph.Gap) bool { return gap.Accepted != "" })
+	out := &GapGroups{Total: len(gaps), Groups: []GapGroup{}, Accepted: accepted}
 	for _, cause := range report.GroupGaps(gaps) {
 		group := GapGroup{cause, len(cause.Tables)}
 		group.Gaps, group.Tables = withoutHashes(first(cause.Gaps, in.Limit)), first(cause.Tables, in.Limit)

@@ -57,6 +57,7 @@ func TestAcceptedGapsAreNoDoubts(t *testing.T) {
 	})
 	c.get("impact?table=dw.t").has("verdict", `"unused"`, "doubts", "[]")
 	c.get("downstream?table=dw.t&gaps=true").has("gaps", `{"touching":0,"hiding":0,"first":[]}`)
+	c.get("gaps").has("total", "0", "accepted.#.accepted", `["it only sends mail"]`)
 }
 
 func TestAnIncompleteSourceShowsInEveryAnswer(t *testing.T) {

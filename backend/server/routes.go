@@ -46,6 +46,9 @@ func (s *Server) addRoutes() {
 	handle(s, computes("POST /access", "access", "Check the tables that a script reads and writes against grants"), s.access)
 
 	handle(s, writes("POST /ingest", "ingest", "Add or replace jobs from uploaded files", uploadBody).costing(costUpload), s.upload)
+	handle(s, reads("GET /uploads", "uploads", "List the sources that hold uploaded files"), s.uploadedSources)
+	handle(s, reads("POST /uploads/places", "places", "Find the uploaded files and folders that some names may stand for"), s.places)
+	handle(s, writes("DELETE /uploads", "removeUpload", "Remove an uploaded source, with its jobs", nil).costing(costUpload), s.removeUpload)
 	openLineage := s.receiving(s.openLineage.Receive)
 	handle(s, writes("POST /lineage", "lineage", "Take an OpenLineage event", eventBody("One event")), openLineage)
 	handle(s, writes("POST /lineage/batch", "lineageBatch", "Take several OpenLineage events", eventBody("An array of events")), openLineage)

@@ -102,7 +102,7 @@ func TestEveryOperationChecksItsToken(t *testing.T) {
 			for _, stranger := range []client{anyone, anyone.with("Authorization", "Bearer "), anyone.with("Authorization", "Bearer "+tokens.Read[1:])} {
 				stranger.do(method, path, nil).fails(http.StatusUnauthorized, "unauthorized", "token")
 			}
-			if status := reader.do(method, path, nil).status; status == http.StatusUnauthorized || (status == http.StatusForbidden) != writes[path] {
+			if status := reader.do(method, path, nil).status; status == http.StatusUnauthorized || (status == http.StatusForbidden) != (writes[path] || method == http.MethodDelete) {
 				t.Errorf("%s with the read token: %d", path, status)
 			}
 			if status := writer.do(method, path, nil).status; status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/backend/server"
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 func serving(t *testing.T, files ...string) client {
@@ -75,4 +76,21 @@ func TestPlaygroundTellsTheLivesOfATemporaryTableApart(t *testing.T) {
 		insert overwrite table t select x + 1 from t; insert into q select x from t; insert overwrite table q select x from d`,
 	}).has("statements.#.edges.0.from", `["default.a","default.b","default.t","default.c","default.t #2","default.t #3","default.d"]`,
 		"statements.#.edges.0.to", `["default.t","default.t","default.p","default.t #2","default.t #3","default.q","default.q"]`)
+}
+
+func TestAnUploadCanBePlacedAndRemoved(t *testing.T) {
+	c := shop(t)
+	c.upload("", "one.sql", "select 1").is(http.StatusOK)
+	c.post("uploads/places", object{"names": []string{"sales.sql", "dw", "etl", "one.sql", "new.sql"}}).has("choices",
+		`[{"name":"sales.sql","places":[{"source":"etl","path":"dw/sales.sql"}]},{"name":"dw","places":[{"source":"etl","path":"dw"}]}]`)
+	c.get("files?q=ETL/d").has("files.#.path", `["ddl/tables.sql","dw/sales.sql"]`, "total", "2")
+	c.do(http.MethodDelete, "uploads?source=etl", nil).has("jobs", "3")
+	c.get("uploads").has("sources.#.name", `["uploads"]`)
+
+	c, db := storing(t, &graph.Job{Source: "repo", Name: "a.sql"})
+	if err := db.PutSource(t.Context(), graph.Source{Name: "repo", Place: t.TempDir()}); err != nil {
+		t.Fatal(err)
+	}
+	c.do(http.MethodDelete, "uploads?source=repo", nil).fails(http.StatusNotFound, "not_found", "riverhead remove")
+	c.get("jobs").has("total", "1")
 }

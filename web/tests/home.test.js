@@ -120,3 +120,34 @@ test("lists of jobs and gaps go on past what was first sent", async () => {
     await count(syntax.locator(".gap")).toBe(shown);
   }
 });
+
+test("each file's fate is listed, an unread one is a doubt, and an accepted gap is none", async () => {
+  const url = await ownServer({
+    "a.sql": "CREATE TABLE d.t (x INT, y INT)",
+    "report.rb": 'db.query("select x from d.t")',
+    "run.sh": "spark-submit --class a.Mail mail.jar",
+    "riverhead.yaml": "accept:\n  - {subject: mail.jar, reason: it only sends mail}",
+  });
+  const page = await open("/files", { url });
+  await button(page, /^Not read/).click();
+  await text(page.locator("tbody")).toContain("etl/report.rb");
+  await link(page, "Gaps").click();
+  await text(page.getByRole("region", { name: "Accepted in riverhead.yaml" })).toContain("it only sends mail");
+  await page.goto("/impact?table=d.t&column=x");
+  await text(page.getByRole("region", { name: "Doubts" })).toContain("report.rb");
+  await page.getByLabel("Column", { exact: true }).selectOption("y");
+  await text(page.getByRole("region", { name: "Verdict" })).toContain("is unused");
+});
+
+test("a routine's page shows its calls both ways", async () => {
+  const files = {
+    "load.sql":
+      "CREATE PROCEDURE dbo.load_sales AS BEGIN INSERT INTO dbo.sales (x) SELECT x FROM dbo.orders; EXEC dbo.notify; END",
+    "night.sql": "EXEC dbo.load_sales;",
+  };
+  const page = await open("/job?id=etl/night.sql", { url: await ownServer(files, "--dialect", "sqlserver") });
+  await link(page.getByRole("region", { name: "Calls these routines" }), /dbo\.load_sales$/).click();
+  await text(page.getByRole("region", { name: "Calls these routines" })).toMatch(/dbo\.notify\s*not read/);
+  await link(page.getByRole("region", { name: "Called by" }), "night.sql:1").click();
+  await texts(page.getByRole("heading", { level: 1 })).toEqual(["night.sql"]);
+});

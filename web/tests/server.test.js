@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { onTestFinished, test } from "vitest";
-import { button, cards, count, link, open, text } from "./support/page.js";
+import { expect, onTestFinished, test } from "vitest";
+import { button, cards, count, link, open, text, texts } from "./support/page.js";
+import { ownFolder } from "./support/own.js";
 import { serve } from "./support/server.js";
 
 const loanJob = join(import.meta.dirname, "warehouse/loan.sql");
@@ -36,7 +37,7 @@ test("a store that is not empty takes a folder, and tells what was in it", async
   const page = await open("/", { url: (await ownServer([loanJob])).url });
   await link(page, "Add files").click();
   await page.getByLabel("Choose a folder").setInputFiles(join(import.meta.dirname, "warehouse"));
-  await text(page.getByRole("region", { name: "Added" })).toMatch(/\d jobs.*warehouse\/broken\.sql:2/);
+  await text(page.getByRole("region", { name: "Added" })).toMatch(/\d jobs.*In warehouse.*broken\.sql:2/);
   await page.goto("/graph?table=mart.yearly");
   await cards(page).toContain("mart.top_branches");
 });
@@ -129,4 +130,31 @@ test("every view warns of an ingest that has not finished", async () => {
   await text(page.getByRole("alert")).toContain("The last ingest of 数仓 has not finished");
   await link(page, "Jobs").click();
   await count(page.getByRole("alert")).toBe(0);
+});
+
+test("an uploaded folder is read as an ingest reads it, a changed file replaces its own, and it can be removed", async () => {
+  const folder = ownFolder({
+    "riverhead.yaml": "database: shop",
+    ".gitignore": "old.sql",
+    "old.sql": "INSERT INTO t (x) SELECT x FROM ignored",
+    "dw/t.sql": "INSERT INTO t (x) SELECT x FROM before",
+  });
+  const page = await open("/upload", { url: (await ownServer([loanJob])).url });
+  const sources = async () =>
+    (await (await page.request.get("/api/v1/upstream?table=t")).json()).tables?.map(({ name }) => name);
+  await page.getByLabel("Choose a folder").setInputFiles(folder);
+  await text(page.getByRole("region", { name: "Added" })).toContain("In etl: 1 job added or replaced");
+  expect(await sources()).toEqual(["shop.t", "shop.before"]);
+
+  await page.getByLabel("Encoding").selectOption("gbk");
+  const gbk = Buffer.from("INSERT INTO shop.t (x) SELECT x FROM shop.\xb6\xa9\xb5\xa5", "latin1");
+  await page.getByLabel("Choose files").setInputFiles({ name: "t.sql", mimeType: "text/plain", buffer: gbk });
+  await texts(page.getByLabel("t.sql").locator("option")).toEqual(["replaces etl/dw/t.sql", "is new"]);
+  await button(page, "Upload").click();
+  await expect.poll(sources).toEqual(["shop.t", "shop.订单"]);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Remove").click();
+  await expect.poll(sources).toBeUndefined();
+  await count(page.getByRole("region", { name: "Uploaded" })).toBe(0);
 });

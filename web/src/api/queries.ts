@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import type { Assessment, ImpactQuery, Lineage, SearchKind, WalkQuery } from "./types";
+import type { Assessment, FilesQuery, ImpactQuery, Lineage, SearchKind, WalkQuery } from "./types";
 
 export function useSession() {
   return useQuery({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/v1/session")), staleTime: Infinity });
@@ -86,6 +86,14 @@ export function useJobs(query: { function?: string; source?: string; q: string; 
   return useQuery({
     queryKey: ["jobs", query],
     queryFn: () => answer(api.GET("/api/v1/jobs", { params: { query } })),
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useFiles(query: FilesQuery) {
+  return useQuery({
+    queryKey: ["files", query],
+    queryFn: () => answer(api.GET("/api/v1/files", { params: { query } })),
     placeholderData: keepPreviousData,
   });
 }

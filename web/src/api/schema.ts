@@ -120,6 +120,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what became of each file */
+        get: operations["files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/flows": {
         parameters: {
             query?: never;
@@ -411,7 +428,8 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /** The same, for a listener that is set to PUT */
+        put: operations["trinoPut"];
         /**
          * Take an event from Trino's HTTP event listener
          * @description Needs the write token.
@@ -434,6 +452,44 @@ export interface paths {
         put?: never;
         /** Find the user-defined functions that a script calls, and their jars */
         post: operations["udfs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the sources that hold uploaded files */
+        get: operations["uploads"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove an uploaded source, with its jobs
+         * @description Needs the write token.
+         */
+        delete: operations["removeUpload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find the uploaded files and folders that some names may stand for */
+        post: operations["places"];
         delete?: never;
         options?: never;
         head?: never;
@@ -505,6 +561,10 @@ export interface components {
             dialect?: string;
             /** @description The text of a grants file; refused if the server has its own */
             grants?: string;
+            /** @description For Trino's rules; an empty list for none */
+            groups?: string[];
+            /** @description For Trino's rules; an empty list for none */
+            roles?: string[];
             sql: string;
             user?: string;
             vars?: {
@@ -513,7 +573,9 @@ export interface components {
         };
         AccessRight: {
             /** @enum {string} */
-            action: "read" | "write" | "execute";
+            action: "read" | "write" | "own" | "execute";
+            /** @description Of a missing right: the denied columns that the script may read */
+            columns?: string[];
             /**
              * Format: int64
              * @description Where the first statement that needs it starts
@@ -521,6 +583,22 @@ export interface components {
             line: number;
             /** @description schema.table in the catalog hive, else catalog.schema.table; or a function */
             object: string;
+            /** @description What it takes under Trino's rules */
+            privileges?: string[];
+        };
+        AccountedFile: {
+            calls?: string[];
+            fate: string;
+            format?: string;
+            jobs?: string[];
+            path: string;
+            reason?: string;
+            source: string;
+            through?: string[];
+            /** Format: int64 */
+            traced?: number;
+            /** Format: int64 */
+            writes?: number;
         };
         Affected: {
             columns?: components["schemas"]["ReachedColumn"][];
@@ -576,6 +654,10 @@ export interface components {
             name: string;
             /** Format: int64 */
             upstream?: number;
+        };
+        Choice: {
+            name: string;
+            places: components["schemas"]["Place"][];
         };
         Column: {
             comment?: string;
@@ -692,6 +774,25 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Files: {
+            files: components["schemas"]["AccountedFile"][];
+            /** Format: int64 */
+            notRead: number;
+            /** Format: int64 */
+            read: number;
+            /** Format: int64 */
+            readThrough: number;
+            /**
+             * Format: int64
+             * @description The length of the whole list
+             */
+            total: number;
+            truncated: boolean;
+            /** Format: int64 */
+            writes: number;
+            /** Format: int64 */
+            writesTraced: number;
+        };
         Findings: {
             more?: boolean;
             results: components["schemas"]["Hit"][];
@@ -753,6 +854,8 @@ export interface components {
             tables: string[];
         };
         GapGroups: {
+            /** @description Those that riverhead.yaml accepts, and that count nowhere */
+            accepted?: components["schemas"]["Gap"][];
             groups: components["schemas"]["GapGroup"][];
             /** Format: int64 */
             total: number;
@@ -860,6 +963,16 @@ export interface components {
             sql?: string;
             writes: string[];
         };
+        Place: {
+            path: string;
+            source: string;
+        };
+        Places: {
+            choices: components["schemas"]["Choice"][];
+        };
+        PlacesRequest: {
+            names: string[];
+        };
         Problem: {
             /** @enum {string} */
             code: "bad_request" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "busy" | "unavailable" | "timeout" | "internal";
@@ -878,11 +991,15 @@ export interface components {
         Receipt: {
             /**
              * Format: int64
-             * @description How many were stored. A failed or read-only query gives none
+             * @description How many were stored. A failed query gives none
              */
             jobs: number;
             /** @enum {string} */
             status: "success";
+        };
+        Removed: {
+            /** Format: int64 */
+            jobs: number;
         };
         Runs: {
             /** Format: int64 */
@@ -908,13 +1025,16 @@ export interface components {
             names?: string[];
         };
         Source: {
-            digest?: string;
             /** Format: date-time */
             ingested: string;
+            logged?: boolean;
             name: string;
             options?: {
-                [key: string]: string[];
+                [key: string]: {
+                    [key: string]: string[];
+                };
             };
+            pending?: string[];
             place: string;
             readWith?: string;
             unfinished?: string;
@@ -967,6 +1087,7 @@ export interface components {
             source: string;
             steps: components["schemas"]["Step"][];
             tables?: components["schemas"]["Table"][];
+            task?: components["schemas"]["Task"];
             uses?: components["schemas"]["Use"][];
         };
         SubgraphRequest: {
@@ -975,6 +1096,8 @@ export interface components {
             names: string[];
         };
         Summary: {
+            /** Format: int64 */
+            accepted: number;
             /** Format: int64 */
             columnEdges: number;
             dialects: {
@@ -1006,7 +1129,13 @@ export interface components {
             tables: number;
             /** Format: int64 */
             unchanged: number;
+            /** Format: int64 */
+            untouched: number;
             upToDate: boolean;
+            /** Format: int64 */
+            writes: number;
+            /** Format: int64 */
+            writesTraced: number;
             /** Format: int64 */
             written: number;
         };
@@ -1030,6 +1159,11 @@ export interface components {
             name: string;
             readers: components["schemas"]["StepRef"][];
             writers: components["schemas"]["StepRef"][];
+        };
+        Task: {
+            after?: string[];
+            name: string;
+            workflow: string;
         };
         UDFFunction: {
             class?: string;
@@ -1072,6 +1206,9 @@ export interface components {
             vars?: {
                 [key: string]: string;
             };
+        };
+        UploadedSources: {
+            sources: components["schemas"]["Source"][];
         };
         Usage: {
             also?: string[];
@@ -1387,6 +1524,45 @@ export interface operations {
                     "text/csv; charset=utf-8": string;
                     "text/plain; charset=utf-8": string;
                     "text/vnd.graphviz; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    files: {
+        parameters: {
+            query?: {
+                source?: string;
+                /** @description A file or folder */
+                under?: string;
+                /** @description List only these; the counts stay those of all */
+                fate?: "read" | "read_through" | "not_read";
+                /** @description List only those with this in their source and path */
+                q?: string;
+                /** @description The most files to list; 0 for all */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Files"];
                 };
             };
             /** @description Error */
@@ -2007,6 +2183,35 @@ export interface operations {
             };
         };
     };
+    trinoPut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     trino: {
         parameters: {
             query?: never;
@@ -2061,6 +2266,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UDFReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadedSources"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeUpload: {
+        parameters: {
+            query: {
+                source: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    places: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlacesRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Places"];
                 };
             };
             /** @description Error */

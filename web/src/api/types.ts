@@ -2,6 +2,7 @@ import type { components, paths } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type AccountedFile = Schemas["AccountedFile"];
 export type Affected = Schemas["Affected"];
 export type Assessment = Schemas["Assessment"];
 export type Call = Schemas["Call"];
@@ -28,6 +29,7 @@ export type View = Schemas["View"];
 export type ViewLink = Schemas["ViewLink"];
 export type Usage = Schemas["Usage"];
 
+export type FilesQuery = paths["/api/v1/files"]["get"]["parameters"]["query"];
 export type ImpactQuery = paths["/api/v1/impact"]["get"]["parameters"]["query"];
 export type WalkQuery = paths["/api/v1/upstream"]["get"]["parameters"]["query"];
 export type SearchKind = NonNullable<paths["/api/v1/search"]["get"]["parameters"]["query"]>["kind"];

@@ -14,6 +14,7 @@ import "./App.css";
 const sections = [
   ["/", "home"],
   ["/jobs", "jobs"],
+  ["/files", "files"],
   ["/functions", "functions"],
   ["/gaps", "gaps"],
   ["/playground", "playground"],

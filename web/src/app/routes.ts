@@ -1,5 +1,6 @@
 import { type ComponentType, createElement, use } from "react";
 import { DatabasePage } from "../catalog/DatabasePage";
+import { FilesPage } from "../catalog/FilesPage";
 import { FunctionsPage } from "../catalog/FunctionsPage";
 import { GapsPage } from "../catalog/GapsPage";
 import { JobPage } from "../catalog/JobPage";
@@ -35,6 +36,7 @@ export const routes: Record<string, ComponentType> = {
   "/database": DatabasePage,
   "/job": JobPage,
   "/jobs": JobsPage,
+  "/files": FilesPage,
   "/functions": FunctionsPage,
   "/gaps": GapsPage,
   "/impact": ImpactPage,

@@ -8,6 +8,7 @@ export const urls = {
   job: (id: string, step?: number) => urlWith("/job", { id, step }),
   statement: (id: string, file: string | undefined, line: number) => urlWith("/job", { id, file, line }),
   jobs: (params: Params) => urlWith("/jobs", params),
+  files: (params: Params) => urlWith("/files", params),
   database: (name: string) => urlWith("/database", { name }),
   flow: (from: string, to: string) => urlWith("/flow", { from, to }),
 };

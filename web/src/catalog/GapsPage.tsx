@@ -2,9 +2,10 @@ import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { useGaps } from "../api/queries";
 import { useTitle } from "../app/useTitle";
+import { GapList } from "../details/GapList";
 import { useText } from "../i18n";
 import { Paged } from "../ui/Paged";
-import { PageHead } from "../ui/Sheet";
+import { PageHead, Sheet } from "../ui/Sheet";
 import { Answer, Empty } from "../ui/States";
 import { GapGroupView } from "./GapGroupView";
 
@@ -14,8 +15,8 @@ export function GapsPage() {
   const [limit, setLimit] = useState(100);
   return (
     <Answer query={useGaps(limit)}>
-      {({ total, groups }) =>
-        total === 0 ? (
+      {({ total, groups, accepted = [] }) =>
+        total + accepted.length === 0 ? (
           <Empty icon={CircleCheck} title={text.none} advice={text.noneAdvice} />
         ) : (
           <div className="page">
@@ -29,6 +30,13 @@ export function GapsPage() {
                 }
               </Paged>
             </div>
+            {accepted.length > 0 && (
+              <Sheet title={text.acceptedTitle} note={count.gaps(accepted.length)}>
+                <div className="sheet-body stack">
+                  <GapList gaps={accepted} named />
+                </div>
+              </Sheet>
+            )}
           </div>
         )
       }

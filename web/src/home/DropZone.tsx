@@ -6,8 +6,11 @@ import { useSession } from "../api/queries";
 import { Link } from "../app/Link";
 import { useText } from "../i18n";
 import { classes } from "../ui/classes";
+import { Select } from "../ui/Controls";
 import { Loading } from "../ui/States";
-import { chosenFiles, droppedFiles, ingest, type Upload } from "./upload";
+import { PlaceQuestion } from "./PlaceQuestion";
+import { choicesFor, chosenFiles, droppedFiles, ingest, type Upload } from "./upload";
+import { UploadedSources } from "./UploadedSources";
 import { UploadSummary } from "./UploadSummary";
 
 /** Takes files dropped anywhere in the window, or chosen. */
@@ -24,15 +27,28 @@ export function DropZone() {
   );
 }
 
+const encodings = ["utf-8", "gbk", "big5", "shift_jis", "euc-kr", "windows-1252"];
+
 function Uploader() {
-  const text = useText().welcome;
+  const { welcome: text, upload } = useText();
   const [over, setOver] = useState(false);
-  const { mutate, isPending, data } = useMutation({
-    mutationFn: async (uploads: Upload[] | Promise<Upload[]>) => ingest(await uploads),
+  const [encoding, setEncoding] = useState("");
+  const sending = useMutation({
+    mutationFn: (uploads: Upload[]) => ingest(uploads, encoding || undefined),
     meta: { failure: "upload" },
     // One that failed may have stored a part.
     onSettled: () => queries.invalidateQueries(),
   });
+  const asking = useMutation({
+    async mutationFn(given: Upload[] | Promise<Upload[]>) {
+      const uploads = await given;
+      return { uploads, choices: await choicesFor(uploads) };
+    },
+    meta: { failure: "upload" },
+    onSuccess: ({ uploads, choices }) => choices.length === 0 && sending.mutate(uploads),
+  });
+  const { mutate } = asking;
+  const summaries = sending.data?.filter(({ jobs, gaps, removed }) => jobs + gaps + removed > 0);
 
   useEffect(() => {
     const stop = new AbortController();
@@ -46,11 +62,19 @@ function Uploader() {
     return () => stop.abort();
   }, [mutate]);
 
-  const choose = ({ target }: ChangeEvent<HTMLInputElement>) => mutate(chosenFiles(target.files ?? []));
+  function choose({ target }: ChangeEvent<HTMLInputElement>) {
+    mutate(chosenFiles(target.files ?? []));
+    target.value = ""; // or the same file could not be chosen again
+  }
+  function onAnswer(uploads: Upload[] | undefined) {
+    asking.reset();
+    if (uploads) sending.mutate(uploads);
+  }
+  if (asking.data?.choices.length) return <PlaceQuestion {...asking.data} onAnswer={onAnswer} />;
   return (
     <>
       <section className={classes("drop-zone", { over })}>
-        {isPending ? (
+        {asking.isPending || sending.isPending ? (
           <Loading label={text.reading} />
         ) : (
           <div className="state">
@@ -66,12 +90,21 @@ function Uploader() {
                 {text.chooseFolder}
                 <input type="file" {...{ webkitdirectory: "" }} onChange={choose} />
               </label>
+              <Select
+                label={upload.encoding}
+                value={encoding}
+                options={[["", upload.usualEncoding], ...encodings.map((name) => [name, name] as const)]}
+                onChange={setEncoding}
+              />
             </div>
-            {data?.jobs === 0 && <p role="alert">{text.nothingFound}</p>}
+            {summaries?.length === 0 && <p role="alert">{text.nothingFound}</p>}
           </div>
         )}
       </section>
-      {data && data.jobs + data.gaps > 0 && <UploadSummary summary={data} />}
+      {summaries?.map((summary, i) => (
+        <UploadSummary key={i} summary={summary} />
+      ))}
+      <UploadedSources />
     </>
   );
 }

@@ -46,6 +46,7 @@ export const en = {
   nav: {
     home: "Overview",
     jobs: "Jobs",
+    files: "Files",
     functions: "Functions",
     gaps: "Gaps",
     playground: "Playground",
@@ -124,8 +125,21 @@ export const en = {
   },
   upload: {
     title: "Add files",
-    about: "A file replaces the one of the same path that was uploaded before. Nothing in it is ever run.",
+    about: "A folder is read as a source of its name. A file replaces the one of the same path. Nothing is ever run.",
     done: "Added",
+    changed: (source: string, written: number, unchanged: number, removed: number) =>
+      `In ${source}: ${counted("job")(written)} added or replaced, ${number(unchanged)} unchanged, ${number(removed)} removed.`,
+    why: "Why?",
+    encoding: "Encoding",
+    usualEncoding: "Default",
+    question: "An earlier upload has these names too",
+    replaces: (path: string) => `replaces ${path}`,
+    isNew: "is new",
+    send: "Upload",
+    cancel: "Cancel",
+    earlier: "Uploaded",
+    remove: "Remove",
+    reallyRemove: (source: string) => `Remove ${source}, with all its jobs and their lineage?`,
     skipped: (n: number) => `${counted("file")(n)} skipped:`,
   },
   toolbar: {
@@ -262,6 +276,7 @@ export const en = {
     failed: words({
       upload: "The upload failed:",
       signOut: "You are still signed in:",
+      remove: "It was not removed:",
       download: "The download failed:",
     }),
   },
@@ -300,6 +315,15 @@ export const en = {
     noCallers: (name: string) =>
       `No stored job calls ${name}. Functions that are built into an engine are not tracked.`,
   },
+  files: {
+    about: (traced: number, writes: number) =>
+      `What became of each file. Of the statements that write, ${number(traced)} of ${number(writes)} were traced.`,
+    count: counted("file"),
+    fate: "Fate",
+    all: "All",
+    fates: words({ read: "Read", read_through: "Read through another", not_read: "Not read" }),
+    outcome: "Its jobs, its callers, or why not",
+  },
   functions: {
     about: "User-defined functions. Click one to see the jobs that call it.",
     class: "Class",
@@ -315,6 +339,7 @@ export const en = {
     noneAdvice: "Every statement was understood, and every name resolved.",
     error: "Error",
     warning: "Warning",
+    acceptedTitle: "Accepted in riverhead.yaml",
     concerns: (table: string) => `about ${table}`,
     accepted: (reason: string) => `Accepted: ${reason}`,
     codes: words({
@@ -336,6 +361,7 @@ export const en = {
       partial_run: "Part of a run",
       stale: "Out of date",
       uncertain_dialect: "Uncertain dialect",
+      idle_answer: "Answer that matches nothing",
       incomplete: "Unfinished ingest",
       unread_file: "File not read",
     }),

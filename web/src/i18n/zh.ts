@@ -34,6 +34,7 @@ export const zh: Text = {
   nav: {
     home: "总览",
     jobs: "作业",
+    files: "文件",
     functions: "函数",
     gaps: "缺口",
     playground: "在线解析",
@@ -112,8 +113,21 @@ export const zh: Text = {
   },
   upload: {
     title: "添加文件",
-    about: "路径相同的文件会替换之前上传的版本，其中的内容不会被执行。",
+    about: "文件夹会作为同名的来源导入，路径相同的文件会替换之前的版本，其中的内容不会被执行。",
     done: "已添加",
+    changed: (source, written, unchanged, removed) =>
+      `${source}：新增或替换 ${number(written)} 个作业，${number(unchanged)} 个未变，移除 ${number(removed)} 个。`,
+    why: "查看原因",
+    encoding: "编码",
+    usualEncoding: "默认",
+    question: "之前上传的内容中有同名的文件或文件夹",
+    replaces: (path) => `替换 ${path}`,
+    isNew: "作为新内容添加",
+    send: "上传",
+    cancel: "取消",
+    earlier: "已上传",
+    remove: "移除",
+    reallyRemove: (source) => `要移除 ${source} 及其全部作业和血缘吗？`,
     skipped: (n) => `跳过了 ${number(n)} 个文件：`,
   },
   toolbar: {
@@ -237,7 +251,12 @@ export const zh: Text = {
   alerts: {
     incomplete: (sources) => `${sources} 的上一次导入尚未完成，任何结果都可能不准确。如果导入已经中断，请重新导入。`,
     old: (when) => `这是 ${when} 的结果，重新查询没有成功，它可能已经过时。`,
-    failed: { upload: "上传失败：", signOut: "退出失败，你仍处于登录状态：", download: "下载失败：" },
+    failed: {
+      upload: "上传失败：",
+      signOut: "退出失败，你仍处于登录状态：",
+      remove: "移除失败：",
+      download: "下载失败：",
+    },
   },
   path: {
     title: "两张表之间的路径",
@@ -273,6 +292,14 @@ export const zh: Text = {
     noneAdvice: "导入文件夹或日志后，其中的作业会列在这里。",
     noCallers: (name) => `没有作业调用 ${name}。引擎的内置函数不在记录范围内。`,
   },
+  files: {
+    about: (traced, writes) => `每个文件的处理结果。${number(writes)} 条写入语句中，已追踪 ${number(traced)} 条。`,
+    count: counted("个文件"),
+    fate: "结果",
+    all: "全部",
+    fates: { read: "已读取", read_through: "经其他文件读取", not_read: "未读取" },
+    outcome: "作业、调用方或未读取的原因",
+  },
   functions: {
     about: "用户自定义函数。点击函数可查看调用它的作业。",
     class: "类",
@@ -288,6 +315,7 @@ export const zh: Text = {
     noneAdvice: "所有语句都已解析，所有名称都已确定。",
     error: "错误",
     warning: "警告",
+    acceptedTitle: "已在 riverhead.yaml 中接受",
     concerns: (table) => `涉及 ${table}`,
     accepted: (reason) => `已接受：${reason}`,
     codes: {
@@ -309,6 +337,7 @@ export const zh: Text = {
       partial_run: "运行记录不全",
       stale: "血缘已过时",
       uncertain_dialect: "方言不确定",
+      idle_answer: "没有对应缺口的说明",
       incomplete: "导入未完成",
       unread_file: "未读取的文件",
     },
@@ -330,6 +359,7 @@ export const zh: Text = {
       partial_run: "请导入包含这次运行其余部分的记录。",
       stale: "表结构在作业读取之后有变化，请重新导入这些作业。",
       uncertain_dialect: "请用 --dialect 指定方言，或用引擎的名字命名文件夹。",
+      idle_answer: "请在 riverhead.yaml 中修正或删除这条说明。",
       incomplete: "请重新导入这个来源。",
       unread_file: "请在 riverhead.yaml 中声明它读写的表，或写明理由后接受。",
       tables_only: "记录中没有完整的 SQL。导入作业的源码可得到字段级血缘。",

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "../app/Link";
 import { urls } from "../app/urls";
-import { Some } from "./Some";
+import { Some } from "../ui/Some";
 
 /** Columns of one table, each leading to its own impact. */
 export function ColumnNames({ table, names, after }: { table: string; names: string[]; after?: ReactNode }) {

@@ -9,7 +9,7 @@ import { JobLink, TableLink } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Sheet } from "../ui/Sheet";
 import { ColumnNames } from "./ColumnNames";
-import { Some } from "./Some";
+import { Some } from "../ui/Some";
 import { useFilter } from "./useFilter";
 
 const sortKeys = ["distance", "name"] as const;
