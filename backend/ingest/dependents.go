@@ -181,7 +181,7 @@ func (r *round) warnOfStranded(o *outcome, result *resolve.Result) {
 	job, warned := &result.Job, map[*record]bool{}
 	for _, key := range result.Lookups.Asks {
 		for file := range r.offering(key) {
-			if file.isAtHand() || warned[file] {
+			if file.isAtHand() || warned[file] || !file.has(ingested) {
 				continue
 			}
 			o.set(outdated, o.has(outdated) || file.tree.Place != uploadsPlace)

@@ -183,3 +183,51 @@ func TestHostsInDifferentVariablesConflict(t *testing.T) {
 	f.ingest("etl")
 	f.wantGaps()
 }
+
+func TestANeededFileThatIsMissingKeepsItsJobs(t *testing.T) {
+	f := newFixture(t, "etl/ddl/a.sql", "create table d.a (x int); "+copies("m", "n"), "etl/b.sql", "create table d.b as select * from d.a")
+	f.ingest("etl")
+	f.remove("etl/ddl")
+	f.write("etl/b.sql", "create table d.c as select * from d.a")
+	f.ingest("etl/b.sql")
+	f.wantColumns("d.a.x > d.c.x", "d.m.x > d.n.x")
+	f.wantGaps("unreadable ddl/a.sql")
+	f.ingest("etl")
+	f.wantAsIfFresh("etl")
+}
+
+func TestTheNamesOfFilesOutsideThePathsAreNotStored(t *testing.T) {
+	f := newFixture(t, "home/run.sh", "hive -f /opt/a.sql", "home/private/diary.txt", "")
+	f.ingest("home/run.sh")
+	f.write("home/sql/a.sql", copies("a", "b"))
+	f.ingest("home/run.sh")
+	f.wantEdges("d.a > d.b")
+	f.same("up to date", f.ingest("home/run.sh").UpToDate, true)
+	if files, _ := f.store.Files(t.Context(), "home"); strings.Contains(fmt.Sprint(files), "diary") {
+		t.Errorf("files = %v", files)
+	}
+}
+
+func TestAChangeToAProjectReachesItsModels(t *testing.T) {
+	f := newFixture(t, "repo/.git/HEAD", "", "repo/.gitignore", "dbt_packages", "repo/dbt_project.yml", "name: shop",
+		"repo/models/a.sql", "select {{ picked() }} from d.s", "repo/models/b.sql", "select * from {{ ref('a') }}")
+	for i := range 20 {
+		f.write(fmt.Sprintf("repo/macros/%d.sql", i), fmt.Sprintf("{%% macro m%d() %%}{%% endmacro %%}", i))
+	}
+	for _, path := range []string{"repo", "repo/models"} {
+		f.store = newStore(t)
+		for _, change := range [][]string{
+			{"repo/macros/picked.sql", "{% macro picked() %}x{% endmacro %}"},
+			{"repo/macros/picked.sql", "{% macro picked() %}{{ lib.extra() }}{% endmacro %}"},
+			{"repo/dbt_packages/lib/dbt_project.yml", "name: lib", "repo/dbt_packages/lib/macros/e.sql", "{% macro extra() %}y{% endmacro %}"},
+			{"repo/dbt_packages/lib/macros/e.sql", "{% macro extra() %}z{% endmacro %}"},
+			{"repo/models/a.sql", "select {{ picked() }}, w from d.s"},
+		} {
+			f.write(change...)
+			f.ingest(path)
+			f.wantAsIfFresh(path)
+		}
+		f.same("up to date", f.ingest(path).UpToDate, true)
+		f.remove("repo/dbt_packages")
+	}
+}

@@ -96,6 +96,13 @@ func (l *ledger) asking(key graph.Key) iter.Seq[*record] {
 	return l.askers.find(key, func(r *record) bool { return r.asksFor(key) })
 }
 
+func (l *ledger) isAsked(key graph.Key) bool {
+	for range l.asking(key) {
+		return true
+	}
+	return false
+}
+
 func (l *ledger) offering(key graph.Key) iter.Seq[*record] {
 	l.index()
 	return l.offerers.find(key, func(r *record) bool { return len(r.offered(key)) > 0 })
@@ -135,9 +142,12 @@ func (l *ledger) mark(r *record) {
 
 // reach marks a file that a change reaches, if it is at hand. Shaped says that the change is one of a table's shape.
 func (l *ledger) reach(r *record, shaped bool) {
-	if r.isAtHand() {
+	switch {
+	case r.has(bundle):
+		l.touch(r.bundled(), shaped)
+	case r.isAtHand():
 		l.mark(r)
-	} else {
+	case r.has(ingested):
 		l.stranded[r] = l.stranded[r] || !shaped
 	}
 }
@@ -163,7 +173,7 @@ func (t *tree) load(ctx context.Context, db store.Reader) error {
 			r.memo = memo{marks: outdated}
 			t.assume(r)
 		}
-		r.set(outdated, r.has(outdated) || !trusted)
+		r.set(outdated, r.has(outdated) || !trusted && r.has(ingested))
 	}
 	if trusted || !t.asked {
 		return nil

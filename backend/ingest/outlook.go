@@ -13,34 +13,35 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
-// Jobs may look at files that were never ingested: those outside the paths given, and those that git ignores. They get
-// records too, so that each run can tell whether they are still the same.
+// Jobs may look at files that were never ingested: those outside the paths given, and those that git ignores. Each that
+// was looked into gets a record with its digest, so that a run can tell whether it is still the same.
 
 // An outlook is what a run has seen of a tree beyond its scope, and has yet to pass on.
 type outlook struct {
-	relisted []*record
-	changes  []graph.Key
-	surveyed bool // the records list every file of the tree's homes
+	relisted  []*record
+	changes   []graph.Key
+	allKnown  bool           // every file of the tree's homes has a record
+	strangers func() nameSet // the files in the homes that have none, from a walk
+	walked    bool           // strangers has been called
 
 	mutex   sync.Mutex
-	onDisk  func() nameSet      // the files in the homes, from a walk
-	walked  bool                // onDisk has been called
-	looked  map[string]*content // by path; that of an ignored folder ends in a slash
+	looked  map[string]uint64 // digests, by path; that of an ignored folder ends in a slash
 	garbled map[string]garbling
 }
+
+// strangersPath is that of a record which stands for all strangers. It offers the keys that they answer, and so holds
+// none of their names.
+const strangersPath = "/"
 
 // absent stands for the digest of a file that is not there.
 const absent = 1
 
 // planOptions lets the jobs of some files reach the rest.
 func (t *tree) planOptions(isNamed func(name string) bool) repo.Options {
-	t.looked, t.surveyed = map[string]*content{}, t.surveyed || t.scanned["."]
-	t.onDisk = sync.OnceValue(func() nameSet {
-		t.walked = true
-		return t.survey()
-	})
+	t.looked = map[string]uint64{}
 	return repo.Options{
 		ValuesOf: func(name string) *repo.Values { return &t.zoneOf(name).values },
 		Named:    isNamed, Has: t.has, List: t.listing, ListIgnored: t.listIgnored,
@@ -49,50 +50,56 @@ func (t *tree) planOptions(isNamed func(name string) bool) repo.Options {
 	}
 }
 
-func (t *tree) survey() nameSet {
+func (t *tree) findStrangers() nameSet {
+	if t.allKnown {
+		return nil
+	}
+	t.walked = true
 	files := slices.Collect(maps.Values(t.inMemory))
 	if t.root != "" {
 		files = walk(t.root, t.homes).files
 	}
-	names := make(nameSet, len(files))
+	names := nameSet{}
 	for _, file := range files {
-		if file.skip == "" {
+		if file.skip == "" && !t.lists(file.Path) {
 			names[file.Path] = true
 		}
 	}
 	return names
 }
 
-// lists reports whether jobs can find a record's file. An upload stands alone.
-func (t *tree) lists(r *record) bool {
-	_, sent := t.inMemory[r.Path]
-	return r.has(listed) && (t.root != "" || sent)
+// lists reports whether a file has a record, and jobs can find it. An upload stands alone.
+func (t *tree) lists(name string) bool {
+	_, sent := t.inMemory[name]
+	r := t.records[name]
+	return r != nil && r.has(listed) && (t.root != "" || sent)
 }
 
 func (t *tree) has(name string) bool {
-	if r := t.records[name]; r != nil && t.lists(r) || t.surveyed || t.scanned.covers(name) {
-		return r != nil && t.lists(r)
+	if t.lists(name) || t.allKnown || t.scanned.covers(name) {
+		return t.lists(name)
 	}
-	return (t.root == "" || exists(absolute(t.root, name))) && t.onDisk()[name]
+	if !t.Whole { // else it counts once it is ingested
+		t.look(name, true)
+	}
+	return (t.root == "" || exists(absolute(t.root, name))) && t.strangers()[name]
 }
 
 func (t *tree) listing() (names []string) {
 	for name, r := range t.records {
-		if t.lists(r) {
+		if r.has(listed) && (t.root != "" || t.lists(name)) {
 			names = append(names, plainName(name))
 		}
 	}
-	if !t.surveyed {
-		for name := range t.onDisk() {
-			names = append(names, plainName(name))
-		}
+	for name := range t.strangers() {
+		names = append(names, plainName(name))
 	}
 	return names
 }
 
 func (t *tree) listIgnored(folder string) []string {
 	names, digest := t.filesBelow(folder)
-	t.note(folder+"/", &content{digest: digest})
+	t.note(folder+"/", digest)
 	return names
 }
 
@@ -121,11 +128,9 @@ func (t *tree) look(name string, onlyHead bool) (string, bool) {
 		name = r.Path
 	}
 	c := t.peek(name, onlyHead)
-	text := c.text
-	c.text = ""
-	t.noteGarbling(name, text, c.badLine)
-	t.note(name, c)
-	return text, c.err == nil
+	t.noteGarbling(name, c.text, c.badLine)
+	t.note(name, c.digest)
+	return c.text, c.err == nil
 }
 
 func (t *tree) peek(name string, onlyHead bool) *content {
@@ -140,66 +145,45 @@ func (t *tree) peek(name string, onlyHead bool) *content {
 	return c
 }
 
-func (t *tree) note(name string, c *content) {
+func (t *tree) note(name string, digest uint64) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.looked[name] = c
+	t.looked[name] = digest
 }
 
 // takeOutlook records what a plan has looked at.
 func (t *tree) takeOutlook() {
-	if t.walked {
-		t.takeSurvey(t.onDisk())
-	}
-	for name, c := range t.looked {
+	for name, digest := range t.looked {
 		switch r := t.record(name); {
 		case !r.isOwn():
-			t.redigest(r, c.digest)
-		case r.content == nil && r.Digest != c.digest && r.isAtHand():
-			c, _ = t.fetch(r)
-			t.renew(r, c)
+			t.redigest(r, digest)
+		case r.content == nil && r.Digest != digest && r.isAtHand():
+			c, _ := t.fetch(r)
+			t.take(c)
 		}
 	}
 	t.announce()
-	t.walked, t.looked = false, nil
-}
-
-func (t *tree) takeSurvey(found nameSet) {
-	for name, r := range t.records {
-		if r.has(listed) && !r.has(ingested) && !found[name] {
-			t.drop(r)
-		}
-	}
-	for name := range found {
-		if r := t.record(name); !r.has(ingested) {
-			r.gone = false
-			t.relist(r, true)
-		}
-	}
-	t.surveyed = true
 }
 
 func (t *tree) redigest(r *record, digest uint64) {
-	if r.Digest != digest || r.gone {
-		if r.Digest != 0 {
-			t.edited(r.Path)
-		}
-		if r.gone && !r.dirty {
-			r.gone, r.memo = false, memo{}
-		}
-		r.Digest, r.unsaved = digest, true
+	if r.Digest == digest || r.gone {
+		return
 	}
+	if r.Digest != 0 {
+		t.edited(r.Path)
+		if r.Digest == absent || digest == absent {
+			t.relisted = append(t.relisted, r)
+		}
+	}
+	r.Digest, r.unsaved = digest, true
 }
 
-// lookAgain checks the files that jobs have only looked at. Unless all changes were reported, there may be new ones.
-func (t *tree) lookAgain(mayHaveMissed bool) {
+// lookAgain checks the files that jobs have only looked at or for.
+func (t *tree) lookAgain() {
 	if t.root == "" {
 		return
 	}
-	t.surveyed = t.scanned["."] || !mayHaveMissed && t.isWhole()
-	sawOthers := false
 	for name, r := range t.records {
-		sawOthers = sawOthers || r.has(listed) && !r.has(ingested)
 		if r.isOwn() || r.Digest == 0 || r.gone {
 			continue
 		}
@@ -210,9 +194,32 @@ func (t *tree) lookAgain(mayHaveMissed bool) {
 			t.redigest(r, t.peek(name, true).digest)
 		}
 	}
-	if !t.surveyed && (sawOthers || !t.Whole && t.anyBrowses()) {
-		t.takeSurvey(t.survey())
+	if t.records[strangersPath] != nil || !t.Whole && t.anyBrowses() {
+		for _, offer := range t.recordStrangers() {
+			t.touch(offer.Key, false)
+		}
 	}
+}
+
+// recordStrangers notes how the strangers answer what jobs ask for, and gives what has changed in that.
+func (t *tree) recordStrangers() []resolve.Offer {
+	digests := map[graph.Key]uint64{}
+	for name := range t.strangers() {
+		for _, key := range repo.CameOrWent(plainName(name), true) {
+			digests[t.key(key)] += xxhash.Sum64String(name)
+		}
+	}
+	var offers []resolve.Offer
+	for key, digest := range digests {
+		if t.isAsked(key) {
+			offers = append(offers, resolve.Offer{Key: key, Digest: digest, Stored: true})
+		}
+	}
+	slices.SortFunc(offers, compareOffers)
+	r := t.record(strangersPath)
+	changes := changedOffers(r.offers, offers)
+	r.offers, r.gone, r.unsaved = offers, offers == nil, r.unsaved || changes != nil
+	return changes
 }
 
 // anyBrowses reports whether a job has called a file, or looked for one in vain.

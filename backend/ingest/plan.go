@@ -48,12 +48,13 @@ func (t *tree) plan(outcomes []*outcome) {
 		}
 	}
 	planned := repo.Plan(texts, t.planOptions(func(name string) bool { return t.recordCalled(name).content.named }))
-	if planned.RowsUnused && t.isWhole() && len(outcomes) >= len(t.records) {
+	if planned.RowsUnused && t.isWhole() && len(outcomes) >= t.files && t.scanned["."] {
 		t.summary.note("no job of %s uses a column of the parameter table; check its header", t.Name)
 	}
 	for i, file := range planned.Files {
 		read[i].take(file)
 	}
+	t.takeBundles(planned.Bundles)
 	t.warnOfEncoding(planned)
 	parallel.Each(len(outcomes), func(i int) { outcomes[i].accountForText() })
 	for _, o := range outcomes {

@@ -47,6 +47,7 @@ const (
 	active                       // as in repo.Outcome
 	logs                         // it holds engines' records
 	browses                      // it has looked for other files
+	bundle                       // it is no file, and its path is a key that stands for all that it asks
 	unreadable                   // it has the jobs that it gave before
 	outdated                     // it is to be read again when it can be
 )
@@ -67,6 +68,8 @@ func (r *record) isAtHand() bool {
 	switch t := r.tree; {
 	case r.dirty:
 		return true
+	case !r.has(ingested):
+		return false
 	case t.root == "":
 		_, sent := t.inMemory[r.Path]
 		return sent && !r.has(unreadable)

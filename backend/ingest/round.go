@@ -101,8 +101,9 @@ func (r *round) followUp() {
 			r.needOffers(key, needsDerived)
 		}
 		for _, offer := range file.offers {
-			if offer.Digest == 0 && !file.deferred && r.once(stepTouch, offer.Key) {
-				r.touch(offer.Key, offer.Stored || file.content == nil)
+			// Jobs may have been traced without a file that was out of reach.
+			if (offer.Digest == 0 || file.has(outdated|unreadable)) && !file.deferred && r.once(stepTouch, offer.Key) {
+				r.touch(offer.Key, offer.Stored || file.content == nil || file.content.digest == file.Digest)
 			}
 		}
 		if file.has(logs) || file.content != nil && file.content.format != nil {
@@ -194,7 +195,7 @@ func (r *round) fetch(ctx context.Context) error {
 	err := parallel.Until(ctx, len(unread), func(i int) { unread[i].content, changed[i] = unread[i].tree.fetch(unread[i]) })
 	for i, file := range unread {
 		if changed[i] {
-			file.tree.renew(file, file.content)
+			file.tree.take(file.content)
 		}
 	}
 	for _, t := range r.trees {

@@ -60,16 +60,22 @@ func (r *record) become(o *outcome) (changes []resolve.Offer) {
 	if !o.has(listed) && !r.gone {
 		o.Digest = r.Digest // of a look into it
 	}
-	for _, pair := range [][2][]resolve.Offer{{r.offers, o.offers}, {o.offers, r.offers}} {
+	changes = changedOffers(r.offers, o.offers)
+	r.tree.replace(r)
+	o.ballots = r.ballots
+	r.File, r.memo, r.unsaved, r.traced = o.File, o.memo, true, true
+	return changes
+}
+
+// changedOffers gives those that only one of two sorted lists has.
+func changedOffers(a, b []resolve.Offer) (changes []resolve.Offer) {
+	for _, pair := range [][2][]resolve.Offer{{a, b}, {b, a}} {
 		for _, offer := range pair[0] {
 			if _, same := slices.BinarySearchFunc(pair[1], offer, compareOffers); !same {
 				changes = append(changes, offer)
 			}
 		}
 	}
-	r.tree.replace(r)
-	o.ballots = r.ballots
-	r.File, r.memo, r.unsaved, r.traced = o.File, o.memo, true, true
 	return changes
 }
 

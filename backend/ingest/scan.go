@@ -2,14 +2,11 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
@@ -39,6 +36,7 @@ func (t *tree) scan(ctx context.Context, changed []string) error {
 		return err
 	}
 	before := len(t.records)
+	t.allKnown, t.files = t.isWhole(), len(files)
 	for _, c := range contents {
 		if c != nil {
 			t.take(c)
@@ -46,7 +44,7 @@ func (t *tree) scan(ctx context.Context, changed []string) error {
 	}
 	if before > 0 {
 		t.dropMissing(files)
-		t.lookAgain(changed == nil)
+		t.lookAgain()
 		t.markOutdated()
 	}
 	t.announce()
@@ -133,9 +131,8 @@ func (t *tree) take(c *content) {
 func (t *tree) drop(r *record) {
 	t.relist(r, false)
 	t.edited(r.Path)
-	if r.gone, r.content = true, nil; r.has(ingested) {
-		t.mark(r)
-	}
+	r.gone = true
+	t.mark(r)
 }
 
 // dropMissing drops the files that a scan did not find. Those in a folder that could not be read stay.
@@ -154,8 +151,7 @@ func (t *tree) dropMissing(found []File) {
 			count--
 		}
 	}
-	isSeenOnly := func(r *record) bool { return r.has(listed) && !r.has(ingested) }
-	if count == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(t.records)), isSeenOnly) {
+	if count == 0 {
 		return
 	}
 	broken := nameSet{}
@@ -166,7 +162,7 @@ func (t *tree) dropMissing(found []File) {
 		kept[file.Path] = true
 	}
 	for name, r := range t.records {
-		if r.has(listed|ingested) && !kept[name] && t.scanned.covers(name) && !broken.covers(name) {
+		if r.has(ingested) && !kept[name] && t.scanned.covers(name) && !broken.covers(name) {
 			t.drop(r)
 		}
 	}
@@ -187,15 +183,6 @@ func (t *tree) fetch(r *record) (c *content, changed bool) {
 	file.named = r.has(named)
 	c = z.reader.read(file, 0, true)
 	return c, c.err != nil || c.digest != r.Digest || r.readWith != z.digest || r.has(outdated)
-}
-
-// renew takes the content that fetch found changed.
-func (t *tree) renew(r *record, c *content) {
-	if errors.Is(c.err, fs.ErrNotExist) || errors.Is(c.err, syscall.ENOTDIR) {
-		t.drop(r)
-	} else {
-		t.take(c)
-	}
 }
 
 // relist notes whether jobs can find a file.

@@ -126,6 +126,9 @@ func (u *update) seal(ctx context.Context) error {
 			now[t.Name], u.claimed[t.Name] = s, true
 		}
 		if t.stored || t.begun {
+			if t.dropIdleBundles(); t.walked && t.root != "" {
+				t.recordStrangers()
+			}
 			if err := t.save(ctx, u.store); err != nil {
 				return err
 			}

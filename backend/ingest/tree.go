@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
@@ -28,6 +29,7 @@ type tree struct {
 	homes   []string // the folders in which jobs may call files
 	inScope nameSet
 	scanned nameSet // the part of the scope in which every file has been looked at
+	files   int     // how many that were
 	given   []File  // those of inMemory that are in the scope
 
 	kept    map[string]map[string][]string // as in Source.Options, with this run's flags
@@ -38,10 +40,12 @@ type tree struct {
 }
 
 func (u *update) newTree(name string) *tree {
-	return &tree{
+	t := &tree{
 		update: u, Source: graph.Source{Name: name}, homes: []string{"."}, salt: graph.KeyOf("source", name),
 		kept: map[string]map[string][]string{}, zones: map[string]*zone{}, records: map[string]*record{},
 	}
+	t.strangers = sync.OnceValue(t.findStrangers)
+	return t
 }
 
 // treeOver makes one tree of places, rooted in the folder that holds all their homes. Without a name, it has that folder's.

@@ -140,7 +140,7 @@ func (b *builder) Once(name string, work func(parsers.Builder) any) any {
 	done, _ := known.(*shared)
 	done.once.Do(func() {
 		done.value = work(&builder{planner: b.planner, reading: b.reading, run: &done.run, file: b.file, spent: new(int)})
-		done.run.asks = sortedKeys(done.run.asks)
+		done.run.asks = b.bundle(sortedKeys(done.run.asks))
 	})
 	b.merge(&done.run)
 	return done.value

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -52,10 +53,26 @@ func Governs(name string) (prefix string, governs bool) {
 	return folder, slices.ContainsFunc(formats, func(format *parsers.Format) bool { return format.Marker == base })
 }
 
+// bundle gives one key for many, so that each of a project's thousand files need not list the thousand that all need.
+func (p *planner) bundle(keys []graph.Key) []graph.Key {
+	const few = 16
+	if len(keys) <= few {
+		return keys
+	}
+	key := graph.KeyOf("bundle", fmt.Sprint(keys))
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.bundles[key] = keys
+	return []graph.Key{key}
+}
+
 // noteLookups keeps what the entry's drafts have looked for, hold of other files, and provide.
 func (e *entry) noteLookups() {
 	for _, d := range e.drafts {
 		e.Asks, e.Browses = append(e.Asks, d.asks...), e.Browses || len(d.asks) > 0
+		for _, name := range d.calls {
+			e.Asks = append(e.Asks, contentKey(name))
+		}
 		for _, it := range d.items {
 			if it.file != e.Path {
 				e.Ties = append(e.Ties, contentKey(it.file))

@@ -42,6 +42,8 @@ type Options struct {
 type Planned struct {
 	Jobs  []*resolve.Job
 	Files []*Outcome // in the order given
+	// Bundles has the keys that stand for others in the files' Asks, and in each other.
+	Bundles map[graph.Key][]graph.Key
 	// RowsUnused is set if there is a parameter table, and no job uses its columns.
 	RowsUnused bool
 }
@@ -63,8 +65,8 @@ type Outcome struct {
 
 // Plan reads each file as a job, unless another of the files calls it.
 func Plan(files []parsers.File, opts Options) Planned {
-	p := &planner{opts: opts, tree: newTree(files, &opts), values: Values{Vars: opts.Vars, Params: opts.Params}}
-	entries, planned := make([]*entry, len(files)), Planned{Files: make([]*Outcome, len(files))}
+	p := &planner{opts: opts, tree: newTree(files, &opts), values: Values{Vars: opts.Vars, Params: opts.Params}, bundles: map[graph.Key][]graph.Key{}}
+	entries, planned := make([]*entry, len(files)), Planned{Files: make([]*Outcome, len(files)), Bundles: p.bundles}
 	parallel.Each(len(files), func(i int) {
 		entries[i] = p.readEntry(files[i])
 		planned.Files[i] = entries[i].Outcome
@@ -95,6 +97,9 @@ type planner struct {
 	readings sync.Map // *Values -> *reading
 	projects sync.Map // folder -> project
 	trees    sync.Map // of shell scripts, by their text
+
+	mutex   sync.Mutex
+	bundles map[graph.Key][]graph.Key
 }
 
 // A reading is what the files that are run with the same Values share.
