@@ -236,7 +236,7 @@ func (m *masker) pairedValue(start, next int) int {
 		next = skipSpace(text, next+1)
 	}
 	if quoteAt(text, next) != "" && byteAt(text, start-2) == '(' {
-		if call, _ := tokenBefore(text, start-2); isOneOf(lastWord(call), "option", "config", "set", "put", "property") {
+		if call, _ := tokenBefore(text, start-2); isOneOf(lastWord(call), "option", "config", "set", "put", "property", "var", "get", "getenv") {
 			return m.quoted(next)
 		}
 	}

@@ -9,7 +9,10 @@ func (m *masker) isColumn(i int) bool {
 	if byteAt(text, i-1) == '.' {
 		return m.query.covers(text, i)
 	}
-	previous, _ := tokenBefore(text, i)
+	previous, at := tokenBefore(text, i)
+	if opening, _ := tokenBefore(text, at); previous == "set" && isOneOf(opening, "%", "-") { // of Jinja
+		return false
+	}
 	if isOneOf(previous, "where", "on", "and", "or", "not", "when", "having", "select") {
 		return true
 	}

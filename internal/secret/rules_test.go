@@ -37,6 +37,7 @@ func TestOptionsAndEngineArguments(t *testing.T) {
 		"copy t from 's3://b/k' access_key_id '«AK»' secret_access_key '«k9»'",
 		"declare @password nvarchar(max) = N'«k9»'; v_api_key constant varchar2(30) := '«k9»'; declare token string default '«k9»'",
 		":setvar password «k9»\n\\set db_password '«k9»'",
+		"select {% set token = '«k9»' %} {{ env_var('DB_PASSWORD', '«k9»') }} from t",
 		".LOGON td/etl,«k9»;",
 		"connect scott/«tiger»\nselect a from t\nconnect by prior id = parent",
 	)

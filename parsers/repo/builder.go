@@ -114,9 +114,9 @@ func (b *builder) At(path string) (parsers.File, bool) {
 	return file, ok
 }
 
-// noteSecrets looks at a file whose values may be filled into others. The resolver looks at SQL itself.
+// noteSecrets looks at a file whose values may be filled into others. The resolver looks at plain SQL itself.
 func (b *builder) noteSecrets(file parsers.File, isSQL bool) {
-	if !isSQL {
+	if !isSQL || strings.Contains(file.Text, "{%") {
 		b.run.secrets = b.run.secrets.In(file.Text)
 	}
 }

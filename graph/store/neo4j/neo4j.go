@@ -12,7 +12,6 @@ import (
 
 	driver "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
-	"github.com/neo4j/neo4j-go-driver/v5/neo4j/db"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/notifications"
 
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -58,7 +57,7 @@ func OpenExisting(ctx context.Context, url, user, password string) (store.Store,
 
 func open(ctx context.Context, url, user, password string, create bool) (store.Store, error) {
 	b, err := reach(ctx, url, user, password, notifications.DisabledLevel)
-	if _, old := errors.AsType[*db.FeatureNotSupportedError](err); old { // before 5.7, notifications cannot be turned off
+	if _, unsupported := errors.AsType[*driver.UsageError](err); unsupported { // before 5.7, notifications cannot be turned off
 		b, err = reach(ctx, url, user, password, notifications.DefaultLevel)
 	}
 	if err != nil {

@@ -1,0 +1,4 @@
+name: shop
+profile: shop
+vars:
+  api_key: s3cr3tDbtVar
