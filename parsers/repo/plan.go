@@ -194,10 +194,9 @@ func (p *planner) read(e *entry, vars map[string]string) []*draft {
 	if spec.path != "" {
 		first.calls = []string{spec.path}
 	}
-	if e.format == &sqlFormat {
+	if job.noteSecrets(e.file, e.format == &sqlFormat); e.format == &sqlFormat {
 		readSQL(job, e.file, spec.call, spec.dialect)
 	} else {
-		job.noteSecrets(e.file, false)
 		e.format.Read(job, e.file, spec.call)
 	}
 	for _, d := range drafts[1:] {
