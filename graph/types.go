@@ -48,6 +48,9 @@ func SplitType(text string) (head, inner string) {
 
 // MembersOf gives the fields of a struct, or of the structs in an array, in lower case; or nil.
 func MembersOf(text string) (names, types []string) {
+	if len(text) < len("row(a b)") || !strings.ContainsAny(text, "<(") {
+		return nil, nil
+	}
 	head, inner := SplitType(ElementType(strings.ToLower(text)))
 	if head != "struct" && head != "row" {
 		return nil, nil

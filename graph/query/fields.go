@@ -62,9 +62,7 @@ func usedFields(n *store.Vertex) (fields []part) {
 	for direction, arcs := range n.Arcs {
 		for _, a := range arcs {
 			for edges := n.ColumnEdges(a); edges.More(); {
-				edge := edges.Next()
-				column, _ := graph.Direction(direction).Ends(edge.From, edge.To)
-				if field, _ := graph.Direction(direction).Ends(edge.FromField, edge.ToField); field != "" {
+				if column, field := edges.NearField(graph.Direction(direction)); field != "" {
 					fields = append(fields, part{column, field})
 				}
 			}

@@ -153,6 +153,19 @@ func (c *ColumnCursor) NearColumn(direction graph.Direction) string {
 	return edge.text()
 }
 
+// NearField reads a column edge for only the field that a traversal meets first, and its column if there is one.
+func (c *ColumnCursor) NearField(direction graph.Direction) (column, field string) {
+	edge := c.section()
+	from, to, _, _, fromField, toField := edge.uint(), edge.uint(), edge.uint(), edge.uint(), edge.uint(), edge.uint()
+	if direction == graph.Upstream {
+		from, fromField = to, toField
+	}
+	if fromField == 0 {
+		return "", ""
+	}
+	return c.textAt(from), c.textAt(fromField)
+}
+
 // numberedKinds are written as their places, which makes the commonest free. Any other is a text, counted from their
 // end, so this list never changes.
 var numberedKinds = [...]graph.Kind{

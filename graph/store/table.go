@@ -47,7 +47,11 @@ func (n *Vertex) Table() (t graph.Table, open bool) {
 			}
 		}
 	}
-	for _, m := range n.Uses {
+	uses := n.Uses
+	if len(t.Columns) == d.width && d.width > 0 && !d.Derived { // DDL has its columns, and edges show the other reads
+		uses = n.DeadEnds
+	}
+	for _, m := range uses {
 		for _, columns := n.item(m).useAndColumns(); columns.more(); {
 			// DDL may name a column in order to drop it.
 			if c := columns.section().columnUse(); c.How != graph.DDL && c.Name != graph.AllColumns && !known[c.Name] {

@@ -44,7 +44,7 @@ func (m *masker) arguments(function string, i int) {
 	switch {
 	case isCipher(function):
 		m.callEnd = m.eachConstant(open, func(_, start, end int) {
-			if value := m.text[start:end]; isQuote(m.text[start-1]) && !isOption(value) || len(value) > 4 && isDigit(value[0]) {
+			if value := m.text[start:end]; isQuote(m.text[start-1]) && !isOption(value) && !m.isMember(start-1) || len(value) > 4 && isDigit(value[0]) {
 				m.hide(start, end)
 			}
 		})
@@ -75,6 +75,12 @@ func (m *masker) credentials(function string, open int) {
 	})
 }
 
+// isMember is true of the string at i in j ->> 'name' and m['name'].
+func (m *masker) isMember(i int) bool {
+	before := strings.TrimRight(m.text[:i], " ")
+	return strings.HasSuffix(before, "->") || strings.HasSuffix(before, "->>") || strings.HasSuffix(before, "[")
+}
+
 func isFormat(value string) bool {
 	return isOneOf(value, "CSV", "CSVWithNames", "TSV", "TSVWithNames", "TabSeparated", "Parquet", "ORC", "Avro", "JSON", "JSONEachRow", "auto", "gzip")
 }
@@ -88,9 +94,9 @@ func isCipher(function string) bool {
 	return isOneOf(function, "sha") || slices.ContainsFunc(cipherWords, func(word string) bool { return bytes.Contains(lower, []byte(word)) })
 }
 
-// isOption knows an algorithm's name, a separator, a JSON path and a date's format.
+// isOption knows an algorithm's name, a separator, a JSON path, a date's format and what stands for NULL in a key.
 func isOption(value string) bool {
-	if len(value) <= 2 || strings.HasPrefix(value, "$.") || strings.Trim(value, "yYMmDdHhSs%-/: ") == "" {
+	if len(value) <= 2 || strings.HasPrefix(value, "$.") || strings.HasSuffix(value, "_null_") || strings.Trim(value, "yYMmDdHhSs%-/: ") == "" {
 		return true
 	}
 	words, digits := 0, 0

@@ -15,7 +15,7 @@ func (m *masker) aliased(name int) bool {
 	if quote != "'" {
 		return false
 	}
-	if start := strings.LastIndexAny(m.text[:end], "'\n"); byteAt(m.text, start) == '\'' {
+	if start := strings.LastIndexAny(m.text[:end], "'\n"); byteAt(m.text, start) == '\'' && !m.isMember(start) {
 		m.hide(start+1, end)
 	}
 	return true

@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Known are values that are secrets wherever they turn up, since a variable or option with a secret's name has them.
@@ -57,7 +58,8 @@ func (k Known) with(value string) Known {
 
 // isPlaceholder is true of what only says where a value comes from, or that it was masked.
 func isPlaceholder(value string) bool {
-	return strings.Contains(value, "${") || strings.Contains(value, "{{") || strings.Trim(value, "*") == "" || isOneOf(value, "null", "none", "true", "false")
+	isCall := isIn(byteAt(value, nameEnd(value, 0)), "([") && isIn(value[len(value)-1], ",)]")
+	return isCall || strings.Contains(value, "${") || strings.Contains(value, "{{") || strings.Trim(value, "*") == "" || isOneOf(value, "null", "none", "true", "false")
 }
 
 // Mask is the package's Mask, which also hides the known values.
@@ -69,7 +71,7 @@ func (k Known) Mask(text string) string {
 	m := masker{text: masked}
 	for _, value := range k {
 		// Masking a plain word where it is a name would tell what the password is.
-		isWord := strings.Trim(value, "abcdefghijklmnopqrstuvwxyz_") == ""
+		isWord := !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_.,", r) })
 		for from := 0; ; {
 			found := strings.Index(text[from:], value)
 			if found < 0 {

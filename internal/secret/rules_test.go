@@ -74,6 +74,7 @@ func TestKeysAndSalts(t *testing.T) {
 		"select lib.sm4_encode(a, '«0123456789abcdef»'), pgp_sym_encrypt(a, '«it\\'s»'), EncryptByPassPhrase('«a b c»', a)",
 		"exec('select hmac(a, ''«k9x»'') from t')",
 		`hive -e "select aes_encrypt(a, \"«k9x»\")"`,
+		"select md5(coalesce(j ->> 'name', m['city'], '_key_null_')), j->>'phone' as phone",
 		"distributed by hash(id) buckets 8 comment 'kept'",
 		"select shape('kept'), shared('kept') from t",
 	)

@@ -204,3 +204,16 @@ func BenchmarkMask(b *testing.B) {
 		Mask(text)
 	}
 }
+
+// Each text would take quadratic time if a rule went back over it, or on to its end, at every cue.
+func BenchmarkRepeatedCues(b *testing.B) {
+	for _, piece := range []string{"md5(", "s3('a',", "phone in (1,", "a@b.", "-- login ", "1 ", "password string (", "phone, ", "?sig=", "'", "conn ", ".logon "} {
+		text := strings.Repeat(piece, 1<<20/len(piece))
+		b.Run(piece, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				MaskData(text, Quoting{})
+			}
+		})
+	}
+}

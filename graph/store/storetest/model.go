@@ -114,9 +114,11 @@ func (m model) detail(name string) *store.TableDetail {
 		}
 	}
 	uses, _ := m.uses(name)
+	isStar := func(c graph.Column) bool { return c.Name == graph.AllColumns }
+	isComplete := len(detail.Columns) > 0 && !detail.Derived && !slices.ContainsFunc(detail.Columns, isStar)
 	for _, use := range uses {
 		for _, c := range use.Columns {
-			if c.How != graph.DDL {
+			if c.How != graph.DDL && (!isComplete || use.IsDeadEnd()) {
 				named = append(named, c.Name)
 			}
 		}
