@@ -52,7 +52,7 @@ func (s *mentionScanner) name() (name string) {
 		case '$', '{', '#', '%', '&':
 			size = variableSize(s.rest)
 			// A template that names its table, as dbt's ref('orders') does, leaves nothing unknown.
-			if inner := strings.TrimLeft(s.rest[:size], "{ "); c == '{' && hasAnyPrefix(inner, "ref(", "source(", "this") {
+			if inner, twice := strings.CutPrefix(s.rest[:size], "{{"); twice && isOneOf(firstWord(inner), "ref", "source", "this") {
 				size = 0
 			}
 		case '\'', '"', '`':
@@ -76,10 +76,6 @@ func (s *mentionScanner) name() (name string) {
 		}
 	}
 	return name
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // next gives the word or sign that follows, in lower case.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -135,7 +136,7 @@ func (p *impactPrinter) useRows(uses []query.Usage, withTable bool) (rows [][]sp
 			rows = append(rows, []span{{cyan, cells[0]}, {plain, cells[1]}, {plain, cells[2]}, {faint, cells[3]}, {faint, runsOf(use)}})
 		}
 		if _, job, _ := strings.Cut(use.Job, "/"); use.Runs == 0 && use.File != "" {
-			jobs[at] = append(jobs[at], job)
+			jobs[at] = append(jobs[at], path.Base(job))
 			if len(jobs[at]) > 1 || job != use.File {
 				rows[at][4].text = "in " + some(jobs[at], len(jobs[at]))
 			}

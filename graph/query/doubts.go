@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -105,13 +106,29 @@ func (w *walk) countGaps(ctx context.Context) (*Doubts, error) {
 func (w *walk) doubts(ctx context.Context) (own, further []Doubt, err error) {
 	err = w.eachGap(ctx, func(gap *graph.Gap, doubted int) {
 		switch onlyBlurs := gap.Code == graph.GapUnknownSchema || gap.Code == graph.GapColumnCount; {
-		case doubted > 0 && (!onlyBlurs || isReadAtAll(w.nodes[doubted])):
-			further = append(further, Doubt{shown(gap), w.nodes[doubted].Name})
-		case doubted == 0 && (!onlyBlurs || isReadAtAll(w.nodes[0])):
+		case doubted < 0 || onlyBlurs && !isReadAtAll(w.nodes[doubted]):
+		case doubted <= len(w.families):
 			own = append(own, Doubt{Gap: shown(gap)})
+		default:
+			further = append(further, Doubt{shown(gap), w.nodes[doubted].Name})
 		}
 	})
-	return own, further, err
+	return withoutRepeats(own), withoutRepeats(further), err
+}
+
+// withoutRepeats keeps one of each doubt, though every job that runs its file has it.
+func withoutRepeats(doubts []Doubt) []Doubt {
+	type place struct {
+		source, file, message string
+		line                  int
+	}
+	listed := make(map[place]bool, len(doubts))
+	return slices.DeleteFunc(doubts, func(d Doubt) bool {
+		at := place{d.Source, cmp.Or(d.File, d.Job), d.Message, d.Line}
+		repeated := listed[at]
+		listed[at] = true
+		return repeated
+	})
 }
 
 func isReadAtAll(n *store.Vertex) bool { return len(n.Arcs[graph.Downstream])+len(n.DeadEnds) > 0 }
