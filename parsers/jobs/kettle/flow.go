@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -23,8 +25,9 @@ type step struct {
 	inputs     []*step
 	database   database
 	sql        resolve.Script
-	schema     []string      // the fields of its files, where a definition elsewhere lists them
-	injected   bool          // a caller gives it other settings as it runs
+	schema     []string // the fields of its files, where a definition elsewhere lists them
+	injected   bool     // a caller gives it other settings as it runs
+	mentions   func() graph.Mentions
 	callee     *flow         // the transformation that it runs
 	values     []constantRow // its rows, if the files state them
 }
@@ -44,6 +47,7 @@ func (r *run) compile() (*flow, []constantRow) {
 				s.inputs = append(s.inputs, input)
 			}
 		}
+		s.mentions = sync.OnceValue(func() graph.Mentions { return r.mentionsOf(e) })
 		steps[e], f.steps = s, append(f.steps, s)
 		if s.injected {
 			continue

@@ -176,7 +176,7 @@ func (t *trace) lose(gap graph.Gap, always bool) feeder {
 // notTraced gives a gap about the step, which casts doubt only on what its settings name.
 func (v *visit) notTraced(subject, format string, args ...any) graph.Gap {
 	gap := newGap(v.origin(), graph.GapUnsupported, subject, "the step %q "+format, append([]any{v.name}, args...)...)
-	gap.Mentions = v.flow.run.mentionsOf(v.element)
+	gap.Mentions = v.mentions()
 	return gap
 }
 

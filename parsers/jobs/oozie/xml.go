@@ -24,6 +24,12 @@ type element struct {
 
 // parse gives a file's root element, or raises a gap.
 func parse(job parsers.Builder, file parsers.File) *element {
+	// A few helper workflows serve all the others.
+	root, _ := job.Once("oozie "+file.Path, func(job parsers.Builder) any { return decode(job, file) }).(*element)
+	return root
+}
+
+func decode(job parsers.Builder, file parsers.File) *element {
 	decoder := xml.NewDecoder(strings.NewReader(file.Text))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	open := []*element{{}}

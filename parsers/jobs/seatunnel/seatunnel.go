@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -19,14 +18,29 @@ import (
 // Format reads jobs in HOCON or JSON.
 var Format = parsers.Format{Name: "seatunnel", Claims: claims, Read: read}
 
-var (
-	hoconSink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\})\s*sink\s*[=:]?\s*[{\[]`) })
-	jsonSink  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"sink"\s*:\s*\[`) })
-)
-
 func claims(file parsers.File) bool {
-	return strings.Contains(file.Text, "sink") && strings.Contains(file.Text, "source") &&
-		(hoconSink().MatchString(file.Text) || strings.Contains(file.Text, "plugin_name") && jsonSink().MatchString(file.Text))
+	if !strings.Contains(file.Text, "source") {
+		return false
+	}
+	for rest := file.Text; ; {
+		before, after, found := strings.Cut(rest, "sink")
+		if !found {
+			return false
+		}
+		if opensSinks(strings.TrimRight(before, " \t"), after) && (!strings.HasSuffix(before, `"`) || strings.Contains(file.Text, "plugin_name")) {
+			return true
+		}
+		rest = after
+	}
+}
+
+// opensSinks reports whether the word sink, between two texts, is the key of a block in HOCON or of a list in JSON.
+func opensSinks(before, after string) bool {
+	value := strings.TrimLeft(after, "\"=: \t\r\n")
+	if strings.HasSuffix(before, `"`) {
+		return strings.HasPrefix(after, `"`) && strings.HasPrefix(value, "[")
+	}
+	return (before == "" || strings.ContainsAny(before[len(before)-1:], "\n}")) && strings.IndexAny(value[:min(len(value), 1)], "{[") == 0
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {

@@ -127,7 +127,7 @@ func (c *command) run() bool {
 	default:
 		if _, variable, _, found := (eval.Placeholders{}).Cut(c.tool); found {
 			c.gap(graph.GapUnknownVariable, variable, "the command of sqoop is in ${"+variable+"}, whose value is not known")
-		} else if c.Get("connect") != nil {
+		} else if c.Get("connect") != nil || c.tool == "--connect" {
 			c.job.Gap(transfer.NotUnderstood(c.origin, "this sqoop command does not start with a known tool, such as import", c.text))
 		}
 	}

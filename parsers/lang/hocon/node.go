@@ -34,14 +34,20 @@ func (n *Node) Get(keys ...string) *Node {
 }
 
 func sameKey(a, b string) bool {
-	for {
-		a, b = strings.TrimLeft(a, "-_."), strings.TrimLeft(b, "-_.")
-		if a == "" || b == "" || a[0]|0x20 != b[0]|0x20 {
-			return a == b
+	for i, j := 0, 0; ; i, j = i+1, j+1 {
+		for i < len(a) && partsWords(a[i]) {
+			i++
 		}
-		a, b = a[1:], b[1:]
+		for j < len(b) && partsWords(b[j]) {
+			j++
+		}
+		if i == len(a) || j == len(b) || a[i]|0x20 != b[j]|0x20 {
+			return i == len(a) && j == len(b)
+		}
 	}
 }
+
+func partsWords(c byte) bool { return c == '-' || c == '_' || c == '.' }
 
 // Items gives the items of a list. Anything else is a list of one.
 func (n *Node) Items() []*Node {
