@@ -16,14 +16,17 @@ import (
 // matches table_match_regex. Other tables pass unchanged.
 func (t *tracer) transformAll(p plugin) (out []table) {
 	matches, entries := t.matcher(p, "table_match_regex"), map[string]*hocon.Node{}
-	for _, entry := range p.Get("table_transform").Items() {
+	for _, entry := range slices.Backward(p.Get("table_transform").Items()) { // the first for a table counts
 		entries[entry.First("table_path")] = entry
 	}
-	p.Skip("table_path")
+	if strings.EqualFold(p.First("rule_match_mode"), "ALL_MATCH") {
+		t.gap(p, "of several rules for one table, only the first is followed")
+	}
 	for _, in := range t.input(p) {
 		own := p
 		if entry := entries[in.path.String()]; entry != nil {
-			own = p.with(entry)
+			own.Options, own.at.Line = transfer.OptionsOf(entry), entry.Line
+			own.Skip("table_path")
 		} else if !matches(in.path.String()) {
 			out = append(out, in)
 			continue
