@@ -128,6 +128,9 @@ func (m *Machine) Spend(steps int) {
 	}
 }
 
+// Spent gives the steps so far.
+func (m *Machine) Spent() int { return m.steps }
+
 // Reserve accounts for a string that is built or scanned.
 func (m *Machine) Reserve(size int) {
 	if size > m.ValueBytes || size < 0 {
