@@ -70,7 +70,7 @@ func (t *tracer) report(targets []string) {
 		// Where nothing is written, no edge is lost for want of a schema, though a dead end may be.
 		if len(t.steps) > 0 || t.feedsVariable || gap.Code != graph.GapUnknownSchema && (gap.Code != graph.GapAmbiguousColumn || t.feedsStream || s.options.Uses) {
 			gap.File, gap.Tables = cmp.Or(gap.File, t.script.File), sets.Sorted(slices.Concat(gap.Tables, targets))
-			if gap.Code == graph.GapUnknownVariable || gap.Code == graph.GapUnsupported && gap.Subject == "" {
+			if gap.Code == graph.GapUnknownVariable || gap.Code == graph.GapUnsupported && (gap.Subject == "" || slices.Contains(t.local, gap.Subject)) {
 				if words == nil {
 					words = s.mentionsOf(t.parsed.Text)
 				}

@@ -162,7 +162,7 @@ func (t *tracer) connect(def *table, create *sql.CreateTable, p place) {
 		return
 	default:
 		if !storesItsOwn(connector) && connector != t.System {
-			t.warn(graph.GapUnsupported, p.written, create.Span, "the "+connector+" data behind "+p.written+" is not traced")
+			t.warnLocally(p.written, create.Span, "the "+connector+" data behind "+p.written+" is not traced")
 		}
 		return
 	}

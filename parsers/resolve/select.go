@@ -35,6 +35,9 @@ func (t *tracer) block(sel *sql.Select, outer *scope) *scope {
 	columns := t.items(sc, sel.Items)
 	sc.items = relation{columns: columns}
 	sc.result.columns = columns
+	if sel.Distinct && t.keepsUses() {
+		t.needOutputs(&sc.items) // each has a say in how many rows there are
+	}
 	t.shape(sc, filter, sel.Where)
 	sc.aliases = aliasesSecond
 	t.keys(sc, groupBy, sel.GroupBy)

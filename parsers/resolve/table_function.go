@@ -144,7 +144,7 @@ func (t *tracer) polymorphic(sc *scope, e *sql.Expr, args []*sql.Expr) *relation
 		}
 		columns = append(columns, t.blend(graph.AllColumns, use{kind: transformation, span: e.Span}, features...))
 	} else if name != "noop" && name != "noopwithmap" {
-		t.warn(graph.GapUnsupported, name, e.Span, "the columns that the table function "+name+" adds are not traced")
+		t.warnLocally(name, e.Span, "the columns that the table function "+name+" adds are not traced")
 	}
 	rel.columns = columns
 	return rel

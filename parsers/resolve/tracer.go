@@ -26,6 +26,7 @@ type tracer struct {
 	statement Statement
 	steps     []draft
 	gaps      []graph.Gap
+	local     []string // the subjects of those that warnLocally made
 
 	tables        []*tableRef
 	byName        map[string]*tableRef // once there are many tables
@@ -72,7 +73,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	if _, alters := parsed.Statement.(*sql.AlterTable); !alters {
 		c.session.finishAltering()
 	}
-	t.steps, t.gaps, t.tables, t.leaves = t.steps[:0], t.gaps[:0], t.tables[:0], t.leaves[:0]
+	t.steps, t.gaps, t.local, t.tables, t.leaves = t.steps[:0], t.gaps[:0], t.local[:0], t.tables[:0], t.leaves[:0]
 	t.pending, t.outputs, t.lambdas, t.holes = t.pending[:0], t.outputs[:0], t.lambdas[:0], t.holes[:0]
 	t.byName, t.ctes, t.shared, t.inserted = nil, nil, nil, nil
 	t.probing, t.work, t.explaining, t.feedsStream = 0, 0, false, false
@@ -239,6 +240,12 @@ func (t *tracer) warn(code, subject string, at sql.Span, message string, sources
 	t.gaps = append(t.gaps, graph.Gap{
 		File: file, Line: line, Column: col, Severity: graph.Warning, Code: code, Subject: subject, Message: message, Tables: slices.Clone(sources),
 	})
+}
+
+// warnLocally reports what is not followed, but can hide nothing that the statement does not name.
+func (t *tracer) warnLocally(subject string, at sql.Span, message string) {
+	t.local = append(t.local, subject)
+	t.warn(graph.GapUnsupported, subject, at, message)
 }
 
 // widenGap adds tables to the gap of a code and subject, and reports whether that leaves no new gap to make.

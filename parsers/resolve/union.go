@@ -21,6 +21,9 @@ func (t *tracer) setOperation(sc *scope, branches []sql.Branch) {
 		// INTERSECT binds tighter, so in a EXCEPT b INTERSECT c, c is subtracted too.
 		subtracting = branch.Op == sql.Except || subtracting && branch.Op == sql.Intersect
 		if !subtracting {
+			if t.keepsUses() && (!branch.ByName || !branch.All) {
+				t.needOutputs(rel) // without one, the branches no longer line up
+			}
 			merged.add(t, t.columnsOf(rel), branch.ByName)
 			continue
 		}

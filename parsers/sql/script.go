@@ -272,7 +272,7 @@ func (p *Parser) whole(start, end int) {
 }
 
 func (p *Parser) refuse(code, message string) {
-	p.whole(p.cursor.offset, p.cursor.offset)
+	p.whole(p.cursor.offset, min(max(p.resume, p.cursor.offset), len(p.script)))
 	p.parsed.Err = &Error{Line: p.cursor.line, Column: p.cursor.column, Code: code, Message: message}
 }
 
