@@ -7,4 +7,6 @@ type Task struct {
 	Workflow string   `json:"workflow"`
 	Name     string   `json:"name"`
 	After    []string `json:"after,omitempty"` // the tasks that it waits for directly
+	Owner    string   `json:"owner,omitempty"`
+	Schedule string   `json:"schedule,omitempty"` // as the scheduler spells it
 }

@@ -32,6 +32,8 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.text(j.Task.Workflow)
 			e.text(j.Task.Name)
 			e.texts(j.Task.After)
+			e.text(j.Task.Owner)
+			e.text(j.Task.Schedule)
 		}
 	})
 }
@@ -44,7 +46,7 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 		j.Runs = &graph.Runs{First: runs.time(), Last: runs.time(), Count: runs.int() - 1}
 	}
 	if task := c.section(); task.more() {
-		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts()}
+		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text()}
 	}
 	return j, detailSum
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/azkaban"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/code"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/datax"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/dbt"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/dolphin"
@@ -20,7 +21,7 @@ import (
 // formats are asked in this order, so those with the surest signs come first.
 var formats = []*parsers.Format{
 	&submodulesFormat, &kettle.Format, &oozie.Format, &dbt.Format, &azkaban.Format, &shell.Format, &dolphin.Format, &datax.Format, &seatunnel.Format, &sqoop.Format,
-	&flume.Format, &sqlFormat, &embeddedFormat,
+	&flume.Format, &code.Format, &sqlFormat, &embeddedFormat,
 }
 
 func formatNamed(name string) *parsers.Format {
@@ -49,6 +50,8 @@ func claim(file parsers.File, named bool) *parsers.Format {
 		return &sqlFormat
 	case class == codeFile && oozie.Format.Claims(file):
 		return &oozie.Format
+	case class != dataFile && code.Format.Claims(file):
+		return &code.Format
 	case class == codeFile || class == proseFile:
 		if !named && embeddedFormat.Claims(file) {
 			return &embeddedFormat
@@ -107,7 +110,7 @@ func classOf(name string) class {
 		".hpl", ".hwf", ".env", ".template":
 		return jobFile
 	case ".py", ".java", ".scala", ".kt", ".groovy", ".go", ".rb", ".pl", ".pm", ".php", ".r", ".cs", ".js", ".ts", ".rs", ".c",
-		".cpp", ".lua", ".pig", ".ipynb", ".xml", ".bat", ".cmd", ".ps1":
+		".cpp", ".lua", ".pig", ".ipynb", ".zpln", ".xml", ".bat", ".cmd", ".ps1":
 		return codeFile
 	case ".md", ".markdown", ".rst", ".adoc":
 		return proseFile

@@ -32,6 +32,11 @@ func (p place) localKey() string { return localPrefix + p.key }
 
 // findTable gives a table's name as written, and what is known of it.
 func (c *client) findTable(name sql.Name) (string, *table) {
+	if c.bound != nil && len(name) == 1 {
+		if def := c.bound[lowerName(name[0])]; def != nil {
+			return def.Name, def
+		}
+	}
 	p := c.qualify(name)
 	if def := c.findTemporary(name, p); def != nil {
 		return p.written, def

@@ -28,7 +28,8 @@ type client struct {
 	places        map[string]place // of bare names
 	settings      map[string]string
 	temporaries   map[string]*table
-	overrides     []string // built-in functions that the script has replaced
+	bound         map[string]*table // by a program
+	overrides     []string          // built-in functions that the script has replaced
 
 	flow
 	prepared map[string]eval.Value // the text of each prepared statement

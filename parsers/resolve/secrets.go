@@ -20,7 +20,7 @@ func (s *Session) secrets() secret.Known {
 	}
 	known := s.job.Secrets.Among(s.options.Vars)
 	for _, unit := range s.job.Units {
-		if script, ok := unit.(Script); ok {
+		for _, script := range scriptsOf(unit) {
 			if known = known.Among(script.Vars); mayFillIn(script.Text) {
 				known = known.In(script.Text)
 			}

@@ -38,8 +38,9 @@ type Session struct {
 	hasSecrets   bool // they have been looked for
 
 	*workspace
-	client   *client           // of the last script
-	known    map[string]*table // as the job has left them so far
+	client   *client            // of the last script
+	clients  map[string]*client // of a program
+	known    map[string]*table  // as the job has left them so far
 	own      map[string]*declaration
 	catalogs map[string]catalog
 	removed  map[string]bool // the tables that it has dropped or replaced

@@ -79,15 +79,20 @@ func (s *Session) Read(d Dataset) Stream {
 func (s *Session) Query(q Script) Stream { return s.QueryOver(q, nil) }
 
 // QueryOver is Query where some names, in any letter case, stand for streams.
-func (s *Session) QueryOver(q Script, streams map[string]Stream) (rows Stream) {
+func (s *Session) QueryOver(q Script, streams map[string]Stream) Stream {
 	if s.pass == declaring {
 		s.scripts = append(s.scripts, &q)
-		return rows
+		return Stream{}
 	}
 	c := s.connect(&q)
 	for name, stream := range streams {
 		c.keepTemporary(lowerName(name), stream.asTable(s, name, func(_ int, f Field) string { return f.Name }))
 	}
+	return c.lastRows()
+}
+
+// lastRows traces the client's script, and gives the rows of its last SELECT.
+func (c *client) lastRows() (rows Stream) {
 	c.each(func(t *tracer) {
 		query, ok := t.parsed.Statement.(*sql.Query)
 		if !ok {

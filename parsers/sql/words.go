@@ -175,3 +175,8 @@ func lowerName(name string) string {
 		}
 	}
 }
+
+// IsKeyword reports whether a word must be quoted to be a name in some place.
+func IsKeyword(word string) bool {
+	return roles[strings.ToLower(word)]&(clause|reserved|infix|special) != 0
+}

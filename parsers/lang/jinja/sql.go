@@ -33,7 +33,7 @@ func RenderSQL(job parsers.Builder, file parsers.File, vars map[string]string) (
 	if !strings.Contains(file.Text, "{#") && !slices.ContainsFunc(t.body, needsRendering) {
 		return nil, false
 	}
-	r := NewRenderer(Environment{Open: true, Global: func(name string) Value { return given(vars, name) }, Load: loader(job)}, at)
+	r := NewRenderer(Environment{Open: true, Global: func(name string) Value { return Given(vars, name) }, Load: Loader(job)}, at)
 	variants = r.Do(func() Value { return r.Render(t) })
 	for _, gap := range r.Gaps {
 		if gap.Code != graph.GapMissingFile {
@@ -61,8 +61,8 @@ func needsRendering(s statement) bool {
 	}
 }
 
-// given finds a variable under its own name, or under the one that Airflow's templates have for it.
-func given(vars map[string]string, name string) Value {
+// Given finds a variable under its own name, or under the one that Airflow's templates have for it.
+func Given(vars map[string]string, name string) Value {
 	for _, prefix := range []string{"", "params.", "var.value.", "dag_run.conf."} {
 		if bare, ok := strings.CutPrefix(name, prefix); ok {
 			if text, ok := vars[bare]; ok {
@@ -94,7 +94,8 @@ func FromText(text string) Value {
 	return Str(text)
 }
 
-func loader(job parsers.Builder) func(name, from string) (*Template, bool) {
+// Loader finds the templates that others include among a job's files.
+func Loader(job parsers.Builder) func(name, from string) (*Template, bool) {
 	loaded := map[[2]string]*Template{}
 	return func(name, from string) (*Template, bool) {
 		t, known := loaded[[2]string{name, from}]

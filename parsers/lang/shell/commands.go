@@ -9,7 +9,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/sqoop"
 )
@@ -275,12 +274,12 @@ func (e *evaluator) tool(program string, args []value) bool {
 	case name == "seatunnel" || strings.HasPrefix(name, "start-seatunnel") || strings.HasPrefix(name, "start-waterdrop"):
 		e.runSeaTunnel(args[1:])
 	case strings.HasPrefix(program, "python") && !strings.HasSuffix(program, ".sh"):
-		e.runPython(operands(args[1:], ""))
+		e.runPython(args[1:])
 	case listed("spark-submit spark2-submit spark3-submit spark-shell pyspark pig sqlldr bcp gpload fastload mload fexp tbuild tpump s3-dist-cp", program),
 		program == "hbase" && len(args) > 2 && strings.Contains(args[1].Text, ".mapreduce."),
 		program == "flink" && len(args) > 1 && strings.HasPrefix(args[1].Text, "run"),
 		program == "java" && len(args) > 2:
-		e.opaque(program, args[1:])
+		e.launch(program, args[1:])
 	default:
 		return false
 	}
@@ -320,17 +319,4 @@ func (e *evaluator) peek(name string) (parsers.File, bool) {
 		return browser.Peek(e.serverPath(name), e.file)
 	}
 	return parsers.File{}, false
-}
-
-// opaque reports a program whose reads and writes are in code.
-func (e *evaluator) opaque(program string, args []value) {
-	subject := program
-	for i, arg := range args {
-		if listed(".jar .py .scala .pig .R", path.Ext(arg.Text)) && (i == 0 || !listed("--jars --py-files --files --driver-class-path -C", args[i-1].Text)) {
-			subject = path.Base(arg.Text)
-			break
-		}
-	}
-	e.isNew("program", subject)
-	e.gap(graph.GapOpaqueProgram, subject, "%s runs %s, whose reads and writes cannot be seen", program, strings.Replace(subject, program, "a program", 1))
 }

@@ -225,16 +225,3 @@ func (e *evaluator) runKettle(args []value) {
 		e.runJobFile("kettle", folder+file, settings, rest)
 	}
 }
-
-// runPython reports a program that the source lacks. One that it has is searched for SQL like any other file.
-func (e *evaluator) runPython(args []value) {
-	if len(args) == 0 {
-		return
-	}
-	name := args[0].Text
-	if base := path.Base(name); base == "datax.py" || base == "addax.py" || args[0].Whole && strings.Contains(strings.ToLower(base), "datax") {
-		e.runDataX(args[1:])
-	} else if _, ok := e.peek(name); !ok && path.Ext(name) == ".py" {
-		e.opaque("python", args[:1])
-	}
-}

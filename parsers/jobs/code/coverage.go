@@ -1,0 +1,139 @@
+package code
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+	"github.com/riverhead-lineage/riverhead/parsers/lang/program"
+)
+
+// The evaluator may miss the way to a write. So each write that the text shows must have been followed, or is a gap.
+
+var writingSQL = regexp.MustCompile(`(?is)(?:^|[;\n"')])[\s|]*(?:insert\s+(?:into|overwrite)\s|merge\s+into\s|` +
+	`create\s+(?:or\s+replace\s+)?(?:table|view)\s[^;(]{1,200}?\bas[\s(|]+(?:select|with)\b|sqoop\s+(?:import|export)\s)`)
+
+var writingMethods = []string{
+	"saveAsTable", "insertInto", "writeTo", "toTable", "save_as_table", "to_sql", "to_gbq", "executeInsert", "addSink", "sinkTo", "writeFrame",
+	"write_dynamic_frame", "writeStream",
+}
+
+func isWrite(n *program.Node) bool {
+	if n.Kind == program.Member {
+		return slices.Contains(writingMethods, n.Text) || n.Kids[0].Kind == program.Member && n.Kids[0].Text == "write"
+	}
+	return n.Kind == program.Str && len(n.Text) >= len("insert into ") && hasVerb(n.Text) && writingSQL.MatchString(n.Text)
+}
+
+// hasVerb is the quick test before writingSQL.
+func hasVerb(text string) bool {
+	for _, verb := range [...]string{"nsert", "NSERT", "erge", "ERGE", "reate", "REATE", "qoop"} {
+		if strings.Contains(text, verb) {
+			return true
+		}
+	}
+	return false
+}
+
+func touchesData(tree *program.Node) (touches bool) {
+	tree.Walk(func(n *program.Node) bool {
+		touches = touches || isWrite(n) || n.Kind == program.Str && (isSQL(n.Text) || isSQLFile(n.Text)) ||
+			n.Kind == program.Member && slices.Contains([]string{"sql", "executeSql", "execute", "read", "table", "read_sql"}, n.Text)
+		return !touches
+	})
+	return touches
+}
+
+// unfollowed gives the writes of a file that no SQL or step has come from.
+func (r *reader) unfollowed(file *program.File) (missed []*program.Node, all int) {
+	var visit func(n *program.Node) bool
+	visit = func(n *program.Node) bool {
+		if n.Kind == program.Block { // a string by itself is a comment
+			for _, kid := range n.Kids {
+				if kid.Kind != program.Str {
+					kid.Walk(visit)
+				}
+			}
+			return false
+		}
+		if n.Kind == program.Apply && isMessage(n.Kids[0].Text) {
+			return false
+		}
+		if isWrite(n) {
+			if all++; !r.wasFollowed(file.Path, n) {
+				missed = append(missed, n)
+			}
+		}
+		return true
+	}
+	file.Tree.Walk(visit)
+	return missed, all
+}
+
+func isMessage(function string) bool {
+	return slices.Contains([]string{"print", "println", "info", "debug", "warn", "warning", "error", "exception", "startswith", "startsWith", "contains"}, function)
+}
+
+func (r *reader) wasFollowed(file string, n *program.Node) bool {
+	for line := range strings.Count(n.Text, "\n") + 1 {
+		if r.followed[eval.Origin{File: file, Line: int(n.Line) + line}] {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) follow(text eval.String) {
+	for _, mark := range text.Marks {
+		r.followed[mark.Origin] = true
+	}
+}
+
+// finish reports what was not followed, and tells which of the other files have no part but this program's.
+func (r *reader) finish(start *program.File) {
+	r.selectUnwritten()
+	missed, _ := r.unfollowed(start)
+	if len(missed) > 0 {
+		at := eval.Origin{File: start.Path, Line: int(missed[0].Line)}
+		r.gap(at, graph.GapOpaqueProgram, start.Path, r.file.Text, "%s, and the way to %s was not followed", countOfWrites(len(missed)), itOrThem(len(missed)))
+	}
+	for _, file := range r.files.loaded {
+		if missed, all := r.unfollowed(file); file.Path != start.Path && len(missed) < all && !r.startsItself[file.Path] && !hasMain(file.Tree) &&
+			(len(missed) == 0 || !hasFunctions(file.Tree)) {
+			r.root.Open(rooted(file.Path), start.Path)
+		}
+	}
+}
+
+func countOfWrites(n int) string {
+	if n == 1 {
+		return "this fills a table"
+	}
+	return fmt.Sprintf("this and %d more lines fill tables", n-1)
+}
+
+func itOrThem(n int) string {
+	if n == 1 {
+		return "it"
+	}
+	return "them"
+}
+
+func hasMain(tree *program.Node) (has bool) {
+	tree.Walk(func(n *program.Node) bool {
+		has = has || n.Kind == program.Func && n.Text == "main" || n.Kind == program.Str && n.Text == "__main__"
+		return !has
+	})
+	return has
+}
+
+func hasFunctions(tree *program.Node) (has bool) {
+	tree.Walk(func(n *program.Node) bool {
+		has = has || n.Kind == program.Func && touchesData(n)
+		return !has
+	})
+	return has
+}
