@@ -14,7 +14,7 @@ import (
 // harm notes that the change could break the users of some columns, or with none of a whole table.
 func (c *comparison) harm(name string, columns ...string) {
 	asset, known := c.harmed[name]
-	if known && len(asset.Columns) == 0 {
+	if known && len(asset.Columns) == 0 || graph.ParseName(name).Job != "" {
 		return
 	}
 	if len(columns) > 0 {
@@ -88,7 +88,9 @@ func (c *comparison) findUnjudged(brought []graph.Gap) {
 func (c *comparison) failureTest() func(graph.Gap) bool {
 	var all []graph.Asset
 	for _, name := range sortedUnion(c.old.tables, c.new.tables) {
-		all = append(all, graph.Asset{Table: name})
+		if graph.KindOf(name) != graph.Folder && !strings.Contains(graph.ShortName(name), "${") { // which any text may mean
+			all = append(all, graph.Asset{Table: name})
+		}
 	}
 	known := graph.NewAssets(all)
 	unsetBefore := map[string]bool{}
