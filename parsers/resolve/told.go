@@ -8,3 +8,6 @@ func (s *Session) Use(at Origin, d Dataset) {
 		s.uses = append(s.uses, graph.Use{File: at.File, Line: at.Line, Table: s.Name(d), How: graph.Select})
 	}
 }
+
+// Folder gives a path's name in the graph, even if a table is stored in it.
+func (s *Session) Folder(path string) string { return s.folderAt(path, false) }

@@ -123,6 +123,7 @@ type comparison struct {
 	brought, former []graph.Gap // of the new version
 	doubts          []graph.Gap // that the comparison itself raises
 	harmed          map[string]graph.Asset
+	widened         []graph.Asset
 	harmedFunctions []string
 	overtaken       map[string]bool   // the tables that the change reshapes, though they were traced by a schema
 	called          map[string][]call // filled on demand

@@ -23,12 +23,22 @@ func (c *comparison) harm(name string, columns ...string) {
 	c.harmed[name] = graph.Asset{Table: name, Columns: columns, Location: c.old.table(name).location}
 }
 
-// harmReshaped counts new columns too, for a star or a bare name may meet them.
+// harmReshaped also notes new columns, for a star or a bare name may meet them.
 func (c *comparison) harmReshaped(t Table) {
+	if !c.reshaped(t.Name) {
+		return
+	}
+	wider := graph.Asset{Table: t.Name}
 	for _, change := range t.Changes {
-		if c.reshaped(t.Name) && (change.Kind == ColumnRemoved || change.Kind == ColumnAdded || change.Kind == ColumnMoved) {
+		switch change.Kind {
+		case ColumnRemoved, ColumnMoved:
 			c.harm(t.Name, change.Column)
+		case ColumnAdded:
+			wider.Columns = append(wider.Columns, change.Column)
 		}
+	}
+	if wider.Columns != nil {
+		c.widened = append(c.widened, wider)
 	}
 }
 
@@ -115,7 +125,7 @@ func (c *comparison) harmTest() func(graph.Gap) bool {
 	}
 	assets := slices.Collect(maps.Values(c.harmed))
 	readBy := map[[2]string]bool{}
-	for _, asset := range assets {
+	for _, asset := range slices.Concat(assets, c.widened) {
 		for _, u := range c.uses(asset.Table) {
 			readBy[[2]string{asset.Table, u.job.name}] = true
 		}
@@ -129,11 +139,15 @@ func (c *comparison) harmTest() func(graph.Gap) bool {
 			gap.HidesStatements() && slices.ContainsFunc(queries, gap.Mentions.Has):
 			return true
 		}
-		return slices.ContainsFunc(assets, func(asset graph.Asset) bool {
+		doubts := func(asset graph.Asset) bool {
 			if gap.Mentions.Has("insert") && gap.Mentions.HasTable(asset.Table) && !c.new.table(asset.Table).derived {
 				asset.Columns = nil // it may fill the table by position
 			}
 			return gap.Doubts(asset, readBy[[2]string{asset.Table, gap.Job}])
+		}
+		// A new column seldom breaks anything, so only a gap that means this very table speaks against it.
+		return slices.ContainsFunc(assets, doubts) || slices.ContainsFunc(c.widened, func(asset graph.Asset) bool {
+			return doubts(asset) && !gap.Doubts(graph.Asset{Table: graph.DatabaseOf(asset.Table) + ".some_other_table"}, false)
 		})
 	}
 }

@@ -111,7 +111,7 @@ func (a Account) Trace(s *resolve.Session) {
 		// A record may be old or list only some columns, so DDL outranks it.
 		table := graph.Table{Kind: shape.Kind, Columns: shape.Columns, Derived: true}
 		if shape.Folder != "" {
-			table.Location = s.Name(resolve.Dataset{Path: shape.Folder})
+			table.Location = s.Folder(shape.Folder)
 		}
 		s.Define(shape.Dataset, table)
 	}

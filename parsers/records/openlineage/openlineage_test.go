@@ -218,6 +218,9 @@ func TestATableIsReachedByItsLocation(t *testing.T) {
 	link := `"symlinks":{"identifiers":[{"namespace":"hdfs://nn:8020","name":"/data/t","type":"LOCATION"}]}`
 	copied := strings.Replace(runEvent("COMPLETE", 2, 1, `{"namespace":"hdfs://nn:8020","name":"/data/t"}`, table("d.u")), `"name":"j"`, `"name":"k"`, 1)
 	rt.Want(t, edges(posted(runEvent("COMPLETE", 1, 0, table("d.a"), table("d.t", link)), copied)), "d.a -> d.t", "d.t -> d.u")
+	if got := resolve.Analyze(resolve.Options{}, posted(runEvent("COMPLETE", 1, 0, "", table("d.t", link)))...)[0].Job.Tables; got[0].Location != "hdfs:/data/t" {
+		t.Errorf("a store would keep %+v", got)
+	}
 }
 
 func TestWhatTheProducerCouldNotReadIsAGap(t *testing.T) {
