@@ -74,7 +74,7 @@ func sectionsOf(r *diff.Report) []section {
 			if gap.Accepted != "" {
 				gap.Message += " (accepted: " + gap.Accepted + ")"
 			}
-			items = append(items, finding{where(diff.Place{Job: gap.Job, File: gap.File, Line: gap.Line}), gap.Message})
+			items = append(items, finding{where(diff.Place{Source: gap.Source, Job: gap.Job, File: gap.File, Line: gap.Line}), gap.Message})
 		}
 		return items
 	}

@@ -110,6 +110,7 @@ func TestConsumersInAStore(t *testing.T) {
 	elsewhere := files{
 		"ddl.sql":  "create table bi.ids (id int); create table bi.all_sales (id int, total int)",
 		"ids.sql":  "\ninsert overwrite table bi.ids select id from dw.sales",
+		"chart.r":  "plot(query('select total from ads.report'))",
 		"star.sql": "insert overwrite table bi.all_sales select * from dw.sales",
 	}
 	// The store also has these same jobs, from another checkout and under another name.
@@ -126,7 +127,8 @@ func TestConsumersInAStore(t *testing.T) {
 		},
 		"breaking; lost_writer dw.sales at report.sql:1; lost_writer dw.sales at ids.sql:2; lost_writer dw.sales at star.sql:1": {"sales.sql": ""},
 		"breaking; cycle bi.ids at copy.sql:1": {"copy.sql": warehouse["copy.sql"] + " where id in (select id from bi.ids)"},
-		"safe":                                 {"report.sql": "", "ddl/report.sql": ""},
+		"unjudged; ? unread_file at chart.r":   {"report.sql": "", "ddl/report.sql": ""},
+		"safe":                                 {"report.sql": "insert overwrite table ads.report select max(total) from dw.sales"},
 	} {
 		report, err := review.Folders(t.Context(), warehouse.save(t), warehouse.with(edits).save(t), review.Options{Store: store})
 		must(t, err)

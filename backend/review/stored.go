@@ -15,8 +15,9 @@ import (
 
 // stored is a store that may hold an earlier copy of the jobs being compared, which must not count as other jobs.
 type stored struct {
-	store store.Reader
-	own   map[string]bool // by ID
+	store      store.Reader
+	own        map[string]bool // by ID
+	ownSources map[string]bool
 }
 
 // openStored finds the jobs that were ingested from the places. It gives nil without a store.
@@ -24,7 +25,7 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 	if opts.Store == nil {
 		return nil, nil
 	}
-	s := &stored{store: opts.Store, own: map[string]bool{}}
+	s := &stored{store: opts.Store, own: map[string]bool{}, ownSources: map[string]bool{}}
 	for _, place := range places {
 		source, name, err := ingest.Locate(ctx, opts.Store, place, opts.Options)
 		switch {
@@ -38,6 +39,7 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 		if name == "." {
 			name = ""
 		}
+		s.ownSources[source] = name == ""
 		heads, err := opts.Store.JobHeads(ctx, store.JobFilter{Source: source, Under: name})
 		if err != nil {
 			return nil, err
@@ -77,7 +79,31 @@ func (s *stored) others(ctx context.Context, compared []diff.Job) ([]*graph.Job,
 			lead[job.Source]--
 		}
 	}
-	return slices.DeleteFunc(jobs, func(job *graph.Job) bool { return lead[job.Source] > 0 }), nil
+	unknown, err := s.unknownParts(ctx)
+	return slices.DeleteFunc(append(jobs, unknown...), func(job *graph.Job) bool { return lead[job.Source] > 0 }), err
+}
+
+// unknownParts gives a job with a gap for each file of another source that was not read, and each unfinished ingest.
+func (s *stored) unknownParts(ctx context.Context) (jobs []*graph.Job, err error) {
+	add := func(gap graph.Gap) {
+		if !s.ownSources[gap.Source] {
+			jobs = append(jobs, &graph.Job{Source: gap.Source, Name: gap.File, Gaps: []graph.Gap{gap}})
+		}
+	}
+	sources, err := s.store.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		if gap, unfinished := source.Incomplete(); unfinished {
+			add(gap)
+		}
+	}
+	unread, err := s.store.Unread(ctx)
+	for _, file := range unread {
+		add(file.Doubt())
+	}
+	return jobs, err
 }
 
 // likeness is the same for a job in two copies of a repository: its file's name, and what it declares and writes.

@@ -27,7 +27,7 @@ func editedSince(old, now *version) func(gap graph.Gap) bool {
 		return digests
 	})
 	return func(gap graph.Gap) bool {
-		if earlier, _ := old.text(gap.File); earlier != "" && earlier == now.source(gap.File).text {
+		if earlier := old.source(gap.File).text; earlier != "" && earlier == now.source(gap.File).text {
 			return false
 		}
 		return !before()[now.digest(gap)]
@@ -55,7 +55,7 @@ func (v *version) source(file string) *source {
 	}
 	s := cmp.Or(v.sources[file], &source{})
 	if v.sources[file] = s; s.lines == nil {
-		s.text, _ = v.text(file)
+		s.text = v.text(file)
 		s.lines = strings.Split(s.text, "\n")
 		slices.SortFunc(s.traced, func(a, b [2]int) int { return a[0] - b[0] })
 	}
@@ -91,16 +91,17 @@ func (v *version) digest(gap graph.Gap) uint64 {
 	return digest.Sum64()
 }
 
-func (v *version) text(name string) (string, bool) {
+// text is empty for a file that cannot be read.
+func (v *version) text(name string) string {
 	file, ok := v.find(name)
 	if !ok {
-		return "", false
+		return ""
 	}
 	content, err := file.Open()
 	if err != nil {
-		return "", false
+		return ""
 	}
 	defer content.Close()
-	text, err := io.ReadAll(content)
-	return string(text), err == nil
+	text, _ := io.ReadAll(content)
+	return string(text)
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func (c *comparison) findColumnBreaks(before, after *table) {
-	if len(after.shape) > 0 && !slices.Equal(before.shape, after.shape) {
+	sameShape := slices.Equal(before.shape, after.shape)
+	if len(after.shape) > 0 && !sameShape {
 		for _, column := range before.shape {
 			if column.Name != graph.AllColumns && after.lacks(column.Name) {
 				c.findMissingColumn(after.name, column.Name)
@@ -24,8 +25,10 @@ func (c *comparison) findColumnBreaks(before, after *table) {
 			}
 		}
 	}
-	c.findUnwritten(before, after)
-	c.findOmitted(before, after)
+	if !sameShape || !sameTexts(before.writers, after.writers) || !sameWriters(after.name, before.writers, after.writers) {
+		c.findUnwritten(before, after)
+		c.findOmitted(before, after)
+	}
 	c.findMissingFields(before, after)
 }
 
@@ -116,7 +119,7 @@ func writtenColumns(uses []use) map[string]bool {
 // with NULLs. Where it is not, its writers are all that says which columns it has.
 func (c *comparison) findUnwritten(before, after *table) {
 	name := after.name
-	if !after.isFilled() || !before.isFilled() || sameWriters(name, before.writers, after.writers) && sameTexts(before.writers, after.writers) {
+	if !after.isFilled() || !before.isFilled() {
 		return
 	}
 	was, now := writtenColumns(c.old.uses[name]), writtenColumns(c.uses(name))

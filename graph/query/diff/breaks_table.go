@@ -107,7 +107,7 @@ type drop struct {
 func (v *version) drops() (drops []drop) {
 	for _, j := range v.jobs {
 		for _, d := range j.Definitions {
-			if d.Dropped && !d.Temporary && !migrations.IsUndo(j.place(d.File, 0).File) && !j.remakes(d) {
+			if d.Dropped && !d.Temporary && !j.remakes(d) && !migrations.IsUndo(j.place(d.File, 0).File) {
 				drops = append(drops, drop{d, j})
 			}
 		}
@@ -120,8 +120,8 @@ func (j *job) remakes(dropped Definition) bool {
 		return slices.ContainsFunc(j.Statements, func(s Statement) bool { return s.Kind == "create_database" || s.Kind == "create_schema" })
 	}
 	// A table that a job makes and later drops is its own scratch table.
-	return slices.ContainsFunc(j.Definitions, func(d Definition) bool {
-		return !d.Dropped && d.Object == dropped.Object && d.Name == dropped.Name && (d.Kind != "alter_table" || d.Line > dropped.Line)
+	return slices.ContainsFunc(j.definitions[dropped.Name], func(d Definition) bool {
+		return !d.Dropped && d.Object == dropped.Object && (d.Kind != "alter_table" || d.Line > dropped.Line)
 	})
 }
 

@@ -23,7 +23,10 @@ func (c *comparison) findMissingFields(before, after *table) {
 		return
 	}
 	for _, column := range before.shape {
-		if now := after.column(column.Name).Type; strings.ContainsAny(column.Type, "<") && now != "" && !keepsFields(column.Type, now) {
+		if !strings.ContainsAny(column.Type, "<(") {
+			continue
+		}
+		if now := after.column(column.Name).Type; now != "" && now != column.Type && !keepsFields(column.Type, now) {
 			c.harm(after.name, column.Name)
 		}
 	}

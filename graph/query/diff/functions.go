@@ -81,11 +81,14 @@ func (j *job) declaresOnlyForItself(name string) bool {
 func (c *comparison) findMissingFunctions() {
 	before, after, elsewhere := c.old.callables(), c.new.callables(), c.others.callables()
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if len(after[name]) >= len(before[name]) || c.mayBeHidden(name) {
+		if len(after[name]) >= len(before[name]) {
 			continue
 		}
 		if len(after[name]) == 0 {
 			c.harmedFunctions = append(c.harmedFunctions, graph.ShortName(name))
+		}
+		if c.mayBeHidden(name) {
+			continue
 		}
 		for _, called := range c.calls()[graph.ShortName(name)] {
 			// A temporary function in a file that calls nothing is a client's init file, and serves every job.

@@ -32,6 +32,9 @@ func (v *version) gaps() []graph.Gap {
 	for _, j := range v.jobs {
 		for _, gap := range j.Gaps {
 			gap.Job, gap.File = j.name, cmp.Or(gap.File, j.File)
+			if gap.Source = ""; j.elsewhere {
+				gap.Source = j.Source
+			}
 			gaps = append(gaps, gap)
 		}
 	}

@@ -37,6 +37,12 @@ func (c *comparison) checkShift(s step) {
 	if derived && !unites().MatchString(s.SQL) {
 		return
 	}
+	misfit := func(gap graph.Gap) bool {
+		return gap.Code == graph.GapColumnCount && gap.Subject == s.Target && gap.File == s.place().File
+	}
+	if slices.ContainsFunc(c.old.table(s.Target).writers, func(w step) bool { return w.SQL == s.SQL && slices.ContainsFunc(w.job.Gaps, misfit) }) {
+		return // it did not fit before, so where its values went was a guess
+	}
 	var shifts []string
 	cause, what := s.Target, "the select list changed"
 	for _, edge := range s.Edges {

@@ -44,7 +44,7 @@ func (c *comparison) harmReshaped(t Table) {
 
 func (c *comparison) addDoubt(j *job, at Place, code, subject, message string) {
 	c.doubts = append(c.doubts, graph.Gap{
-		Job: j.name, File: at.File, Line: at.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: message,
+		Source: at.Source, Job: j.name, File: at.File, Line: at.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: message,
 	})
 }
 

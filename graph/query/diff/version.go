@@ -19,9 +19,10 @@ type version struct {
 
 type job struct {
 	Job
-	name      string // with its source, if it is elsewhere
-	elsewhere bool
-	byLine    map[line]Statement // filled on demand
+	name        string // with its source, if it is elsewhere
+	elsewhere   bool
+	definitions map[string][]Definition // by name
+	byLine      map[line]Statement      // filled on demand
 }
 
 type line struct {
@@ -50,6 +51,12 @@ func index(jobs []Job, elsewhere bool) *version {
 		j := &job{Job: given, name: given.Name, elsewhere: elsewhere}
 		if elsewhere {
 			j.name = given.ID()
+		}
+		if len(j.Definitions) > 0 {
+			j.definitions = map[string][]Definition{}
+		}
+		for _, d := range j.Definitions {
+			j.definitions[d.Name] = append(j.definitions[d.Name], d)
 		}
 		v.jobs = append(v.jobs, j)
 		for i := range j.Steps {
@@ -127,8 +134,8 @@ func (j *job) place(file string, line int) Place {
 
 // defines finds a statement of the job that makes or alters a table, or that drops it.
 func (j *job) defines(table string, dropped bool) (Definition, bool) {
-	for _, d := range j.Definitions {
-		if d.Name == table && d.Object == TableObject && d.Dropped == dropped {
+	for _, d := range j.definitions[table] {
+		if d.Object == TableObject && d.Dropped == dropped {
 			return d, true
 		}
 	}
