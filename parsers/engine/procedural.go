@@ -56,7 +56,7 @@ var (
 			"raise_application_error", "dbms_output.", "dbms_stats.", "dbms_application_info.", "dbms_lock.", "dbms_session.",
 			"dbms_mview.", "dbms_snapshot.", "dbms_refresh.", "dbms_utility.", "dbms_lob.", "dbms_random.", "dbms_sql.", "dbms_errlog.",
 			"dbms_transaction.", "dbms_monitor.", "dbms_profiler.", "dbms_alert.", "dbms_xmlgen.", "dbms_xmldom.", "dbms_metadata.",
-			"dbms_standard.", "htp.", "owa_util.",
+			"dbms_standard.", "htp.", "owa_util.", "utl_smtp.", "utl_mail.", "utl_tcp.",
 		},
 	}
 	PLpgSQL = &Procedural{

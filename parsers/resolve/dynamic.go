@@ -39,6 +39,9 @@ func (t *tracer) execute(e *sql.Execute, isWanted bool) (rows *value) {
 		inner := t.dynamicClient(e, text, before)
 		inner.frame = &frame{routine: t.currentFrame().routine, prunes: t.frame.prunes, collects: isWanted || t.frame.collects}
 		scope := inner.enterScope("")
+		if t.frame.scope != nil || t.language().Batches {
+			inner.frame.scope = scope
+		}
 		given := inner.bindUsing(t, e, values)
 		inner.followText(t, text)
 		inner.resume(s.join(inner.reached(), inner.frame.left))

@@ -17,6 +17,9 @@ var (
 	textLimits = eval.Limits{Noun: "the routine", Steps: 100_000, ValueBytes: 2 << 20, BuiltBytes: 32 << 20}
 )
 
+// longText is where it costs more to look through a text than to take it for partly known.
+const longText = 500
+
 // maxTooLongTexts bounds how often a job may reach those limits before all that it builds is unknown.
 const maxTooLongTexts = 100
 
@@ -43,12 +46,15 @@ func isTold(text eval.Value) bool {
 }
 
 // isPartlyTold reports whether a value's text is built around something unknown.
-func isPartlyTold(v *value) bool {
+func (s *Session) isPartlyTold(v *value) bool {
 	if v == nil || !isTold(v.text) {
 		return false
 	}
-	s, ok := v.text.(*eval.String)
-	return !ok || !s.Known()
+	if rope, ok := v.text.(*eval.Rope); ok && rope.Size() > longText {
+		return true
+	}
+	texts, _ := s.variants(v.text)
+	return slices.ContainsFunc(texts, func(text eval.String) bool { return !text.Known() && !text.Whole })
 }
 
 // evaluate works with texts. Past the limits, the result is unknown.
@@ -174,6 +180,8 @@ func (t *tracer) textOfExpr(e *sql.Expr, inQuery, each bool) eval.Value {
 	switch source := t.parsed.Text[e.Start:e.End]; {
 	case e.Kind == sql.String && source[0] != 'q', e.Kind == sql.Integer:
 		text = new(eval.Literal(e.Text))
+	case e.Kind == sql.Constant && isVariable(e.Text):
+		text = w.named(sql.Name{e.Text})
 	case e.Kind == sql.Column, e.Kind == sql.Variable && len(e.Args) == 0:
 		text = w.named(e.Name)
 	case e.Kind == sql.Subquery:
@@ -395,7 +403,15 @@ func (w *wording) compare(text *sql.Text) (may, must bool) {
 // a routine's own job reports all its statements.
 func (c *client) outcomesOf(subject, test *sql.Parsed) (may, must bool) {
 	condition, ok := test.Statement.(*sql.Evaluate)
-	if c.frame == nil || !c.frame.prunes || !ok || len(condition.Exprs) != 1 {
+	if c.session.running == nil || !ok || len(condition.Exprs) != 1 {
+		return true, false
+	}
+	if !c.currentFrame().prunes {
+		c.noteTested(condition.Exprs)
+		if subject != nil && subject.Statement != nil {
+			of, _ := subject.Statement.(*sql.Evaluate)
+			c.noteTested(cmp.Or(of, condition).Exprs)
+		}
 		return true, false
 	}
 	textOf := func(parsed *sql.Parsed, e *sql.Expr) *sql.Text {
@@ -411,4 +427,18 @@ func (c *client) outcomesOf(subject, test *sql.Parsed) (may, must bool) {
 	}
 	w := wording{tracer: &tracer{client: c}, settled: true}
 	return w.test(text)
+}
+
+// noteTested keeps the names that conditions of a routine turn on.
+func (c *client) noteTested(exprs []*sql.Expr) {
+	run := c.session.running
+	for _, e := range exprs {
+		name := e.Text
+		if len(e.Name) > 0 {
+			name = e.Name[0]
+		}
+		if c.noteTested(e.Args); name != "" && !slices.Contains(run.tested, name) {
+			run.tested = append(run.tested, name)
+		}
+	}
 }

@@ -37,6 +37,7 @@ func (s *Session) tick() int {
 // A frame is one run of a routine, a script or a piece of dynamic SQL.
 type frame struct {
 	routine  *sql.Routine
+	scope    *names   // outermost; nil for a script
 	returns  []string // the shape of what it returns, if that is declared
 	outs     []*variable
 	collects bool // the rows of its queries go to its caller

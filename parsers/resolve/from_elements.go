@@ -29,7 +29,7 @@ func (t *tracer) elementRows(sc *scope, entry *sql.Source) *relation {
 	switch {
 	case e == nil && t.isNestedTable(sc, entry.Table):
 		return t.elements(t.value(sc, &sql.Expr{Kind: sql.Column, Span: entry.Span, Name: entry.Table}), entry)
-	case e == nil:
+	case e == nil, t.isProgramRows(e):
 	case e.Kind != sql.Call && len(entry.Columns) == 0: // Oracle's TABLE(c.phones)
 		whole := t.value(sc, e)
 		return t.derive(nil, []column{t.elementOf(whole, "column_value", e.Span), t.blend(graph.AllColumns, use{kind: transformation, span: e.Span}, whole)})

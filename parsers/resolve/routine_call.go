@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -39,6 +41,11 @@ type outcome struct {
 	ends           []*value
 	end            *state
 	tables         map[string]bool // the bare names of those that it reads or writes
+	arguments      []*value
+	tested         []string // the parameters that its conditions name
+	buildsText     bool     // it returns text with something unknown in it
+	isOpen         bool     // with some arguments it has shared its caller's state
+	isTrimmed      bool
 	known          facts
 }
 
@@ -74,6 +81,7 @@ func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
 		o.ends = inner.runRoutine(r, call)
 		inner.endTemporaries(from.temporaries)
 		o.returned, o.rows, o.end = inner.frame.result, inner.frame.rows, inner.save()
+		o.buildsText = s.isPartlyTold(o.returned) || slices.ContainsFunc(o.ends, s.isPartlyTold)
 	})
 }
 
@@ -81,10 +89,9 @@ func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
 func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outcome {
 	s := t.session
 	t.noteInvocation(r)
-	same, _ := split(s.open, func(open *closure) bool { return open.key == r.key && open.Head.Text == r.Head.Text })
 	switch {
-	case len(same) > 1 || len(same) > 0 && (s.alones > 0 || !slices.ContainsFunc(call.arguments, (*value).hasRows)):
-		return nil // a recursion is followed once, and not in a run that others are measured against
+	case s.recurs(r, call):
+		return nil
 	case s.depth >= maxCalls || s.retraced > maxRetraced:
 		t.warn(graph.GapLimit, r.key, sql.Span{},
 			fmt.Sprintf("calls nest more than %d deep or run more than %d statements, so this one of %s is not followed", maxCalls, maxRetraced, r.key))
@@ -93,14 +100,7 @@ func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outco
 	if r.alone == nil {
 		r.alone = t.runAside(r, invocation{collects: true}, &state{temporaries: &snapshot{}})
 	}
-	o := r.alone
-	if t.differsFrom(o, r, call, needsArguments) {
-		call.isBound, call.collects = true, true
-		before := t.save()
-		o = t.runAside(r, call, &state{before.values, withoutTableVariables(before.temporaries)})
-		t.goOnFrom(o.end, before)
-		t.adopt(o, r.alone)
-	}
+	o := t.outcomeOf(r, call, needsArguments)
 	if outer := s.running; outer != nil {
 		outer.lacksText = outer.lacksText || o.lacksText
 		maps.Copy(outer.tables, o.tables)
@@ -111,36 +111,96 @@ func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outco
 	return o
 }
 
-// differsFrom reports whether a call may do more than the routine did alone.
-func (t *tracer) differsFrom(alone *outcome, r *closure, call invocation, needsArguments bool) bool {
-	if call.trigger != nil || len(call.tables) > 0 || len(alone.end.temporaries.tables) > 0 {
+// recurs reports whether a call is of a routine that is already being run, and need not be followed. A routine that
+// hands itself data is followed once more: at once, or through others in its own job.
+func (s *Session) recurs(r *closure, call invocation) bool {
+	same := func(open *closure) bool { return open.key == r.key && open.Head.Text == r.Head.Text }
+	first := slices.IndexFunc(s.open, same)
+	switch {
+	case first < 0:
+		return false
+	case s.alones > 0: // other runs are measured against that one
 		return true
 	}
-	for v := range alone.end.values {
+	return slices.ContainsFunc(s.open[first+1:], same) || !slices.ContainsFunc(call.arguments, (*value).hasRows) ||
+		first < len(s.open)-1 && len(s.open)-first <= s.depth
+}
+
+// outcomeOf runs a routine with a caller's arguments, unless it has been run with all that matters of them.
+func (t *tracer) outcomeOf(r *closure, call invocation, needsArguments bool) *outcome {
+	alone := r.alone
+	call.isBound, call.collects = true, true
+	if t.sharesState(alone, call) {
+		before := t.save()
+		o := t.runAside(r, call, &state{before.values, withoutTableVariables(before.temporaries)})
+		t.goOnFrom(o.end, before)
+		t.adopt(o, alone)
+		return o
+	}
+	given := call
+	var matters bool
+	if call.arguments, matters = alone.whatMatters(r.Routine, call.arguments, needsArguments); !matters {
+		return alone
+	}
+	i := slices.IndexFunc(r.bound, func(o *outcome) bool { return slices.EqualFunc(o.arguments, call.arguments, (*value).isCopyOf) })
+	if i < 0 {
+		o := t.runAside(r, call, &state{temporaries: &snapshot{}})
+		if o.arguments = call.arguments; t.sharesState(o, call) { // its dynamic SQL does
+			alone.isOpen = true
+			return t.outcomeOf(r, given, needsArguments)
+		}
+		r.bound = append(r.bound[max(0, len(r.bound)-maxCalls):], o)
+		i = len(r.bound) - 1
+	}
+	t.adopt(r.bound[i], alone)
+	return r.bound[i]
+}
+
+// sharesState reports whether a routine may see or change variables or temporary tables of its caller.
+func (t *tracer) sharesState(run *outcome, call invocation) bool {
+	if run.isOpen || call.trigger != nil || len(call.tables) > 0 || len(run.end.temporaries.tables) > 0 {
+		return true
+	}
+	for v := range run.end.values {
 		if !v.ended {
 			return true
 		}
 	}
-	if slices.ContainsFunc(alone.sees, func(v *variable) bool { return v.in(t.current) != v.initial }) {
-		return true
-	}
-	writes := len(alone.result.Job.Steps) > 0
-	if (writes || needsArguments) && slices.ContainsFunc(call.arguments, (*value).hasRows) {
-		return true
-	}
-	if alone.lacksText || isPartlyTold(alone.returned) || slices.ContainsFunc(alone.ends, isPartlyTold) {
-		for i, p := range r.Routine.Parameters {
-			if arg := call.arguments[i]; arg == nil && p.From != nil || arg != nil && isTold(arg.text) {
-				return true
-			}
-		}
-	}
-	for key := range t.temporaries {
-		if alone.tables[key] {
+	for key, def := range t.temporaries {
+		if def != nil && run.tables[key] {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(run.sees, func(v *variable) bool { return v.in(t.current) != v.initial })
+}
+
+// whatMatters gives arguments without what the routine makes nothing of, and whether anything is left.
+func (o *outcome) whatMatters(routine *sql.Routine, arguments []*value, needsArguments bool) (left []*value, matters bool) {
+	rowsMatter := (needsArguments || len(o.result.Job.Steps) > 0) && slices.ContainsFunc(arguments, (*value).hasRows)
+	textMatters := o.lacksText || o.buildsText
+	left = make([]*value, len(arguments))
+	for i, arg := range arguments {
+		p := &routine.Parameters[i]
+		if arg == nil {
+			matters = matters || textMatters && p.From != nil
+			continue
+		}
+		if left[i] = arg; textMatters || slices.Contains(o.tested, p.Name) {
+			matters = matters || textMatters && isTold(arg.text)
+		} else {
+			left[i] = &value{rows: arg.rows, fields: arg.fields, text: unknownText(p.Name)}
+		}
+	}
+	return left, matters || rowsMatter
+}
+
+// isCopyOf reports whether two values are plainly the same.
+func (v *value) isCopyOf(other *value) bool {
+	if v == nil || other == nil {
+		return v == other
+	}
+	sameRows := !v.hasRows() && !other.hasRows() || slices.Equal(v.rows, other.rows)
+	return sameRows && eval.Same(v.text, other.text) && maps.Equal(v.fields, other.fields)
 }
 
 // goOnFrom takes up the state in which a routine or dynamic SQL has ended, with the table variables that it did not see.
@@ -161,39 +221,31 @@ func (t *tracer) goOnFrom(end, before *state) {
 	t.temporariesChanged()
 }
 
-// adopt adds to the job what a run has done that the routine alone does not.
+// adopt adds to the job what a run has done that the routine alone does not, as the doing of the statement at hand.
 func (t *tracer) adopt(bound, alone *outcome) {
 	s := t.session
 	if s.pass != tracing {
 		return
 	}
-	job, own, theirs := &s.result.Job, &bound.result.Job, &alone.result.Job
-	known := alone.facts()
+	if !bound.isTrimmed {
+		bound.trim(alone)
+	}
+	file, line, _ := t.position(0)
+	job, own := &s.result.Job, &bound.result.Job
 	for _, step := range own.Steps {
-		step.Edges = known.without(step.Edges)
-		if len(step.Edges) > 0 || !known[fact{to: step.Target}] {
-			job.Steps = append(job.Steps, step)
-		}
+		step.File, step.Line = file, line
+		job.Steps = append(job.Steps, step)
 	}
 	for _, gap := range own.Gaps {
-		if gap.Severity == graph.Error && gap.Code == graph.GapSyntax {
-			gap.Severity = graph.Warning // where it is written, it is an error
-		}
-		if !slices.ContainsFunc(theirs.Gaps, func(g graph.Gap) bool {
-			return g.Code == gap.Code && g.Subject == gap.Subject && (g.Subject != "" || g.Message == gap.Message)
-		}) {
-			job.Gaps = append(job.Gaps, gap)
-		}
+		gap.File, gap.Line = file, line
+		job.Gaps = append(job.Gaps, gap)
 	}
-	for _, use := range bound.usage.settledUses(own.Steps) {
-		if !slices.ContainsFunc(alone.usage.uses, func(u graph.Use) bool { return u.Table == use.Table && u.Target == use.Target }) {
-			s.uses = append(s.uses, use)
-		}
+	for _, use := range own.Uses {
+		use.File, use.Line, use.Columns = file, line, slices.Clone(use.Columns)
+		s.uses = append(s.uses, use)
 	}
 	for _, call := range own.Invokes {
-		if !slices.ContainsFunc(theirs.Invokes, func(known graph.Invocation) bool { return known.Routine == call.Routine }) {
-			job.Invokes = append(job.Invokes, call)
-		}
+		t.invokes(call.Routine)
 	}
 	for _, d := range bound.declarations {
 		if d.created && alone.own[d.key] == nil {
@@ -202,22 +254,60 @@ func (t *tracer) adopt(bound, alone *outcome) {
 	}
 }
 
+// trim leaves of a run's account only what the routine's own job does not have.
+func (o *outcome) trim(alone *outcome) {
+	own, theirs, known := &o.result.Job, &alone.result.Job, alone.facts()
+	o.isTrimmed, o.result.Statements = true, nil
+	own.Uses = slices.DeleteFunc(o.usage.settledUses(own.Steps), func(use graph.Use) bool { return known[fact{from: use.Table, to: use.Target, isUse: true}] })
+	for i := range own.Steps {
+		own.Steps[i].Edges = known.without(own.Steps[i].Edges)
+	}
+	own.Steps = slices.DeleteFunc(own.Steps, func(step graph.Step) bool { return len(step.Edges) == 0 && known[fact{to: step.Target}] })
+	var kept []graph.Gap
+	for _, gap := range own.Gaps {
+		same := func(other graph.Gap) bool {
+			return other.Code == gap.Code && other.Subject == gap.Subject && (gap.Subject != "" || other.Message == gap.Message)
+		}
+		if i := slices.IndexFunc(kept, same); i >= 0 {
+			kept[i].Tables = sets.Sorted(slices.Concat(kept[i].Tables, gap.Tables))
+			kept[i].Mentions = nil
+		} else if gap.Code == graph.GapUnknownVariable && !containsAll(theirs.Gaps, gap, same) || gap.Severity != graph.Error && !slices.ContainsFunc(theirs.Gaps, same) {
+			kept = append(kept, gap)
+		}
+	}
+	own.Gaps = kept
+	own.Invokes = slices.DeleteFunc(own.Invokes, func(call graph.Invocation) bool {
+		return slices.ContainsFunc(theirs.Invokes, func(other graph.Invocation) bool { return other.Routine == call.Routine })
+	})
+}
+
+// containsAll reports whether some gap like one concerns all the tables that it does.
+func containsAll(gaps []graph.Gap, gap graph.Gap, same func(graph.Gap) bool) bool {
+	return slices.ContainsFunc(gaps, func(other graph.Gap) bool {
+		return same(other) && !slices.ContainsFunc(gap.Tables, func(table string) bool { return !slices.Contains(other.Tables, table) })
+	})
+}
+
 // A fact is a write, an edge between tables or one between columns.
 type fact struct {
 	from, to string
 	column   graph.ColumnEdge
+	isUse    bool
 }
 
 type facts map[fact]bool
 
 func factOf(edge *graph.Edge, c graph.ColumnEdge) fact {
 	c.Expression, c.Span = "", graph.Span{}
-	return fact{edge.From, edge.To, c}
+	return fact{from: edge.From, to: edge.To, column: c}
 }
 
 func (o *outcome) facts() facts {
 	if o.known == nil {
 		o.known = facts{}
+		for _, use := range o.usage.uses {
+			o.known[fact{from: use.Table, to: use.Target, isUse: true}] = true
+		}
 		for _, step := range o.result.Job.Steps {
 			o.known[fact{to: step.Target}] = true
 			for i := range step.Edges {

@@ -36,6 +36,7 @@ type closure struct {
 	scope   *names // nil for the connection's
 	isLocal bool   // it is part of the routine or script around it, and no job
 	alone   *outcome
+	bound   []*outcome // the latest, by their arguments
 }
 
 var definitionParsers = sync.Pool{New: func() any { return new(sql.Parser) }}

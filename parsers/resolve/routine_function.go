@@ -86,7 +86,9 @@ func (t *tracer) functionValue(sc *scope, e *sql.Expr, routines []*closure) colu
 	for i, arg := range arguments {
 		y := t.yieldOfExpr(sc, arg.Value, false)
 		given[i], values[i] = t.wholeOf(y.shapes, arg.Value.Span), t.valueFrom("argument", y, nil, arg.Value.Span)
-		t.dependOn(sc.result, y.shapes[0])
+		for _, rel := range y.shapes {
+			t.dependOn(sc.result, rel)
+		}
 	}
 	returned := t.callFunction(e, routines, values, false)
 	t.keepText(e, returned)
@@ -129,12 +131,22 @@ func (t *tracer) calledWithoutArguments(sc *scope, name sql.Name, at sql.Span) (
 	return column{}, false
 }
 
-// programRows gives the rows of a function or collection in FROM, or nil if the program knows no such thing.
-func (t *tracer) programRows(sc *scope, entry *sql.Source) *relation {
-	e := entry.Call
+func withoutCasts(e *sql.Expr) *sql.Expr {
 	for e.Kind == sql.Operator && e.Text == "cast" && len(e.Args) == 1 {
 		e = e.Args[0]
 	}
+	return e
+}
+
+// isProgramRows reports whether what stands in TABLE(...) is a variable or a function, and no column.
+func (t *tracer) isProgramRows(e *sql.Expr) bool {
+	e = withoutCasts(e)
+	return t.wholeVariable(e) != nil || t.language().Packages && t.functionsNamed(e) != nil
+}
+
+// programRows gives the rows of a function or collection in FROM, or nil if the program knows no such thing.
+func (t *tracer) programRows(sc *scope, entry *sql.Source) *relation {
+	e := withoutCasts(entry.Call)
 	var shapes []*relation
 	single := "column_value"
 	if v := t.wholeVariable(e); v != nil && (e.Kind != sql.Call || len(e.Args) == 0) {

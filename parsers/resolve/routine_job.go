@@ -125,7 +125,7 @@ func (c *client) definePackage(pkg *closure) {
 		outer, dynamic := s.left, s.executed
 		s.left = nil
 		for _, member := range members {
-			member.alone = nil
+			member.alone, member.bound = nil, nil
 		}
 		for _, member := range members {
 			inner.asJob(member, dottedName(r.Name)+"."+member.Routine.Name[0])

@@ -50,7 +50,7 @@ func (c *client) runRoutine(r *closure, call invocation) (ends []*value) {
 	s.open = append(s.open, r)
 	defer func() { s.open = s.open[:len(s.open)-1] }()
 	scope := c.enterScope(routine.Name[len(routine.Name)-1])
-	f := &frame{routine: routine, prunes: call.isBound, collects: call.collects && routine.Kind == sql.Procedure && c.language().Batches}
+	f := &frame{routine: routine, scope: scope, prunes: call.isBound, collects: call.collects && routine.Kind == sql.Procedure && c.language().Batches}
 	c.frame = f
 	var parameters []*variable
 	since := s.mark()

@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -119,7 +120,11 @@ func (c *client) simple(parsed *sql.Parsed, do func(t *tracer)) {
 			t.checkVariables(variable, sql.Span{})
 		}
 		t.checkFarTables()
-		t.commit()
+		if t.session.running != nil && len(t.steps)+len(t.gaps) == 0 && !slices.ContainsFunc(t.tables, (*tableRef).isRealRead) {
+			t.session.retraced++ // nothing of it would be kept
+		} else {
+			t.commit()
+		}
 		t.noteEffects(tables)
 	})
 }

@@ -37,6 +37,9 @@ type cursor struct {
 // valueColumn names the one column of a value that is no row.
 const valueColumn = "value"
 
+// constantRows is what a value holds that comes from no table. Nothing writes to it.
+var constantRows = []*table{{Table: graph.Table{Name: "@constant", Columns: []graph.Column{{Name: valueColumn}}}, traits: traits{temporary: &temporary{}}}}
+
 // yieldOf traces the source of a value.
 func (t *tracer) yieldOf(from *sql.Rows) yield {
 	switch {
@@ -89,13 +92,16 @@ func (t *tracer) yieldOfValue(held *value, shape []string) yield {
 
 // yieldOfExpr traces an expression within a query, or with nil on its own.
 func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
-	if v := t.wholeVariable(e); v != nil && outer == nil && !each {
+	if v := t.wholeVariable(e); v != nil && !each && (e.Kind != sql.Column || !outer.hasSources()) {
 		if v.row != nil {
 			return yield{shapes: t.shapesOf(v)}
 		}
 		if held := t.valueOf(v); held != nil {
 			return t.yieldOfValue(held, v.shape)
 		}
+	}
+	if e.Kind == sql.String || e.Kind == sql.Integer {
+		return t.yieldOfValue(&value{rows: constantRows, text: t.textOfExpr(e, false, each)}, nil)
 	}
 	sc := t.newScope(outer, 0)
 	parts := []*sql.Expr{e}
@@ -112,6 +118,15 @@ func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
 		y.texts = append(y.texts, t.textOfExpr(part, outer != nil, each))
 	}
 	return y
+}
+
+func (sc *scope) hasSources() bool {
+	for ; sc != nil; sc = sc.parent {
+		if len(sc.sources) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // wholeVariable gives the variable that an expression is, or is an element of.
@@ -135,6 +150,9 @@ func (t *tracer) wholeVariable(e *sql.Expr) *variable {
 
 // capture gives a temporary table that holds some columns of a relation's rows.
 func (t *tracer) capture(name string, columns []column, rows *relation) *table {
+	if len(columns) == 1 && columns[0].name == valueColumn && rows.table == nil && rows.inputs == nil && len(columns[0].origins) == 0 {
+		return constantRows[0]
+	}
 	def := &table{Table: graph.Table{Name: "@" + strings.TrimPrefix(name, "@"), Columns: make([]graph.Column, 0, len(columns))}}
 	def.temporary = &temporary{}
 	columns = slices.Clone(columns)

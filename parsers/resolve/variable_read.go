@@ -14,6 +14,10 @@ func (t *tracer) rowsOfValue(held *value) (shapes []*relation) {
 		return nil
 	}
 	for _, def := range held.rows {
+		if def == constantRows[0] {
+			shapes = append(shapes, t.derive(nil, t.columns.Copy([]column{{name: valueColumn}})))
+			continue
+		}
 		i := slices.IndexFunc(t.tables, func(ref *tableRef) bool { return ref.table == def })
 		if i < 0 {
 			i, t.tables = len(t.tables), append(t.tables, t.newRef(def.Name, def))
@@ -33,7 +37,7 @@ func (t *tracer) shapesOf(v *variable) []*relation {
 
 func (t *tracer) shapesWithFields(held *value, declared []string) []*relation {
 	shapes := t.rowsOfValue(held)
-	if held == nil || !slices.ContainsFunc(slices.Collect(maps.Values(held.fields)), func(f field) bool { return f.rows != nil || !f.partly }) {
+	if held == nil || len(held.fields) == 0 || !slices.ContainsFunc(slices.Collect(maps.Values(held.fields)), func(f field) bool { return f.rows != nil || !f.partly }) {
 		return shapes
 	}
 	if len(shapes) == 0 {

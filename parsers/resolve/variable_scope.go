@@ -157,13 +157,19 @@ func (c *client) findVariable(name sql.Name) (*variable, sql.Name) {
 	return nil, nil
 }
 
-// placeNamed finds the variable that is assigned to. One that nothing has declared belongs to the connection.
+// placeNamed finds the variable that is assigned to. One that nothing has declared belongs to the routine, or else
+// to the connection.
 func (c *client) placeNamed(name sql.Name) (*variable, sql.Name) {
 	if v, fields := c.findVariable(name); v != nil {
 		return v, fields
 	}
 	if len(name) > 1 && name[0] == "session" {
 		name = name[1:]
+	}
+	if f := c.frame; f != nil && f.scope != nil && (!c.language().SessionVariables || !isVariable(name[0])) {
+		v := &variable{name: name[0], born: c.session.tick()}
+		f.scope.add(v.name, v)
+		return v, name[1:]
 	}
 	return c.connectionVariable(name[0]), name[1:]
 }

@@ -134,7 +134,7 @@ func (p *grammar) headingEnd(word int) int {
 		from = p.find(from, "on") + 1
 	case p.language.Packages:
 		end := after("is", "as")
-		for p.tokens[end].text == "result" || p.tokens[end-2].text == "self" { // RETURN SELF AS RESULT
+		for end < p.last() && p.tokens[end-2].text == "self" { // RETURN SELF AS RESULT
 			from = end
 			end = after("is", "as")
 		}
