@@ -16,16 +16,20 @@ import (
 const maxVariants = 32
 
 // execute follows dynamic SQL, once for each text that it may have, and gives its rows if they are wanted.
-func (t *tracer) execute(e *sql.Execute, isWanted bool) (rows *value) {
-	s := t.session
+func (t *tracer) execute(e *sql.Execute, isWanted bool) *value {
 	text := t.prepared[e.Prepared]
 	if e.Text != nil {
 		t.value(t.newScope(nil, 0), e.Text)
-		text = t.textOfExpr(e.Text, false, false)
+		text = t.textOfExpr(e.Text)
 	} else if text == nil {
 		t.warn(graph.GapUnsupported, e.Prepared, sql.Span{}, "the statement "+e.Prepared+" is not prepared here, so it cannot be traced")
 		return nil
 	}
+	return t.executeText(e, text, isWanted)
+}
+
+func (t *tracer) executeText(e *sql.Execute, text eval.Value, isWanted bool) (rows *value) {
+	s := t.session
 	texts, all := s.variants(text)
 	if !all {
 		t.warn(graph.GapLimit, "", sql.Span{}, fmt.Sprintf("this dynamic SQL has more than %d forms; each of its parts is traced, but not each combination", maxVariants))
@@ -96,7 +100,7 @@ func (t *tracer) dynamicClient(e *sql.Execute, text eval.String, from *state) *c
 func (c *client) bindUsing(t *tracer, e *sql.Execute, values []*value) (given []*variable) {
 	var declared []string
 	if e.Parameters != nil {
-		texts, _ := c.session.variants(t.textOfExpr(e.Parameters, false, false))
+		texts, _ := c.session.variants(t.textOfExpr(e.Parameters))
 		for _, text := range texts[:min(1, len(texts))] {
 			for token := range sql.Tokens(text.Text, c.dialect) {
 				if isVariable(token.Text) {
@@ -197,7 +201,7 @@ func (t *tracer) skimExecute(e *sql.Execute) {
 	if e.Text == nil || e.Text.Kind == sql.Column {
 		return
 	}
-	if text, ok := t.textOfExpr(e.Text, false, false).(*eval.String); ok && text.Known() {
+	if text, ok := force(t.textOfExpr(e.Text)).(*eval.String); ok && text.Known() {
 		inner := t.dynamicClient(e, *text, t.save())
 		if inner.followText(t, *text); !t.language().Batches {
 			t.Connection, t.searchPath, t.places, t.temporaries, t.snapshot = inner.Connection, inner.searchPath, nil, inner.temporaries, nil

@@ -44,7 +44,7 @@ func (c *client) followIdentifiers(parsed *sql.Parsed) bool {
 // withIdentifiers gives a statement's text with a string for the argument of each IDENTIFIER.
 func (c *client) withIdentifiers(text string) (filled eval.Value, isAnyTold bool) {
 	var parts []eval.Value
-	w := wording{tracer: &tracer{client: c}}
+	w := c.wording()
 	copied, start, depth, previous := 0, 0, 0, ""
 	for token := range sql.Tokens(text, c.dialect) {
 		switch {
@@ -57,6 +57,7 @@ func (c *client) withIdentifiers(text string) (filled eval.Value, isAnyTold bool
 				break
 			}
 			argument := sql.TextOf(text[start:token.Offset], c.dialect)
+			w.bindText(c, argument)
 			name := w.of(argument)
 			known, isString := name.(*eval.String)
 			c.noteText(isString && known.Known())

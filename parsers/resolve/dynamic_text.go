@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -14,14 +15,15 @@ import (
 
 var (
 	emptyText  = new(eval.Literal(""))
-	textLimits = eval.Limits{Noun: "the routine", Steps: 100_000, ValueBytes: 2 << 20, BuiltBytes: 32 << 20}
+	textLimits = eval.Limits{Noun: "the routine", Steps: 100_000, ValueBytes: 2 << 20, BuiltBytes: 16 << 20}
 )
 
-// longText is where it costs more to look through a text than to take it for partly known.
-const longText = 500
-
-// maxTooLongTexts bounds how often a job may reach those limits before all that it builds is unknown.
-const maxTooLongTexts = 100
+// maxTextWork bounds the bytes that one job may compute, after which all its text is unknown. Each way through a
+// function counts as wayWork.
+const (
+	maxTextWork = 1 << 28
+	wayWork     = 1 << 11
+)
 
 func unknownText(name string) eval.Value { return new(eval.Unknown(strings.TrimPrefix(name, "@"))) }
 
@@ -33,35 +35,31 @@ func namelessText(hint string) eval.Value {
 }
 
 func named(text eval.Value, name string) eval.Value {
-	if s, ok := text.(*eval.String); ok && s.Nameless && name != "argument" && name != "result" {
-		return unknownText(name)
+	if name == "argument" || name == "result" {
+		return text
+	}
+	switch own := text.(type) {
+	case *lazyText:
+		return lazily(func() eval.Value { return named(force(own), name) })
+	case *eval.String:
+		if own.Nameless {
+			return unknownText(name)
+		}
 	}
 	return text
 }
 
-// isTold reports whether anything of a text is known.
+// isTold reports whether anything of a text is known, or may turn out to be.
 func isTold(text eval.Value) bool {
 	s, ok := text.(*eval.String)
 	return text != nil && (!ok || !s.Whole)
 }
 
-// isPartlyTold reports whether a value's text is built around something unknown.
-func (s *Session) isPartlyTold(v *value) bool {
-	if v == nil || !isTold(v.text) {
-		return false
-	}
-	if rope, ok := v.text.(*eval.Rope); ok && rope.Size() > longText {
-		return true
-	}
-	texts, _ := s.variants(v.text)
-	return slices.ContainsFunc(texts, func(text eval.String) bool { return !text.Known() && !text.Whole })
-}
-
 // evaluate works with texts. Past the limits, the result is unknown.
 func (s *Session) evaluate(work func(m *eval.Machine) eval.Value) (result eval.Value) {
 	m := &eval.Machine{Limits: textLimits}
-	if s.tooLongTexts > maxTooLongTexts || m.Run(func() { result = work(m) }) != nil {
-		s.tooLongTexts++
+	if s.textWork > maxTextWork || m.Run(func() { result = work(m) }) != nil {
+		s.textWork += textLimits.BuiltBytes
 		return namelessText("")
 	}
 	return asRope(result)
@@ -76,6 +74,10 @@ func asRope(text eval.Value) eval.Value {
 }
 
 func (s *Session) eitherText(choice eval.Choice, name string, yes, no eval.Value) eval.Value {
+	_, isLazy := yes.(*lazyText)
+	if _, alsoLazy := no.(*lazyText); yes != no && (isLazy || alsoLazy) {
+		return lazily(func() eval.Value { return s.eitherText(choice, name, force(yes), force(no)) })
+	}
 	_, listed := yes.(*eval.List)
 	_, alsoListed := no.(*eval.List)
 	switch {
@@ -86,7 +88,9 @@ func (s *Session) eitherText(choice eval.Choice, name string, yes, no eval.Value
 	case listed || alsoListed:
 		return unknownText(name)
 	}
-	return s.evaluate(func(m *eval.Machine) eval.Value { return m.Joined(choice, strings.TrimPrefix(name, "@"), yes, no) })
+	return lazily(func() eval.Value {
+		return s.evaluate(func(m *eval.Machine) eval.Value { return m.Joined(choice, strings.TrimPrefix(name, "@"), yes, no) })
+	})
 }
 
 func (s *Session) concat(parts ...eval.Value) eval.Value {
@@ -100,7 +104,7 @@ func (s *Session) concat(parts ...eval.Value) eval.Value {
 		}
 		isRope := false
 		for i, part := range parts {
-			switch part := part.(type) {
+			switch part := force(part).(type) {
 			case *eval.String:
 				plain = append(plain, *part)
 			case *eval.Rope:
@@ -134,8 +138,9 @@ func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.
 				return
 			}
 			flat := make([]eval.String, len(args))
+			s.textWork += wayWork
 			for i, arg := range args {
-				switch arg.(type) {
+				switch arg = force(arg); arg.(type) {
 				case *eval.String, *eval.Rope:
 					flat[i] = m.Flatten(arg)
 				case *eval.List:
@@ -145,6 +150,7 @@ func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.
 			result := compute(flat)
 			if text, ok := result.(*eval.String); ok {
 				m.Reserve(len(text.Text))
+				s.textWork += len(text.Text)
 			}
 			m.Set(key, cmp.Or[eval.Value](result, emptyText))
 		})
@@ -154,6 +160,7 @@ func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.
 
 // variants lists what a text may be, but for nothing at all.
 func (s *Session) variants(text eval.Value) (texts []eval.String, all bool) {
+	text = force(text)
 	if _, isList := text.(*eval.List); text == nil || isList {
 		return []eval.String{eval.Unknown("value")}, true
 	}
@@ -167,39 +174,46 @@ func (s *Session) variants(text eval.Value) (texts []eval.String, all bool) {
 
 // wording is the working out of one expression's text.
 type wording struct {
-	*tracer
-	start   int32 // of the expression in the statement
-	inQuery bool  // a name that is no variable is a column
-	settled bool  // only what no statement has changed is known
+	session  *Session
+	dialect  *engine.Engine
+	bindings []binding
+	returned map[int32]eval.Value // by where each call starts in the statement
+	start    int32                // of the expression there
+	settled  bool                 // only what no statement has changed is known
 }
 
-// textOfExpr gives the text of an expression that has been traced; with each, that of any of its elements.
-func (t *tracer) textOfExpr(e *sql.Expr, inQuery, each bool) eval.Value {
-	w := wording{tracer: t, start: e.Start, inQuery: inQuery}
-	var text eval.Value
-	switch source := t.parsed.Text[e.Start:e.End]; {
+func (c *client) wording() *wording { return &wording{session: c.session, dialect: c.dialect} }
+
+func (w *wording) language() *engine.Procedural { return cmp.Or(w.dialect.Procedural, &noLanguage) }
+
+// textOfExpr gives the text of an expression that has been traced.
+func (t *tracer) textOfExpr(e *sql.Expr) eval.Value {
+	source := t.parsed.Text[e.Start:e.End]
+	switch {
 	case e.Kind == sql.String && source[0] != 'q', e.Kind == sql.Integer:
-		text = new(eval.Literal(e.Text))
-	case e.Kind == sql.Constant && isVariable(e.Text):
-		text = w.named(sql.Name{e.Text})
-	case e.Kind == sql.Column, e.Kind == sql.Variable && len(e.Args) == 0:
-		text = w.named(e.Name)
+		return new(eval.Literal(e.Text))
 	case e.Kind == sql.Subquery:
 		if texts := t.textsOf(e.Query, 1); texts != nil {
 			return texts[0]
 		}
 		return namelessText("")
-	default:
-		text = w.of(sql.TextOf(source, t.dialect))
 	}
-	if !each {
-		return text
+	w := t.wording()
+	w.start, w.returned = e.Start, t.returnedTexts
+	if w.bind(t.client, e); len(w.bindings) == 1 && len(e.Args) == 0 {
+		return w.bindings[0].text
 	}
-	list, ok := text.(*eval.List)
-	if !ok || len(list.Items) == 0 {
+	return lazily(func() eval.Value { return w.of(sql.TextOf(source, w.dialect)) })
+}
+
+// anyElement gives the text of whichever element of a list.
+func (s *Session) anyElement(text eval.Value) eval.Value {
+	return lazily(func() eval.Value {
+		if list, ok := force(text).(*eval.List); ok && len(list.Items) > 0 {
+			return s.anyOf(list.Items)
+		}
 		return namelessText("")
-	}
-	return t.session.anyOf(list.Items)
+	})
 }
 
 func (s *Session) anyOf(texts []eval.Value) eval.Value {
@@ -233,7 +247,7 @@ func (t *tracer) textsOf(q *sql.Query, width int) (texts []eval.Value) {
 		} else if q.Select.From != nil && !strings.ContainsAny(t.parsed.Text[e.Start:e.End], "'@\"") {
 			texts = append(texts, namelessText(item.Alias))
 		} else {
-			texts = append(texts, t.textOfExpr(e, q.Select.From != nil, false))
+			texts = append(texts, t.textOfExpr(e))
 		}
 	}
 	return texts
@@ -250,17 +264,11 @@ func (t *tracer) keepText(call *sql.Expr, returned *value) {
 }
 
 func (w *wording) named(name sql.Name) eval.Value {
-	v, fields := w.findVariable(name)
-	if len(name) == 1 && isVariable(name[0]) {
-		v = w.variableNamed(name[0])
-	}
-	if v == nil {
+	i := slices.IndexFunc(w.bindings, func(b binding) bool { return slices.Equal(b.name, name) })
+	if i < 0 || w.bindings[i].changed && w.settled {
 		return namelessText(name[len(name)-1])
 	}
-	if _, isSet := w.current[v]; isSet && w.settled {
-		return unknownText(v.name)
-	}
-	return w.textOfVariable(v, fields)
+	return force(w.bindings[i].text)
 }
 
 func (c *client) textOfVariable(v *variable, fields sql.Name) eval.Value {
@@ -268,7 +276,7 @@ func (c *client) textOfVariable(v *variable, fields sql.Name) eval.Value {
 	switch {
 	case len(fields) > 0:
 		if held != nil && len(fields) == 1 && held.fields[fields[0]].value != nil && held.fields[fields[0]].text != nil {
-			return held.fields[fields[0]].text
+			return named(held.fields[fields[0]].text, v.name+"."+fields[0])
 		}
 		return unknownText(v.name + "." + fields[0])
 	case held != nil:
@@ -287,7 +295,9 @@ func (w *wording) all(texts []*sql.Text) []eval.Value {
 	return values
 }
 
-func (w *wording) of(text *sql.Text) eval.Value {
+func (w *wording) of(text *sql.Text) eval.Value { return force(w.lazyOf(text)) }
+
+func (w *wording) lazyOf(text *sql.Text) eval.Value {
 	s := w.session
 	switch text.Kind {
 	case sql.LiteralText, sql.NumberText:
@@ -307,7 +317,7 @@ func (w *wording) of(text *sql.Text) eval.Value {
 	case sql.CaseText:
 		return w.caseOf(text.Args)
 	case sql.CalledText:
-		if returned, ok := w.returnedTexts[w.start+text.Start]; ok {
+		if returned, ok := w.returned[w.start+text.Start]; ok && isTold(force(returned)) {
 			return returned
 		}
 		return w.called(text)
@@ -425,7 +435,9 @@ func (c *client) outcomesOf(subject, test *sql.Parsed) (may, must bool) {
 			text = &sql.Text{Kind: sql.TestText, Value: "in", Args: []*sql.Text{textOf(subject, of.Exprs[0]), text}}
 		}
 	}
-	w := wording{tracer: &tracer{client: c}, settled: true}
+	w := c.wording()
+	w.settled = true
+	w.bindText(c, text)
 	return w.test(text)
 }
 

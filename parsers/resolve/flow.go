@@ -18,13 +18,13 @@ const (
 
 // programs is what a session keeps for the routines and scripts in its job.
 type programs struct {
-	time         int // counts variables, values and choices as they are made
-	nested       int // statements that are being traced, one inside the other
-	loops        int // that are open
-	readings     []reading
-	retraced     int
-	looks        int // at variables
-	tooLongTexts int
+	time     int // counts variables, values and choices as they are made
+	nested   int // statements that are being traced, one inside the other
+	loops    int // that are open
+	readings []reading
+	retraced int
+	looks    int // at variables
+	textWork int
 	calls
 	routines []*routineJob
 }
@@ -156,7 +156,7 @@ func (c *client) followAll(list []*sql.Parsed) {
 			c.follow(parsed)
 		}
 		for name, entry := range entries {
-			again = again || f.labels[name] != entry && c.session.matters(entry, f.labels[name], since, since.pass == 0)
+			again = again || f.labels[name] != entry && c.session.matters(entry, f.labels[name], since, c.textMatters(since))
 		}
 		return again
 	})
@@ -289,7 +289,7 @@ func (c *client) followLoop(at *sql.Parsed, loop *sql.Loop, label string) {
 		c.unreached, out.left, out.again = !wasReached, nil, nil
 		c.followAll(loop.Body)
 		next := s.join(entry, s.join(c.reached(), out.again))
-		again = s.matters(entry, next, since, since.pass == 0)
+		again = s.matters(entry, next, since, c.textMatters(since))
 		// What the pass set and never read may be there when a later one jumps out.
 		entry = next
 		return again
@@ -391,4 +391,10 @@ func (c *client) temporariesChanged() {
 			tried.temporaries = append(tried.temporaries, c.temporariesNow())
 		}
 	}
+}
+
+// textMatters reports whether a pass is to be followed by another for the sake of the texts that it has changed.
+func (c *client) textMatters(since mark) bool {
+	routine := c.currentFrame().routine
+	return since.pass == 0 && (routine == nil || routine.Executes || c.session.executed > since.executed)
 }

@@ -228,7 +228,7 @@ func (s *Session) readsEarly(key string, since mark) bool {
 type mark struct {
 	time, pass, readings, routines                       int
 	statements, steps, gaps, invokes, functions, results int
-	uses, onTheWay                                       int
+	uses, onTheWay, executed                             int
 }
 
 func (s *Session) mark() mark {
@@ -236,7 +236,7 @@ func (s *Session) mark() mark {
 	return mark{
 		time: s.tick(), readings: len(s.readings), routines: len(s.routines),
 		statements: len(s.result.Statements), steps: len(job.Steps), gaps: len(job.Gaps), invokes: len(job.Invokes),
-		functions: len(job.Functions), results: s.results, uses: len(s.uses), onTheWay: len(s.onTheWay),
+		functions: len(job.Functions), results: s.results, uses: len(s.uses), onTheWay: len(s.onTheWay), executed: s.executed,
 	}
 }
 

@@ -43,7 +43,6 @@ type outcome struct {
 	tables         map[string]bool // the bare names of those that it reads or writes
 	arguments      []*value
 	tested         []string // the parameters that its conditions name
-	buildsText     bool     // it returns text with something unknown in it
 	isOpen         bool     // with some arguments it has shared its caller's state
 	isTrimmed      bool
 	known          facts
@@ -65,10 +64,10 @@ func (s *Session) aside(run func()) *outcome {
 }
 
 // runAside runs a routine from a state.
-func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
-	s := t.session
+func (c *client) runAside(r *closure, call invocation, from *state, line int) *outcome {
+	s := c.session
 	if s.caller == nil {
-		s.caller = &Script{Origin: Origin{File: t.script.File, Line: t.script.fileLine(t.parsed.Line), Flat: true}, Vars: t.script.Vars}
+		s.caller = &Script{Origin: Origin{File: c.script.File, Line: c.script.fileLine(line), Flat: true}, Vars: c.script.Vars}
 		defer func() { s.caller = nil }()
 	}
 	depth, alones := s.depth, s.alones
@@ -77,11 +76,10 @@ func (t *tracer) runAside(r *closure, call invocation, from *state) *outcome {
 		s.alones++
 	}
 	return s.aside(func() {
-		o, inner := s.running, t.clientFor(r, from)
+		o, inner := s.running, c.clientFor(r, from)
 		o.ends = inner.runRoutine(r, call)
 		inner.endTemporaries(from.temporaries)
 		o.returned, o.rows, o.end = inner.frame.result, inner.frame.rows, inner.save()
-		o.buildsText = s.isPartlyTold(o.returned) || slices.ContainsFunc(o.ends, s.isPartlyTold)
 	})
 }
 
@@ -98,7 +96,7 @@ func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outco
 		return nil
 	}
 	if r.alone == nil {
-		r.alone = t.runAside(r, invocation{collects: true}, &state{temporaries: &snapshot{}})
+		r.alone = t.runAside(r, invocation{collects: true}, &state{temporaries: &snapshot{}}, t.parsed.Line)
 	}
 	o := t.outcomeOf(r, call, needsArguments)
 	if outer := s.running; outer != nil {
@@ -132,7 +130,7 @@ func (t *tracer) outcomeOf(r *closure, call invocation, needsArguments bool) *ou
 	call.isBound, call.collects = true, true
 	if t.sharesState(alone, call) {
 		before := t.save()
-		o := t.runAside(r, call, &state{before.values, withoutTableVariables(before.temporaries)})
+		o := t.runAside(r, call, &state{before.values, withoutTableVariables(before.temporaries)}, t.parsed.Line)
 		t.goOnFrom(o.end, before)
 		t.adopt(o, alone)
 		return o
@@ -140,11 +138,11 @@ func (t *tracer) outcomeOf(r *closure, call invocation, needsArguments bool) *ou
 	given := call
 	var matters bool
 	if call.arguments, matters = alone.whatMatters(r.Routine, call.arguments, needsArguments); !matters {
-		return alone
+		return t.withLazyTexts(r, alone, given)
 	}
 	i := slices.IndexFunc(r.bound, func(o *outcome) bool { return slices.EqualFunc(o.arguments, call.arguments, (*value).isCopyOf) })
 	if i < 0 {
-		o := t.runAside(r, call, &state{temporaries: &snapshot{}})
+		o := t.runAside(r, call, &state{temporaries: &snapshot{}}, t.parsed.Line)
 		if o.arguments = call.arguments; t.sharesState(o, call) { // its dynamic SQL does
 			alone.isOpen = true
 			return t.outcomeOf(r, given, needsArguments)
@@ -153,7 +151,7 @@ func (t *tracer) outcomeOf(r *closure, call invocation, needsArguments bool) *ou
 		i = len(r.bound) - 1
 	}
 	t.adopt(r.bound[i], alone)
-	return r.bound[i]
+	return t.withLazyTexts(r, r.bound[i], given)
 }
 
 // sharesState reports whether a routine may see or change variables or temporary tables of its caller.
@@ -177,7 +175,7 @@ func (t *tracer) sharesState(run *outcome, call invocation) bool {
 // whatMatters gives arguments without what the routine makes nothing of, and whether anything is left.
 func (o *outcome) whatMatters(routine *sql.Routine, arguments []*value, needsArguments bool) (left []*value, matters bool) {
 	rowsMatter := (needsArguments || len(o.result.Job.Steps) > 0) && slices.ContainsFunc(arguments, (*value).hasRows)
-	textMatters := o.lacksText || o.buildsText
+	textMatters := o.lacksText
 	left = make([]*value, len(arguments))
 	for i, arg := range arguments {
 		p := &routine.Parameters[i]
@@ -186,7 +184,7 @@ func (o *outcome) whatMatters(routine *sql.Routine, arguments []*value, needsArg
 			continue
 		}
 		if left[i] = arg; textMatters || slices.Contains(o.tested, p.Name) {
-			matters = matters || textMatters && isTold(arg.text)
+			matters = matters || textMatters && isTold(force(arg.text))
 		} else {
 			left[i] = &value{rows: arg.rows, fields: arg.fields, text: unknownText(p.Name)}
 		}
@@ -200,7 +198,7 @@ func (v *value) isCopyOf(other *value) bool {
 		return v == other
 	}
 	sameRows := !v.hasRows() && !other.hasRows() || slices.Equal(v.rows, other.rows)
-	return sameRows && eval.Same(v.text, other.text) && maps.Equal(v.fields, other.fields)
+	return sameRows && eval.Same(force(v.text), force(other.text)) && maps.Equal(v.fields, other.fields)
 }
 
 // goOnFrom takes up the state in which a routine or dynamic SQL has ended, with the table variables that it did not see.
@@ -462,6 +460,18 @@ func (t *tracer) computed(e *sql.Expr) yield {
 // callUnknown reports a call of a routine that no input defines.
 func (t *tracer) callUnknown(call *sql.CallProcedure, values []*value) {
 	name := dottedName(call.Name)
+	if call.Name[len(call.Name)-1] == "sp_rename" && t.spliced == nil { // whose names are in variables
+		parts := []eval.Value{new(eval.Literal("exec sp_rename "))}
+		for i, arg := range call.Arguments {
+			start := strings.TrimPrefix(arg.Name+" = '", " = ")
+			if i > 0 {
+				start = ", " + start
+			}
+			parts = append(parts, new(eval.Literal(start)), values[i].text, new(eval.Literal("'")))
+		}
+		t.executeText(&sql.Execute{}, t.session.concat(parts...), false)
+		return
+	}
 	if name == "dbms_lob.append" && len(values) == 2 {
 		t.appendTo(call.Arguments[0].Value, values[0], values[1])
 		return
@@ -481,7 +491,7 @@ func (t *tracer) callUnknown(call *sql.CallProcedure, values []*value) {
 func (t *tracer) appendTo(place *sql.Expr, before, more *value) {
 	s := t.session
 	joined := *s.joinValues(s.newChoice(), &variable{}, &value{rows: before.rows, born: before.born}, &value{rows: more.rows, born: more.born})
-	joined.text = s.concat(before.text, more.text)
+	joined.text = lazily(func() eval.Value { return s.concat(before.text, more.text) })
 	t.assignBack(place, &joined, false)
 }
 

@@ -122,7 +122,7 @@ func (c *client) definePackage(pkg *closure) {
 	inner.simple(pkg.Head, func(t *tracer) { t.trace(r) })
 	members := inner.declareMembers(pkg)
 	inner.repeat(pkg.Head, func(since mark) (again bool) {
-		outer, dynamic := s.left, s.executed
+		outer := s.left
 		s.left = nil
 		for _, member := range members {
 			member.alone, member.bound = nil, nil
@@ -135,7 +135,7 @@ func (c *client) definePackage(pkg *closure) {
 		for _, left := range s.left {
 			next = s.join(next, &state{left.values, entry.temporaries})
 		}
-		s.left, again = outer, s.matters(entry, next, since, since.pass == 0 && s.executed > dynamic)
+		s.left, again = outer, s.matters(entry, next, since, since.pass == 0 && s.executed > since.executed)
 		for v, held := range next.values {
 			if v.born == 0 && v.cursor == nil {
 				v.initial = held

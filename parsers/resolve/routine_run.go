@@ -167,7 +167,7 @@ func (c *client) triggerNames(arguments []*value) *names {
 	}
 	list := &eval.List{}
 	for _, arg := range arguments {
-		list = list.With(arg.text)
+		list = list.With(force(arg.text))
 	}
 	set("tg_argv", list)
 	return n

@@ -170,7 +170,7 @@ func (t *tracer) linkedRows(e *sql.Expr) (shapes []*relation, ok bool) {
 		return nil, false
 	}
 	run := &sql.Execute{Text: e.Args[1], Server: dottedName(e.Args[0].Name)}
-	if connection, isText := t.textOfExpr(e.Args[0], false, false).(*eval.String); isCall(e, "dblink") && isText {
+	if connection, isText := force(t.textOfExpr(e.Args[0])).(*eval.String); isCall(e, "dblink") && isText {
 		run.Server = strings.ToLower(connection.Text)
 	}
 	return t.shapesWithFields(t.execute(run, true), nil), true

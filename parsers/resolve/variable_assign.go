@@ -101,7 +101,7 @@ func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
 		}
 	}
 	if e.Kind == sql.String || e.Kind == sql.Integer {
-		return t.yieldOfValue(&value{rows: constantRows, text: t.textOfExpr(e, false, each)}, nil)
+		return t.yieldOfValue(&value{rows: constantRows, text: t.textOfExpr(e)}, nil)
 	}
 	sc := t.newScope(outer, 0)
 	parts := []*sql.Expr{e}
@@ -115,7 +115,9 @@ func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
 			name = t.memberName("row", part, i)
 		}
 		sc.result.columns = append(sc.result.columns, t.value(sc, part).as(name))
-		y.texts = append(y.texts, t.textOfExpr(part, outer != nil, each))
+		if y.texts = append(y.texts, t.textOfExpr(part)); each {
+			y.texts[i] = t.session.anyElement(y.texts[i])
+		}
 	}
 	return y
 }

@@ -72,7 +72,9 @@ func (p *grammar) execute() Statement {
 	case next == "immediate" && p.peek(2) == "from", isAny(next, "task", "plan", "alert", "notebook", "job") && p.ahead(2).kind != endToken && !p.language.ExecuteCalls:
 		return p.opaque(p.peek(0))
 	}
-	p.at++
+	if p.at++; p.routine != nil {
+		p.routine.Executes = true
+	}
 	s := &Execute{}
 	switch {
 	case p.take("immediate"), p.blocks > 0 && p.language.ExecuteIsText:
@@ -208,6 +210,9 @@ func (p *grammar) builtInCall(call *CallProcedure) Statement {
 	case name == "dbms_sql.parse" && argument(1, "statement") != nil:
 		return &Execute{Text: argument(1, "statement")}
 	case call.Name[n-1] == "sp_rename":
+		if p.routine != nil {
+			p.routine.Executes = true
+		}
 		return renaming(call, ParseName(constant(0, "@objname")), ParseName(constant(1, "@newname")), strings.ToLower(constant(2, "@objtype")))
 	case call.Name[n-1] == "sp_addlinkedserver" && constant(0, "@server") != "":
 		return &Link{

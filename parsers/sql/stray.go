@@ -66,7 +66,7 @@ func (p *Parser) clientCommand(i int) int {
 	case c == 't' && p.dialect.ConsoleCommands && startsWith("tunnel"):
 		p.parsed.Statement = p.tunnel(text[i:commandEnd()])
 		return commandEnd()
-	case c == 'd' && startsWith("delimiter"):
+	case c == 'd' && (startsWith("delimiter") || strings.EqualFold(text[i:lineEnd(text, i)], "delimiter;")):
 		end := lineEnd(text, i)
 		if p.delimiter = ""; len(strings.Fields(text[i:end])) > 1 {
 			p.delimiter = strings.TrimPrefix(strings.Fields(text[i:end])[1], ";")

@@ -57,6 +57,7 @@ type Routine struct {
 	Kind       RoutineKind
 	Name       Name
 	Temporary  bool
+	Executes   bool // its body has dynamic SQL
 	IsPlainSQL bool // LANGUAGE SQL
 	Parameters []Local
 	Returns    Type
