@@ -64,7 +64,7 @@ func (t *tracer) executeText(e *sql.Execute, text eval.Value, isWanted bool) (ro
 		}
 	}
 	if end != nil {
-		t.goOnFrom(end, before)
+		t.goOnFrom(before, end, before)
 	}
 	for i, arg := range e.Using {
 		if arg.Out {
@@ -169,14 +169,14 @@ func (c *client) noteText(isKnown bool) {
 func (c *client) softened(gap graph.Gap, parsed *sql.Parsed) (_ graph.Gap, counts bool) {
 	text := cmp.Or(parsed.Text, c.script.Text)
 	gap.Severity = graph.Warning
-	if !strings.Contains(text, "${") {
-		gap.Message = "in dynamic SQL: " + gap.Message
-		return gap, true
-	}
 	words := strings.Fields(strings.ToLower(text[:min(len(text), len("create unique clustered index "))]))
 	if len(words) > 0 && slices.Contains([]string{"drop", "truncate", "grant", "revoke", "analyze", "vacuum", "comment", "set", "print", "use"}, words[0]) ||
 		slices.Contains(words, "index") || slices.Contains(words, "session") {
 		return gap, false
+	}
+	if !strings.Contains(text, "${") {
+		gap.Message = "in dynamic SQL: " + gap.Message
+		return gap, true
 	}
 	name := unknownBefore(parsed)
 	gap.Code, gap.Subject, gap.Mentions = graph.GapUnsupported, name, nil

@@ -17,6 +17,11 @@ type lazyText struct {
 
 func lazily(work func() eval.Value) eval.Value { return &lazyText{work: work} }
 
+func isPending(text eval.Value) bool {
+	lazy, ok := text.(*lazyText)
+	return ok && lazy.work != nil
+}
+
 // force gives a text that is not lazy.
 func force(text eval.Value) eval.Value {
 	lazy, ok := text.(*lazyText)
@@ -70,34 +75,39 @@ func (w *wording) bindName(c *client, name sql.Name) {
 	}
 }
 
-// withLazyTexts gives what a routine returns when it is run alone, but with the texts that it returns for some arguments.
-func (t *tracer) withLazyTexts(r *closure, o *outcome, call invocation) *outcome {
-	if o.returned == nil && !slices.ContainsFunc(r.Routine.Parameters, func(p sql.Local) bool { return p.Out }) || len(call.arguments) == 0 {
-		return o
-	}
-	var bound *outcome
-	c := t.client
+// withLazyTexts takes up a run that had other texts than a call has. Those that it gives back, and those that it puts into
+// variables around it, are worked out by running it again if they are ever needed.
+func (t *tracer) withLazyTexts(r *closure, o *outcome, call invocation, from *state) *outcome {
+	var exact *outcome
+	c, s := t.client, t.session
 	of := func(v *value, pick func() *value) *value {
 		if v == nil {
 			return nil
 		}
 		own := *v
 		own.text = lazily(func() eval.Value {
-			if s := c.session; bound == nil && s.depth < maxCalls && s.retraced < maxRetraced && !s.recurs(r, call) {
-				bound = c.runAside(r, call, &state{temporaries: &snapshot{}}, 0)
+			if exact == nil && s.depth < maxCalls && s.retraced < maxRetraced/2 && !s.recurs(r, call) {
+				exact = c.runAside(r, call, from, 0)
 			}
-			if bound == nil || pick() == nil {
+			if exact == nil || pick() == nil {
 				return v.text
 			}
 			return pick().text
 		})
 		return &own
 	}
-	own := &outcome{rows: o.rows, sees: o.sees, tables: o.tables, lacksText: o.lacksText, ends: slices.Clone(o.ends)}
-	own.returned = of(o.returned, func() *value { return bound.returned })
+	for _, v := range o.changed {
+		held := v.in(o.end.values)
+		if was := v.in(from.values); was != v.in(o.from.values) { // the run may have left it as it was
+			held = s.joinValues(s.newChoice(), v, held, was)
+		}
+		t.setValue(v, of(held, func() *value { return v.in(exact.end.values) }))
+	}
+	own := &outcome{rows: o.rows, sees: o.sees, tables: o.tables, lacksText: o.lacksText, executes: o.executes, ends: slices.Clone(o.ends)}
+	own.returned = of(o.returned, func() *value { return exact.returned })
 	for i, end := range o.ends {
 		if r.Routine.Parameters[i].Out {
-			own.ends[i] = of(end, func() *value { return bound.ends[i] })
+			own.ends[i] = of(end, func() *value { return exact.ends[i] })
 		}
 	}
 	return own

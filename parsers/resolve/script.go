@@ -120,9 +120,11 @@ func (c *client) simple(parsed *sql.Parsed, do func(t *tracer)) {
 			t.checkVariables(variable, sql.Span{})
 		}
 		t.checkFarTables()
-		if t.session.running != nil && len(t.steps)+len(t.gaps) == 0 && !slices.ContainsFunc(t.tables, (*tableRef).isRealRead) {
-			t.session.retraced++ // nothing of it would be kept
-		} else {
+		isAside := t.session.running != nil
+		if isAside {
+			t.session.retraced += 1 + len(t.current)/manyTables
+		}
+		if !isAside || len(t.steps)+len(t.gaps) > 0 || slices.ContainsFunc(t.tables, (*tableRef).isRealRead) {
 			t.commit()
 		}
 		t.noteEffects(tables)

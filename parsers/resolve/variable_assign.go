@@ -27,13 +27,6 @@ func (y yield) text() eval.Value {
 	return namelessText("")
 }
 
-// A cursor is a query that runs when it is opened.
-type cursor struct {
-	parsed *sql.Parsed
-	scope  *names
-	fixed  bool // it reads no variable or temporary table, so its first rows stay right
-}
-
 // valueColumn names the one column of a value that is no row.
 const valueColumn = "value"
 
@@ -152,7 +145,7 @@ func (t *tracer) wholeVariable(e *sql.Expr) *variable {
 
 // capture gives a temporary table that holds some columns of a relation's rows.
 func (t *tracer) capture(name string, columns []column, rows *relation) *table {
-	if len(columns) == 1 && columns[0].name == valueColumn && rows.table == nil && rows.inputs == nil && len(columns[0].origins) == 0 {
+	if len(columns) == 1 && columns[0].name == valueColumn && len(columns[0].origins) == 0 && t.isOfNoTable(rows) {
 		return constantRows[0]
 	}
 	def := &table{Table: graph.Table{Name: "@" + strings.TrimPrefix(name, "@"), Columns: make([]graph.Column, 0, len(columns))}}
@@ -169,7 +162,7 @@ func (t *tracer) capture(name string, columns []column, rows *relation) *table {
 		}
 		seen[c.name], def.Columns = true, append(def.Columns, graph.Column{Name: c.name})
 	}
-	if rows.table == nil && rows.inputs == nil && !hasOrigins(columns) {
+	if !hasOrigins(columns) && t.isOfNoTable(rows) {
 		return def
 	}
 	// It is held at once, since the same statement may go on to read it.
@@ -180,6 +173,16 @@ func (t *tracer) capture(name string, columns []column, rows *relation) *table {
 	t.hold(d)
 	t.steps, t.feedsVariable = t.steps[:len(t.steps)-1], true
 	return def
+}
+
+// isOfNoTable reports whether it is plain that no table decides a relation's rows.
+func (t *tracer) isOfNoTable(rel *relation) bool {
+	for in := rel.inputs; in != nil; in = in.next {
+		if len(in.rows) > 0 || in.relation != nil && (in.relation.table != nil || in.relation.inputs != nil) {
+			return false
+		}
+	}
+	return rel.table == nil
 }
 
 // valueFrom gives what a variable of a shape holds once it is given a whole yield.
@@ -273,32 +276,17 @@ func (t *tracer) assignTo(place sql.Place, y yield, at sql.Span) {
 			record.rows, record.born = before.rows, before.born
 			maps.Copy(record.fields, before.fields)
 		}
+		if y.held != nil && len(y.held.fields) > 0 { // values nest no deeper than a record
+			y.held = nil
+		}
 		own := field{value: t.valueFrom(v.name+"."+fields[0], y, nil, at)}
+		own.fields = nil
 		if before, isSet := record.fields[fields[0]]; place.Element || len(fields) > 1 {
 			own = field{s.joinValues(s.newChoice(), v, own.value, before.value), before.partly || !isSet}
 		}
 		record.fields[fields[0]] = own
 		t.setValue(v, record)
 	}
-}
-
-// changeRow follows a trigger's NEW.c := value, as the update that it is.
-func (t *tracer) changeRow(row *triggerRow, fields sql.Name, y yield) {
-	target, rows := t.ref(row.written, row.def), t.derive(nil, nil)
-	var columns []column
-	for _, rel := range y.shapes {
-		if t.dependOn(rows, rel); len(fields) == 0 && !target.isOpen() {
-			columns = append(columns, t.inShape(t.columnsOf(rel), target.insertable(nil), sql.Span{})...)
-		} else if len(fields) == 0 {
-			columns = append(columns, t.columnsOf(rel)...)
-		}
-	}
-	if len(fields) > 0 {
-		t.checkWritten(target, fields[0], sql.Span{})
-		columns = []column{t.wholeOf(y.shapes, sql.Span{}).as(fields[0])}
-	}
-	t.statement.Kind = "update"
-	t.draft(target, t.byColumn(columns), rows)
 }
 
 func (t *tracer) assignAll(s *sql.Assign) {
@@ -367,138 +355,4 @@ func tableOfType(name string, declared sql.Type) *table {
 		def.Columns = append(def.Columns, graph.Column{Name: field})
 	}
 	return def
-}
-
-// runCursor gives a cursor the rows of its query.
-func (t *tracer) runCursor(v *variable, query *sql.Query, arguments []*value) {
-	outer, looked := t.names, t.session.looks
-	t.names = v.cursor.scope
-	own := t.enterScope(v.name)
-	for i, parameter := range v.local.Parameters {
-		if i < len(arguments) && arguments[i] != nil {
-			t.newVariable(parameter.Name, arguments[i])
-		} else {
-			t.newVariable(parameter.Name, &value{text: unknownText(parameter.Name)})
-		}
-	}
-	t.setValue(v, t.valueFrom(v.name, t.yieldOf(&sql.Rows{Query: query}), nil, sql.Span{}))
-	if v.initial == nil {
-		v.initial = t.current[v]
-	}
-	v.cursor.fixed = t.session.looks == looked && !slices.ContainsFunc(t.tables, func(ref *tableRef) bool { return ref.temporary != nil })
-	t.leaveScope(own)
-	t.names = outer
-}
-
-// open runs a cursor's query again, with what the variables in it hold by now. It has been reported where it is declared.
-func (t *tracer) open(v *variable, arguments []sql.Argument) {
-	// T-SQL reads a cursor's variables where it is declared, but its tables where it is opened.
-	if v.cursor == nil || v.cursor.fixed || t.language().Batches && len(t.temporaries) == 0 {
-		return
-	}
-	values := matchArguments(v.local.Parameters, arguments, t.argumentValues(nil, arguments))
-	since, parsed, query := t.session.mark(), v.cursor.parsed, v.local.Cursor
-	if t.language().Batches { // it may outlive the statement that declares it, and so its tree
-		parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
-		defer definitionParsers.Put(parser)
-		parser.Vars = nil
-		parser.Reset(parsed.Text, t.dialect)
-		parsed = parser.Next()
-		declare, ok := parsed.Statement.(*sql.Declare)
-		if !ok {
-			return
-		}
-		query = declare.Locals[len(declare.Locals)-1].Cursor
-	}
-	t.simple(parsed, func(t *tracer) { t.runCursor(v, query, values) })
-	t.session.rollBack(since)
-}
-
-// insertRows follows INSERT ... EXEC, OUTPUT ... INTO and INSERT ... VALUES record.
-func (t *tracer) insertRows(s *sql.InsertRows) {
-	y := t.yieldOf(&s.From)
-	if s.From.Write == nil {
-		t.statement.Kind = "insert"
-	}
-	target, rows := t.target(&s.Target), t.derive(nil, nil)
-	width := len(s.Target.Columns)
-	if width == 0 && !target.isOpen() {
-		width = len(target.insertable(nil))
-	}
-	// A procedure may also return rows that are only for whoever debugs it.
-	fitting, _ := split(y.shapes, func(rel *relation) bool {
-		columns := t.columnsOf(rel)
-		return len(columns) == width || firstStar(columns) < len(columns)
-	})
-	if len(fitting) == 0 {
-		fitting = y.shapes
-	}
-	var columns []column
-	for _, rel := range fitting {
-		t.dependOn(rows, rel)
-		own := t.columnsOf(rel)
-		if s.From.Value != nil && len(own) == 1 && width > 1 {
-			own = t.inShape(own, target.insertable(nil), s.Target.Span)
-		}
-		columns = append(columns, t.fill(target, &s.Target, own, false)...)
-	}
-	t.draft(target, t.byColumn(columns), rows)
-}
-
-// returning traces RETURNING or OUTPUT, whose rows are those of the changed table.
-func (t *tracer) returning(sc *scope, rows *relation, items []sql.Item) *relation {
-	if len(items) == 0 || len(t.steps) == 0 {
-		return t.derive(rows, t.items(sc, items))
-	}
-	d := t.steps[len(t.steps)-1]
-	before, after := &d.target.rows, &d.target.rows
-	if d.target.temporary != nil { // which holds the new rows only once the statement has ended
-		columns := slices.Clone(d.columns)
-		for _, c := range t.columnsOf(before) {
-			if i := slices.IndexFunc(columns, func(own column) bool { return own.name == c.name }); i < 0 {
-				columns = append(columns, c)
-			}
-		}
-		if !d.target.isOpen() {
-			slices.SortStableFunc(columns, func(a, b column) int { return d.target.position(a.name) - d.target.position(b.name) })
-		}
-		after = t.derive(sc.result, columns)
-		rows = t.derive(rows, nil)
-		t.dependOn(rows, after)
-	}
-	own := t.newScope(sc.parent, len(sc.sources)+2)
-	for _, src := range sc.sources {
-		if src.relation == before {
-			src.relation = after
-		}
-		own.sources = append(own.sources, src)
-	}
-	if t.language().Batches {
-		own.sources = append(own.sources, source{alias: "inserted", relation: after, qualified: true}, source{alias: "deleted", relation: before, qualified: true})
-	}
-	rel := t.derive(rows, t.items(own, items))
-	if t.dependOn(rel, own.result); t.keepsUses() && t.ctes == nil {
-		t.needOutputs(rel)
-	}
-	return rel
-}
-
-// columnAssignments follows those of an UPDATE's assignments that set a variable, and gives the others. PL/SQL's
-// SET ROW = record becomes one for each column.
-func (t *tracer) columnAssignments(sc *scope, targets []source, sets []sql.Assignment) (own []sql.Assignment) {
-	if t.names == nil {
-		return sets
-	}
-	for _, set := range sets {
-		switch name := set.Columns[0]; {
-		case isVariable(name[0]):
-			t.assignTo(sql.Place{Name: name}, yield{shapes: []*relation{t.derive(sc.result, []column{t.value(sc, set.Value).as(valueColumn)})}}, set.Value.Span)
-		case name[0] == "row" && len(targets) == 1 && targets[0].relation.table != nil && t.wholeVariable(set.Value) != nil:
-			target := targets[0].relation.table
-			t.draft(target, t.fill(target, &sql.Target{Table: name, Span: set.Value.Span}, t.recordNamed(set.Value.Name), false), sc.result)
-		default:
-			own = append(own, set)
-		}
-	}
-	return own
 }

@@ -14,8 +14,12 @@ func (t *tracer) rowsOfValue(held *value) (shapes []*relation) {
 		return nil
 	}
 	for _, def := range held.rows {
-		if def == constantRows[0] {
-			shapes = append(shapes, t.derive(nil, t.columns.Copy([]column{{name: valueColumn}})))
+		if def.temporary.isEmpty() {
+			columns := t.columns.Make(len(def.Columns))
+			for i := range columns {
+				columns[i].name = def.Columns[i].Name
+			}
+			shapes = append(shapes, t.derive(nil, columns))
 			continue
 		}
 		i := slices.IndexFunc(t.tables, func(ref *tableRef) bool { return ref.table == def })
@@ -37,7 +41,7 @@ func (t *tracer) shapesOf(v *variable) []*relation {
 
 func (t *tracer) shapesWithFields(held *value, declared []string) []*relation {
 	shapes := t.rowsOfValue(held)
-	if held == nil || len(held.fields) == 0 || !slices.ContainsFunc(slices.Collect(maps.Values(held.fields)), func(f field) bool { return f.rows != nil || !f.partly }) {
+	if !held.hasOwnFields() {
 		return shapes
 	}
 	if len(shapes) == 0 {
@@ -62,13 +66,25 @@ func (t *tracer) shapesWithFields(held *value, declared []string) []*relation {
 	return shapes
 }
 
+// hasOwnFields reports whether some field was set apart from its record.
+func (v *value) hasOwnFields() bool {
+	if v != nil {
+		for _, f := range v.fields {
+			if f.rows != nil || !f.partly {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // wholeOf gives a variable as one value.
 func (t *tracer) wholeOf(shapes []*relation, at sql.Span) column {
 	parts := make([]column, len(shapes))
 	for i, rel := range shapes {
 		if columns := t.columnsOf(rel); len(columns) == 1 && !columns[0].isStar() {
 			parts[i] = columns[0]
-		} else {
+		} else if hasOrigins(columns) {
 			parts[i] = t.rowOf("", columns, at)
 		}
 	}

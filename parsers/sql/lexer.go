@@ -161,7 +161,7 @@ func (l *lexer) terminatorEnd(text string, i int) int {
 		return i + len(wideSemicolon)
 	case c == '\\' && byteAt(text, i+1)|0x20 == 'g':
 		return lineEnd(text, i)
-	case c == '/' && l.dialect.SlashBatches && isWholeLine(text, i, 1):
+	case c == '/' && l.dialect.SlashBatches && len(l.unclosed) == 0 && isWholeLine(text, i, 1):
 		return i + 1
 	case l.dialect.GoBatches && c|0x20 == 'g' && byteAt(text, i+1)|0x20 == 'o' && isWholeLine(text, i, 2):
 		return i + 2

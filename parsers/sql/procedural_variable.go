@@ -41,6 +41,9 @@ func (p *grammar) variable() *Expr {
 		p.at++
 	case !p.language.Packages:
 		return nil
+	case p.isRemoteCall():
+		name = p.tableName()
+		return p.call(slices.DeleteFunc(name[1:], func(part string) bool { return part == "" }), first)
 	case p.peek(1) == "%" && p.isName(2): // an attribute of a cursor
 		p.at += 3
 		p.skipBrackets()
@@ -63,6 +66,15 @@ func (p *grammar) variable() *Expr {
 	e := p.node(Variable, first)
 	e.Name, e.Args = name, subscripts
 	return e
+}
+
+// isRemoteCall reports whether f@link(...) is next.
+func (p *grammar) isRemoteCall() bool {
+	n := 1
+	for p.peek(n) == "." && p.isName(n+1) {
+		n += 2
+	}
+	return p.ahead(n).kind == variableToken && p.touches(n) && p.peek(n+1) == "("
 }
 
 // position gives the name of the value that a mark takes: $1 for the first. In a block, marks of one name share a value.

@@ -16,6 +16,7 @@ import (
 // clientCommand passes a line that the client runs itself, and gives its end; or i. Some give a statement.
 func (p *Parser) clientCommand(i int) int {
 	text := p.script
+	p.unclosed = p.unclosed[:0]
 	if end := p.terminatorEnd(text, i); end > i {
 		p.batchEnded = endsBatch(text[i:end])
 		return end
