@@ -30,6 +30,11 @@ type Decision struct {
 	Yes bool
 }
 
+func (d Decision) settles(c Choice) (yes, settled bool) {
+	settled = d.Subject == c.Subject && (d.Choice == c || d.Yes && d.Equality && c.Equality)
+	return settled && d.Yes && d.Text == c.Text, settled
+}
+
 // Decide answers a choice. If nothing has settled it, the innermost Fork starts again with each answer.
 func (m *Machine) Decide(c Choice) bool {
 	yes, settled := m.answer(c)
@@ -42,8 +47,8 @@ func (m *Machine) Decide(c Choice) bool {
 func (m *Machine) answer(c Choice) (yes, settled bool) {
 	m.Spend(len(m.Decided) / 256)
 	for _, d := range m.Decided {
-		if d.Choice == c || d.Subject == c.Subject && d.Yes && d.Equality && c.Equality {
-			return d.Yes && d.Text == c.Text, true
+		if yes, settled = d.settles(c); settled {
+			return yes, true
 		}
 	}
 	return false, false

@@ -42,6 +42,22 @@ func Given(v Value, c Choice, yes bool) Value {
 	}
 }
 
+// assuming drops all the outcomes of a value that a decision rules out.
+func assuming(v Value, d Decision) Value {
+	either, ok := v.(*Either)
+	if !ok {
+		return v
+	}
+	if answer, settled := d.settles(either.Choice); settled {
+		return assuming(Given(v, either.Choice, answer), d)
+	}
+	yes, no := assuming(either.Yes, d), assuming(either.No, d)
+	if yes == either.Yes && no == either.No {
+		return v
+	}
+	return OneOf(either.Choice, yes, no)
+}
+
 // Same reports whether two values are one, or are strings that are sure to be equal.
 func Same(a, b Value) bool {
 	x, isString := a.(*String)
@@ -74,7 +90,7 @@ func (m *Machine) join(c Choice, yes, no State) State {
 	var splits []Split
 	for key := range joined {
 		if a, b := yes.at(key), no.at(key); a != b {
-			splits = append(splits, Split{Key: key, Yes: Given(a, c, true), No: Given(b, c, false)})
+			splits = append(splits, Split{Key: key, Yes: assuming(a, Decision{c, true}), No: assuming(b, Decision{c, false})})
 		}
 	}
 	slices.SortFunc(splits, func(a, b Split) int {

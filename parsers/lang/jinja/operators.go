@@ -183,7 +183,7 @@ func (r *Renderer) contains(in, item Value) bool {
 		return !IsAbsent(held.Attribute(r, r.Text(item).Text))
 	}
 	items, _ := r.Items(in)
-	if IsUnknown(item) && len(items) > fewOutcomes {
+	if IsUnknown(item) && len(items) > maxVariants/2 { // too many to try each
 		return r.Ask("in", r.Text(in), r.Text(item))
 	}
 	return slices.ContainsFunc(items, func(candidate Value) bool { return r.equal(candidate, item) })

@@ -33,7 +33,7 @@ type Renderer struct {
 
 // A frame is the place that is being rendered.
 type frame struct {
-	at      eval.Origin
+	at      []eval.Mark // one
 	scope   *scope
 	depth   int
 	loop    *loop
@@ -58,7 +58,7 @@ var (
 
 // NewRenderer gives a renderer whose gaps are at a line until a template says otherwise.
 func NewRenderer(env Environment, at eval.Origin) *Renderer {
-	r := &Renderer{Machine: eval.New(limits), env: env, frame: frame{at: at}}
+	r := &Renderer{Machine: eval.New(limits), env: env, frame: frame{at: []eval.Mark{{Origin: at}}}}
 	r.Join = r.join
 	r.State[output] = nothingWritten
 	return r
@@ -105,7 +105,7 @@ func (r *Renderer) RenderStart(t *Template, names func(string) bool) {
 }
 
 // At is the line that is being rendered.
-func (r *Renderer) At() eval.Origin { return r.at }
+func (r *Renderer) At() eval.Origin { return r.at[0].Origin }
 
 // Gap reports something about the line that is being rendered.
 func (r *Renderer) Gap(code, subject, format string, args ...any) {
@@ -114,7 +114,7 @@ func (r *Renderer) Gap(code, subject, format string, args ...any) {
 
 // GapAbout is Gap where a text names all that may be missing.
 func (r *Renderer) GapAbout(text, code, subject, format string, args ...any) {
-	gap := graph.Gap{File: r.at.File, Line: r.at.Line, Severity: graph.Warning, Code: code, Subject: subject, Message: fmt.Sprintf(format, args...)}
+	gap := graph.Gap{File: r.At().File, Line: r.At().Line, Severity: graph.Warning, Code: code, Subject: subject, Message: fmt.Sprintf(format, args...)}
 	if len(r.Gaps) < maxGaps && !slices.ContainsFunc(r.Gaps, func(g graph.Gap) bool {
 		return g.Line == gap.Line && g.File == gap.File && g.Message == gap.Message
 	}) {
@@ -234,8 +234,8 @@ func (r *Renderer) enter(outer *scope, body func()) Value {
 	return v
 }
 
-// After this many outcomes, a list that one arm only adds to stands for both.
-const fewOutcomes = 8
+// After this many outcomes, a list that has the items of the others stands for all.
+const maxLists = 32
 
 // join keeps text that differs as a rope, which later tests do not multiply.
 func (r *Renderer) join(c eval.Choice, splits []eval.Split) {
@@ -247,7 +247,8 @@ func (r *Renderer) join(c eval.Choice, splits []eval.Split) {
 		case yesIsRope && noIsRope, eval.Same(s.Yes, s.No):
 		case isText(s.Yes) && isText(s.No):
 			splits[i].Joined = nothingWritten.With(eval.OneOf(c, s.Yes, s.No))
-		case outcomes > fewOutcomes && longestList(s.Yes, s.No) != nil:
+		case outcomes > maxLists && longestList(s.Yes, s.No) != nil:
+			r.Gap(graph.GapLimit, "", "a list depends on so many unknown tests that only its longest form was read")
 			splits[i].Joined = longestList(s.Yes, s.No)
 		case outcomes > eval.MaxOutcomes:
 			splits[i].Joined = r.tooMany()

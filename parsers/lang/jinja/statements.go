@@ -16,13 +16,24 @@ func (r *Renderer) statements(body []statement) {
 		}
 		r.Spend(1)
 		if text, ok := s.node.(*eval.String); ok {
-			r.write(text)
+			r.writeText(text)
 			continue
 		}
 		if len(s.at) > 0 {
-			r.at = s.at[0].Origin
+			r.at = s.at
 		}
 		r.fork(func() { r.tag(s) })
+	}
+}
+
+// writeText puts the lines of a template without a file at the line that called it.
+func (r *Renderer) writeText(text *eval.String) {
+	if text.Marks != nil {
+		r.write(text)
+		return
+	}
+	for line := range strings.Lines(text.Text) {
+		r.write(&eval.String{Text: line, Marks: r.at})
 	}
 }
 
@@ -39,7 +50,7 @@ func (r *Renderer) tag(s *statement) {
 	r.descend()
 	switch tag := s.node.(type) {
 	case *printTag:
-		r.print(tag, s.at)
+		r.print(tag)
 	case *ifTag:
 		if r.Truth(r.value(tag.test)) {
 			r.statements(tag.then)
@@ -79,18 +90,18 @@ func (r *Renderer) tag(s *statement) {
 	}
 }
 
-func (r *Renderer) print(tag *printTag, at []eval.Mark) {
+func (r *Renderer) print(tag *printTag) {
 	r.readLocal = false
 	v := r.evaluate(tag.value)
 	// So that it names the same table as in a file that the SQL parser reads unrendered.
-	if r.env.Open && IsUnknown(v) && !r.readLocal && tag.written != "" && len(tag.written) < 200 && !strings.ContainsAny(tag.written, "\n-") {
+	if r.env.Open && IsUnknown(v) && IsUnknown(r.Resolve(v)) && !r.readLocal && tag.written != "" && len(tag.written) < 200 && !strings.ContainsAny(tag.written, "\n-") {
 		v = Str(tag.written)
 	}
 	write := func() {
 		text := r.printable(v)
-		if s, ok := text.(*eval.String); ok && at != nil && (len(s.Marks) == 0 || !strings.Contains(s.Text, "\n")) {
+		if s, ok := text.(*eval.String); ok && (len(s.Marks) == 0 || !strings.Contains(s.Text, "\n")) {
 			placed := *s // a name belongs to the line that uses it
-			placed.Marks, text = at, &placed
+			placed.Marks, text = r.at, &placed
 		}
 		r.write(text)
 	}
@@ -103,7 +114,10 @@ func (r *Renderer) print(tag *printTag, at []eval.Mark) {
 
 // printable gives a value's text, as a *eval.String or a *eval.Rope.
 func (r *Renderer) printable(v Value) Value {
-	if v = r.Outcome(v); isText(v) {
+	if v = r.Outcome(v); IsUnknown(v) {
+		v = r.Resolve(v)
+	}
+	if isText(v) {
 		return v
 	}
 	return new(r.Text(v))
@@ -181,7 +195,7 @@ func (r *Renderer) topLevel(t *Template) {
 func (r *Renderer) load(file expression, optional bool) *Template {
 	name := r.Text(r.value(file))
 	if r.Spend(10); r.env.Load != nil && name.Known() {
-		if t, ok := r.env.Load(name.Text, r.at.File); ok {
+		if t, ok := r.env.Load(name.Text, r.At().File); ok {
 			return t
 		}
 	}

@@ -4,6 +4,7 @@ package jinja
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -18,7 +19,7 @@ const (
 	maxVariants      = 16 // of one template's text
 )
 
-var limits = eval.Limits{Noun: "the template", Steps: 2_000_000, ValueBytes: 32 << 20, BuiltBytes: 512 << 20}
+var limits = eval.Limits{Noun: "the template", Steps: 1_000_000, ValueBytes: 32 << 20, BuiltBytes: 512 << 20}
 
 // A Template is a parsed file or string. Many renderers may share it.
 type Template struct {
@@ -40,6 +41,9 @@ type Macro struct {
 
 // Template gives the macro's body as one.
 func (m *Macro) Template() *Template { return &Template{body: m.body} }
+
+// NeedsArguments reports whether a parameter has no default.
+func (m *Macro) NeedsArguments() bool { return slices.Contains(m.defaults, nil) }
 
 // Mentions reports whether the macro may read a variable of one of the names.
 func (m *Macro) Mentions(names func(string) bool) bool { return mentions(m.body, names) }
