@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web test-duckdb test-openlineage lint bench dist clean
+.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -45,6 +45,11 @@ test-openlineage: build
 	python3 -m venv bin/openlineage
 	bin/openlineage/bin/pip install --quiet -r scripts/openlineage/requirements.txt
 	bin/openlineage/bin/python scripts/openlineage/check.py bin/riverhead
+
+# Holds the example dbt project against real dbt's manifests, and the cases of Jinja against real Jinja.
+test-dbt:
+	python3 -m venv bin/dbt && bin/dbt/bin/pip install --quiet 'dbt-core~=1.11.0' dbt-duckdb
+	RIVERHEAD_TEST_DBT=$(CURDIR)/bin/dbt go test -count 1 $(TAGS) ./scripts/dbt
 
 lint: $(MODULES)
 	scripts/golangci-lint.sh run $(PACKAGES)

@@ -138,6 +138,12 @@ var (
 	)
 )
 
+// everything holds whatever is looked for in it.
+type everything struct{}
+
+// Attribute implements jinja.Native.
+func (everything) Attribute(*jinja.Renderer, string) jinja.Value { return true }
+
 // constants are the names that mean the same in every context.
 var constants = map[string]jinja.Value{
 	"return": jinja.Func(func(r *jinja.Renderer, a jinja.Args) jinja.Value {
@@ -152,7 +158,7 @@ var constants = map[string]jinja.Value{
 	"modules": jinja.Modules, "run_started_at": jinja.Date,
 	"flags":       jinja.Dict("FULL_REFRESH", false, "WHICH", jinja.Str("run"), "STORE_FAILURES", false, "EMPTY", false),
 	"dbt_version": jinja.Str("1.10.0"), "invocation_args_dict": jinja.Dict("which", jinja.Str("run")),
-	"invocation_id": unknown("invocation_id"), "thread_id": unknown("thread_id"), "selected_resources": unknown("selected_resources"),
+	"invocation_id": unknown("invocation_id"), "thread_id": unknown("thread_id"), "selected_resources": everything{},
 	"results": unknown("results"), "schemas": unknown("schemas"), "database_schemas": unknown("schemas"),
 	"sql": unknown("sql"), "compiled_code": unknown("sql"), "dbt_metadata_envs": unknown("dbt_metadata_envs"),
 }

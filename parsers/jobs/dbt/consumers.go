@@ -37,9 +37,7 @@ func (p *project) addProperties(job parsers.Builder, file string) {
 			b.query(semantic.at("model").origin(), []string{"*"}, rel)
 		}
 	}
-	if b.job = nil; len(b.scripts)+len(b.gaps) > 0 {
-		job.Add(unit{build: b})
-	}
+	b.addTo(job)
 	for _, exposed := range properties.at("exposures").items() {
 		name := exposed.at("name")
 		own := job.Job("exposure." + name.text())
@@ -159,8 +157,7 @@ func (b *build) expose(job parsers.Builder, name string, at eval.Origin, reads [
 	for _, rel := range reads {
 		b.query(at, []string{"*"}, rel)
 	}
-	b.job = nil
-	job.Add(unit{build: b})
+	b.addTo(job)
 	job.Add(exposure{resolve.Origin{File: at.File, Line: at.Line}, name, reads})
 }
 

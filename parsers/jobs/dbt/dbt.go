@@ -85,6 +85,9 @@ func (p *project) readFile(job parsers.Builder, file string) {
 		}
 	}
 	p.addProperties(job, file)
+	for _, m := range p.operations[file] {
+		p.addOperation(job.Job("macro."+m.Name), m)
+	}
 }
 
 // readRest adds, to the project's own file, its hooks and what stands in files that are read by nobody else.

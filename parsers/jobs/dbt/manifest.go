@@ -306,12 +306,12 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 			for _, rel := range b.parents {
 				b.query(at, []string{"*"}, rel)
 			}
-			job.Job(r.id).Add(unit{build: b})
+			b.addTo(job.Job(r.id))
 		case r.Test != nil && len(r.DependsOn.Nodes) > 0:
 			if tests[r.File] == nil {
 				tests[r.File] = p.newBuild(job)
 			}
-			r.Test.Arguments = maps.Collect(maps.All(r.Test.Arguments))
+			r.Test.Arguments = maps.Collect(maps.All(r.Test.Arguments)) // never nil
 			r.Test.Arguments["where"] = r.Config.Where
 			if rel, ok := p.relations[cmp.Or(r.Attached, r.DependsOn.Nodes[len(r.DependsOn.Nodes)-1])]; ok && !rel.isCTE {
 				arguments := document{jinja.FromJSON(r.Test.Arguments), r.File}
@@ -320,7 +320,7 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(tests)) {
-		job.Job(file).Add(unit{build: tests[file]})
+		tests[file].addTo(job.Job(file))
 	}
 }
 

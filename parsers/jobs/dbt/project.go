@@ -39,6 +39,7 @@ type project struct {
 	columns      map[string][]graph.Column // of catalog.json, by unique ID
 	gaps         map[string][]graph.Gap    // by the file that reports them
 	configuring  map[string]bool           // the names through which config may be called
+	operations   map[string][]*jinja.Macro // by file
 	graphSources jinja.Value
 	decodings    sync.Map // text -> jinja.Value
 
@@ -136,7 +137,7 @@ func newProject(file string, given map[string]string) *project {
 		file: file, given: given, byName: map[string][]*entry{}, byFile: map[string][]*entry{}, bySource: map[[2]string]*source{},
 		properties: map[string]document{}, gaps: map[string][]graph.Gap{},
 		unversioned: map[entryKey]*entry{}, describedIn: map[string][]*entry{}, sourcesIn: map[string][]*source{},
-		configuring: map[string]bool{"config": true}, byID: map[string]*node{}, relations: map[string]relation{},
+		configuring: map[string]bool{"config": true}, operations: map[string][]*jinja.Macro{}, byID: map[string]*node{}, relations: map[string]relation{},
 	}
 }
 
@@ -253,6 +254,9 @@ func (p *project) scan(job parsers.Builder, in *pkg) (macros []parsers.File) {
 		setsConfig := strings.Contains(found.Text, "config(") || strings.Contains(found.Text, "config (") || strings.Contains(found.Text, "config.set")
 		for _, m := range found.template.Macros {
 			in.macros[m.Name] = func() *jinja.Macro { return m }
+			if in == p.own && isOperation(m, found.Text) {
+				p.operations[found.Path] = append(p.operations[found.Path], m)
+			}
 			if setsConfig && m.Mentions(isConfig) {
 				p.markConfiguring(in, m.Name)
 			}

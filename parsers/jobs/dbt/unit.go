@@ -41,14 +41,6 @@ func (p *project) addNode(job parsers.Builder, e *entry) {
 	job.Add(u)
 }
 
-func (p *project) addRunHooks(job parsers.Builder, of *pkg) {
-	b := p.newBuild(job)
-	b.hooks(nil, slices.Concat(of.settings.at("on-run-start").items(), of.settings.at("on-run-end").items()))
-	if b.job = nil; len(b.scripts)+len(b.gaps) > 0 {
-		job.Add(unit{build: b})
-	}
-}
-
 // seedColumns reads a seed's header.
 func (p *project) seedColumns(job parsers.Builder, n *node) (columns []graph.Column) {
 	file, found := job.Head(join(p.filesRoot, n.file))

@@ -18,6 +18,10 @@ type adapterView struct{ c *context }
 // Attribute implements jinja.Native.
 func (v adapterView) Attribute(_ *jinja.Renderer, name string) jinja.Value {
 	c := v.c
+	if name == "config" {
+		quoted := c.newRelation([3]string{}, c.own.settings.at("quoting")).quoted
+		return jinja.Dict("quoting", jinja.Dict("database", quoted[0], "schema", quoted[1], "identifier", quoted[2]))
+	}
 	return jinja.Func(func(r *jinja.Renderer, a jinja.Args) jinja.Value {
 		switch name {
 		case "dispatch":
@@ -80,7 +84,11 @@ func (c *context) columnsOf(v jinja.Value) (known []graph.Column, complete bool)
 	return known, len(known) == len(all)
 }
 
+// knowsColumns serves our own macros. It takes a relation, or what the adapter gave for one.
 func (c *context) knowsColumns(a jinja.Args) jinja.Value {
+	if _, isList := a.Get(0, "").(*eval.Object); isList || jinja.IsUnknown(a.Get(0, "")) {
+		return isList
+	}
 	_, complete := c.columnsOf(a.Get(0, ""))
 	return complete
 }

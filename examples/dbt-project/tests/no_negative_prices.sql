@@ -1,0 +1,1 @@
+select ticket_id from {{ ref('ticket_sales') }} where price < 0

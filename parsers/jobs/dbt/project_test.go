@@ -1,0 +1,91 @@
+package dbt_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/riverhead-lineage/riverhead/parsers"
+	rt "github.com/riverhead-lineage/riverhead/parsers/records/recordstest"
+	"github.com/riverhead-lineage/riverhead/parsers/repo"
+	"github.com/riverhead-lineage/riverhead/parsers/repo/repotest"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
+)
+
+func TestArchives(t *testing.T) { repotest.Run(t) }
+
+func project(vars map[string]string, pairs ...string) []*resolve.Job {
+	files := []parsers.File{{Path: "dbt_project.yml", Text: "{name: shop, profile: shop}"}}
+	for pair := range slices.Chunk(pairs, 2) {
+		files = append(files, parsers.File{Path: pair[0], Text: pair[1]})
+	}
+	var options repo.Options
+	options.Vars = vars
+	return repo.Plan(files, options).Jobs
+}
+
+const profile = "shop: {outputs: {prod: {type: spark, schema: dw}, qa: {type: spark, schema: qa}}}"
+
+func TestTheUserChoosesTargetAndVariables(t *testing.T) {
+	model := []string{"models/a.sql", "select 1 as n from raw.{{ var('t', 'plain') }}{{ '_all' if var('full', true) }}"}
+	for want, vars := range map[string]map[string]string{
+		"raw.plain_all -> dw.a": nil,
+		"raw.given -> qa.a":     {"target.name": "qa", "t": "given", "full": "false"},
+		"raw.plain_all -> x.a":  {"target.schema": "x"},
+	} {
+		rt.Want(t, rt.Tables(project(vars, append(model, "profiles.yml", profile)...)), want)
+	}
+	for _, jobs := range [][]*resolve.Job{
+		project(nil, append(model, ".dbt/profiles.yml", profile)...),
+		project(map[string]string{"target.name": "typo"}, append(model, "profiles.yml", profile)...),
+	} {
+		rt.Want(t, rt.Tables(jobs), "raw.plain_all -> ${target.schema}.a", "gap unknown_variable line 1")
+	}
+}
+
+func TestTestsUseTheirColumns(t *testing.T) {
+	var uses []string
+	for _, result := range resolve.Analyze(resolve.Options{Uses: true}, project(nil, "profiles.yml", profile,
+		"models/a.sql", "select 1 as id, 2 as b_id, 3 as n, 4 as m, 5 as free", "models/b.sql", "select 1 as id",
+		"tests/t.sql", "select 1 from {{ ref('a') }} where m < 0", "models/a.yml", `
+models:
+  - name: a
+    tests: [{dbt_utils.expression_is_true: {expression: n > 0}}]
+    columns:
+      - {name: id, tests: [unique]}
+      - {name: b_id, data_tests: [{relationships: {arguments: {to: ref('b'), field: id}}}]}
+      - {name: free}`)...) {
+		for _, use := range result.Job.Uses {
+			for _, column := range use.Columns {
+				if use.Target == "" {
+					uses = append(uses, fmt.Sprintf("%s:%d %s.%s", use.File, use.Line, use.Table, column.Name))
+				}
+			}
+		}
+	}
+	slices.Sort(uses)
+	rt.Want(t, uses, "models/a.yml:3 dw.a.id", "models/a.yml:3 dw.a.b_id", "models/a.yml:3 dw.a.n", "models/a.yml:7 dw.b.id", "tests/t.sql:1 dw.a.m")
+}
+
+func TestColumnsPassDownALongChainOfIntrospection(t *testing.T) {
+	files := []string{"profiles.yml", profile, "models/m0.sql", "select 1 as a, 2 as b"}
+	for i := range 40 {
+		files = append(files, fmt.Sprintf("models/m%d.sql", i+1), fmt.Sprintf("select {{ dbt_utils.star(ref('m%d'), suffix='x') }} from {{ ref('m%[1]d') }}", i))
+	}
+	last := "dw.m39.b" + strings.Repeat("x", 39) + " -> dw.m40.b" + strings.Repeat("x", 40) + " identity"
+	if lines := rt.Lines(project(nil, files...)); len(lines) != 80 || !slices.Contains(lines, last) {
+		t.Error(lines)
+	}
+}
+
+func FuzzProject(f *testing.F) {
+	f.Add("{{ config(alias=this.name, pre_hook=var('v')) }} select {{ dbt_utils.star(ref('a')) }} {{ x() }} from {{ source('s', 't') }}",
+		"sources: [{name: s, tables: [{name: t}]}]\nmodels: [{name: a, versions: [{v: 1}], tests: [x: {to: ref('a')}]}]")
+	f.Fuzz(func(t *testing.T, model, properties string) {
+		jobs := project(nil, "models/a.sql", model, "macros/m.sql", model, "models/p.yml", properties, "profiles.yml", properties)
+		if slices.Contains(rt.Lines(jobs), "gap limit line 0") {
+			t.Error("a gap has no place")
+		}
+	})
+}
