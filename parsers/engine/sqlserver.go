@@ -28,6 +28,7 @@ stisvalid stlength stpointn stunion stwithin`),
 	Meaning: Meaning{
 		System: "sqlserver", InsertsSkipComputed: true, InsertsSkipIdentity: true, UpdateByAlias: true,
 		AlwaysRecursive: true,
+		PseudoColumns:   strings.Fields("$node_id $edge_id $from_id $to_id $identity $rowguid"),
 	},
 	Naming:     Naming{Schemas: true, DefaultSchema: "dbo", OwnSchema: OwnSchemaFirst},
 	Procedural: TransactSQL,

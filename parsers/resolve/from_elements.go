@@ -31,6 +31,9 @@ func (t *tracer) elementRows(sc *scope, entry *sql.Source) *relation {
 		return t.elements(t.value(sc, &sql.Expr{Kind: sql.Column, Span: entry.Span, Name: entry.Table}), entry)
 	case e == nil, t.isProgramRows(e):
 	case e.Kind != sql.Call && len(entry.Columns) == 0: // Oracle's TABLE(c.phones)
+		if held := t.programRows(sc, entry); held != nil {
+			return held
+		}
 		whole := t.value(sc, e)
 		return t.derive(nil, []column{t.elementOf(whole, "column_value", e.Span), t.blend(graph.AllColumns, use{kind: transformation, span: e.Span}, whole)})
 	case isCall(e, "unnest") && t.dialect.UnnestGivesValue && len(e.Args) == 1:

@@ -170,7 +170,7 @@ func (t *tracer) checkListed(target *tableRef, spec *sql.Target) {
 func (t *tracer) checkWritten(target *tableRef, name string, at sql.Span) {
 	target.listed = append(target.listed, name)
 	t.checkVariables(name, at)
-	if !target.isOpen() && target.position(name) < 0 {
+	if !target.isOpen() && target.position(name) < 0 && !slices.Contains(t.dialect.PseudoColumns, name) {
 		t.warn(graph.GapUnknownColumn, target.Name+"."+name, at, target.Name+" has no column "+name)
 	}
 }

@@ -180,6 +180,7 @@ func (t *tracer) match(sc *scope, m *sql.Match, in []column) {
 // model traces Oracle's MODEL, whose rules move values between measures until none gains an origin.
 func (t *tracer) model(sc *scope, m *sql.Model) {
 	t.shape(sc, filter, m.Where)
+	t.shape(sc, filter, m.Keys...)
 	t.shape(sc, groupBy, m.GroupBy...)
 	columns := t.items(sc, m.Columns)
 	cells := t.newScope(sc.parent, 1)

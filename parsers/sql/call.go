@@ -106,7 +106,7 @@ func (p *grammar) specialCall(name string, first int) *Expr {
 		p.close(end)
 	case name == "columns" && p.dialect.ColumnsFunction:
 		return p.columnsStar(first)
-	case name == "identity" && p.dialect.ConvertTypeFirst:
+	case name == "identity" && p.dialect.ConvertTypeFirst, name == "match" && p.dialect.BareHints: // of a graph's tables
 		p.skip()
 		return p.node(Constant, first)
 	case (name == "convert" || name == "try_convert") && p.dialect.ConvertTypeFirst:

@@ -341,6 +341,13 @@ func (p *grammar) marked() *Expr {
 		}
 	case "[":
 		return p.list(first)
+	case "%": // a driver's %s and %(name)s
+		if p.touches(1) && (isAny(p.peek(1), "s", "d") || p.peek(1) == "(" && p.after(1).text == "s") {
+			p.at++
+			p.skipBrackets()
+			p.at++
+			return p.node(Constant, first)
+		}
 	case "#": // DuckDB's #1
 		if p.ahead(1).kind == numberToken {
 			p.at += 2
@@ -442,6 +449,14 @@ func (p *grammar) named() *Expr {
 		name = p.tableName()
 	} else {
 		name = p.name()
+	}
+	if p.dialect.DatabaseLinks && p.tok().kind == variableToken && p.touches(0) { // a function in another database
+		name[len(name)-1] += p.label()
+		if !p.is("(") {
+			e := p.node(Call, first)
+			e.Name = name
+			return e
+		}
 	}
 	if t.kind == quotedToken && p.dialect.DashedNames && strings.Contains(name[0], ".") {
 		name = append(ParseName(name[0]), name[1:]...)

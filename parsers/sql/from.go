@@ -198,6 +198,7 @@ func (p *grammar) tablePrimary() *Source {
 	if p.dialect.Inheritance && (p.isName(1) || p.peek(1) == "(") {
 		p.take("only")
 	}
+	p.take("::") // SQL Server's old way to a function of its own
 	first := p.at
 	switch {
 	case p.is("("):
@@ -239,7 +240,7 @@ func (p *grammar) tablePrimary() *Source {
 		s.Call = p.primary()
 	default:
 		name := p.tableName()
-		if p.is("(") && !p.isTableOption() {
+		if p.is("(") && (!p.isTableOption() || p.dialect.BareHints && p.dialect.Functions.Has(name[0])) {
 			p.tableCall(s, name, first)
 		} else {
 			s.Table, s.Options = name, p.hintedOptions()

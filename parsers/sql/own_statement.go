@@ -186,7 +186,11 @@ func (p *grammar) putOrGet() Statement {
 		for p.next(); !p.done() && p.touches(0); {
 			p.at++
 		}
-		return Target{Span: p.since(start), Path: strings.Replace(p.text[p.tokens[start].start:p.ahead(-1).end], "file://", "file:", 1)}
+		path := p.text[p.tokens[start].start:p.ahead(-1).end]
+		if scheme, rest, found := strings.Cut(path, "://"); found { // what follows is a path, and no host
+			path = scheme + ":" + rest
+		}
+		return Target{Span: p.since(start), Path: path}
 	}
 	from := side()
 	defer p.rest()

@@ -125,7 +125,7 @@ func isInPath(text string, i int) bool {
 	const maxPath = 1024
 	before := text[max(0, i-maxPath):i]
 	word := before[strings.LastIndexAny(before, " \t\r\n(")+1:]
-	return strings.HasPrefix(word, "@") || strings.HasPrefix(word, "file:")
+	return strings.HasPrefix(word, "@") || strings.HasPrefix(strings.ToLower(word), "file:")
 }
 
 // stageEnd gives the end of @stage/path.

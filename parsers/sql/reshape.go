@@ -208,6 +208,13 @@ func (p *grammar) model(s *Select) {
 	for p.at++; !p.take(")"); p.take(",") {
 		p.takeEach("update", "upsert", "all")
 		measure := p.name()
+		for end := int(p.tok().partner); p.at < end; { // FOR key IN (query)
+			if p.is("(") && p.startsQuery(0) {
+				m.Keys = append(m.Keys, p.parenthesised())
+			} else {
+				p.at++
+			}
+		}
 		for !p.take("=") {
 			p.skip()
 		}

@@ -159,4 +159,5 @@ type Model struct {
 	GroupBy []*Expr
 	Columns []Item // PARTITION BY, DIMENSION BY and MEASURES
 	Rules   []Assignment
+	Keys    []*Expr // the queries that choose the cells of rules
 }

@@ -23,3 +23,4 @@ create or replace force editionable view t1 (a, constraint k primary key (a) rel
 insert into (select a from t1) select c2 from t2
 insert first when c1 > 1 then into t1 into t2 (a) values (c2) else into t3 select c3 from t4
 alter table t1 split partition p at (1) into (partition a, partition b) update indexes; alter table t2 modify (a not null, b default 1); alter table t3 set unused (a); purge recyclebin
+select p.f@far(c1), g@far from t1 model dimension by (c2) measures (c3) rules (c3[for k in (select c4 from t2)] = 1)

@@ -22,3 +22,4 @@ create table t1 as clone of t2 at '2025-01-01'; create table t3 (a int) as node;
 copy into t1 (a default 'x' 1, b 2) from 'https://a/b', 'https://a/c' with (file_type = 'CSV', credential = (identity = 'x'))
 alter table t1 with nocheck add constraint d default (0) for a; alter table t2 alter column a int null; alter table t3 switch partition 1 to t4 partition 1 with (wait_at_low_priority (max_duration = 1))
 merge top (5) t1 with (holdlock) as x using (values (1)) v (a) on c1 = 1 when not matched by source then delete;
+select c1 from ::fn_list(1), openjson ((select c2 from t1)) j, t2 where match(a-(e)->b) and c3 = %s and c4 = %(name)s
