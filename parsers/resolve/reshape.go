@@ -97,7 +97,7 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 			switch rule := t.dialect.PivotNames; {
 			case len(aggregates) == 1 && (aggregate.Alias == "" || rule == engine.ValueAlone):
 			case rule == engine.AliasThenValue:
-				name = t.pivotName(aggregate) + "_" + name
+				name = t.pivotName(aggregate) + "_" + strings.TrimPrefix(name, "_")
 			default:
 				name += "_" + t.pivotName(aggregate)
 			}
@@ -112,7 +112,7 @@ func (t *tracer) pivotName(item sql.Item) string {
 		return item.Alias
 	case e.Kind == sql.Column:
 		return e.Name[len(e.Name)-1]
-	case e.Kind == sql.Integer && t.dialect.PivotNames == engine.AliasThenValue:
+	case t.dialect.PivotNames == engine.AliasThenValue && e.Text != "" && e.Text[0]-'0' < 10: // a name starts with no digit
 		return "_" + e.Text
 	case e.Kind == sql.String && t.dialect.PivotNames != engine.QuotedValueThenAlias:
 		return strings.ToLower(e.Text)

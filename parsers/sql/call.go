@@ -52,7 +52,7 @@ func (p *grammar) call(name Name, first int) *Expr {
 		p.at++
 		return p.node(Constant, first)
 	}
-	for p.tok().kind == wordToken && p.afterCall(e) { //nolint:revive // the condition does the reading
+	for p.tok().kind == wordToken && !p.is("as") && p.afterCall(e) { //nolint:revive // the condition does the reading
 	}
 	e.Span = p.since(first)
 	return e

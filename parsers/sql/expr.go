@@ -211,7 +211,7 @@ func (p *grammar) unary() *Expr {
 	}
 	signed := p.at > first
 	e := p.primary()
-	if t := p.tok(); t.text != "," && t.kind != wordToken {
+	if t := p.tok(); t.kind != wordToken && t.text != "," && t.text != ")" {
 		e = p.postfixes(e, first)
 	}
 	if signed {

@@ -12,8 +12,13 @@ func (p *grammar) keywordExpr() *Expr {
 	switch word := p.peek(0); word {
 	case "case":
 		return p.caseExpr()
+	case "default":
+		if next != "(" && !p.mayBeDefault() {
+			return nil
+		}
+		fallthrough
 	case "null", "true", "false", "current_date", "current_time", "current_timestamp", "current_user", "current_catalog",
-		"current_schema", "current_role", "current_path", "session_user", "localtime", "localtimestamp", "default":
+		"current_schema", "current_role", "current_path", "session_user", "localtime", "localtimestamp":
 		p.at++
 		p.skipBrackets()
 		return p.node(Constant, first)
@@ -56,6 +61,20 @@ func (p *grammar) keywordExpr() *Expr {
 	return nil
 }
 
+// mayBeDefault reports whether DEFAULT could be the keyword: a whole value in VALUES, SET or a call. Elsewhere it is a
+// column, where the engine allows that name.
+func (p *grammar) mayBeDefault() bool {
+	isWhole := isAny(p.peek(-1), "(", ",", "=", ":=", "=>", "values") && (p.nextEndsItem() || p.ahead(1).role&clause != 0) && p.peek(1) != "as"
+	for i := p.at - 1; isWhole && i > p.first && i > p.at-maxDepth && p.tokens[i].text != "values" && p.tokens[i].text != "set"; i-- {
+		if t := &p.tokens[i]; t.text == "(" && int(t.partner) > p.at {
+			break
+		} else if t.text == "select" {
+			return false
+		}
+	}
+	return isWhole
+}
+
 // caseExpr: CASE [expr] {WHEN expr THEN expr} [ELSE expr] END.
 func (p *grammar) caseExpr() *Expr {
 	first := p.at
@@ -92,7 +111,7 @@ func (p *grammar) caseExpr() *Expr {
 func (p *grammar) interval() *Expr {
 	first, next := p.at, p.ahead(1)
 	switch {
-	case next.kind == endToken || next.role&reserved != 0 || next.role&(clause|infix) != 0 && !isTimeUnit(next.text) && p.peek(2) != "(":
+	case next.kind == endToken || next.role&reserved != 0 || next.role&(clause|infix) != 0 && !isTimeUnit(next.text) && p.peek(2) != "(" && !isTimeUnit(p.peek(2)):
 		return nil
 	case next.kind == markToken && (next.text != "(" || !isTimeUnit(p.after(1).text) && p.after(1).kind != operatorToken):
 		if next.text != "(" || p.after(1).kind != stringToken {

@@ -110,14 +110,16 @@ func (p *grammar) around(inner *Query) *Query {
 }
 
 func (p *grammar) isSetOperator() bool {
-	if p.tok().role&clause == 0 {
-		return false
+	for n := 0; n < 3 && p.ahead(n).role&clause != 0; n++ {
+		switch p.peek(n) {
+		case "union", "intersect", "except", "minus":
+			return true
+		case "inner", "left", "full", "outer": // which columns BigQuery's BY NAME keeps
+		default:
+			return false
+		}
 	}
-	n := 0
-	for n < 2 && isAny(p.peek(n), "inner", "left", "full", "outer") { // which columns BigQuery's BY NAME keeps
-		n++
-	}
-	return isAny(p.peek(n), "union", "intersect", "except", "minus")
+	return false
 }
 
 func (p *grammar) setOperator() (branch Branch) {

@@ -82,7 +82,7 @@ func (p *grammar) condition() *Expr {
 }
 
 func (p *grammar) selectList(s *Select) {
-	for more := true; more; {
+	for more := p.peek(1) != "." && p.peek(1) != ","; more; {
 		switch next := p.ahead(1); {
 		case p.takeAll("distinct", "on", "("):
 			s.GroupBy = p.exprList()

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
@@ -124,13 +125,13 @@ func tripleQuoteEnd(text string, i int) int {
 func isInPath(text string, i int) bool {
 	const maxPath = 1024
 	before := text[max(0, i-maxPath):i]
-	word := before[strings.LastIndexAny(before, " \t\r\n(")+1:]
+	word := before[len(strings.TrimRightFunc(before, func(r rune) bool { return r != '(' && !unicode.IsSpace(r) })):]
 	return strings.HasPrefix(word, "@") || strings.HasPrefix(strings.ToLower(word), "file:")
 }
 
 // stageEnd gives the end of @stage/path.
 func stageEnd(text string, i int) int {
-	for i++; i < len(text) && text[i] > ' ' && strings.IndexByte(",;()'", text[i]) < 0; {
+	for i++; i < len(text) && text[i] > ' ' && strings.IndexByte(",;()'", text[i]) < 0 && blankWidth(text, i) == 0; {
 		if text[i] == '"' {
 			i = max(i+1, quoteEnd(text, i, '"', false))
 		} else {

@@ -211,6 +211,8 @@ func (s *surveyor) mention(n int, as MentionKind) {
 	var name Name
 	if text := s.text[s.tokens[first].start:s.tokens[end-1].end]; end == first+1 && s.tokens[first].kind == wordToken {
 		name = Name{s.tokens[first].text}
+	} else if end == first+3 && s.tokens[first].kind == wordToken && s.tokens[first+1].text == "." && s.tokens[first+2].kind == wordToken {
+		name = Name{s.tokens[first].text, s.tokens[first+2].text}
 	} else {
 		name = ParseName(strings.ReplaceAll(text, "`", ""))
 	}

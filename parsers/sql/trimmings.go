@@ -7,6 +7,8 @@ func (p *grammar) trimmings(s *Source) {
 	for {
 		t := p.tok()
 		switch {
+		case t.role&reserved != 0 && t.text != "as" && !p.dialect.NamedExpressions, t.text == ",", t.text == ")":
+			return
 		case t.text == "(" && s.Table != nil && p.isTableOption() && !p.startsQuery(0), t.text == "[" && s.Table != nil,
 			t.text == "(" && s.Path != "" && p.isStageOptions():
 			p.skip()
