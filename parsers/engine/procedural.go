@@ -61,7 +61,7 @@ var (
 	}
 	PLpgSQL = &Procedural{
 		DeclareSections: true, QuotedBodies: true, ExecuteIsText: true, LoopsAssign: true, Overloads: true, NestedCreates: true,
-		Values: []string{"sqlstate", "sqlerrm", "found"},
+		Values: []string{"sqlstate", "sqlerrm", "found"}, Harmless: []string{"pg_", "set_config", "dblink_connect", "dblink_disconnect"},
 	}
 
 	SnowflakeScripting = &Procedural{

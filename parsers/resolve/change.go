@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
@@ -67,7 +68,7 @@ func (t *tracer) update(update *sql.Update) *relation {
 
 	var changed []*tableRef
 	values := map[*tableRef][]column{}
-	if len(t.parsed.Loose) > 0 && len(targets) == 1 && targets[0].relation.table != nil { // the columns that it sets are not all known
+	if len(t.parsed.Loose) > 0 && len(update.Set) == 0 && len(targets) == 1 && targets[0].relation.table != nil { // the columns that it sets are not known
 		changed = append(changed, targets[0].relation.table)
 		values[changed[0]] = []column{}
 	}
@@ -186,10 +187,23 @@ func (t *tracer) delete(del *sql.Delete) *relation {
 	t.shape(sc, sorting, del.OrderBy...)
 	for _, src := range targets {
 		if target := t.tableBehind(src); target != nil {
-			t.draft(target, nil, sc.result)
+			rows, empties := sc.result, target.temporary != nil && emptiesItsTable(del, t.parsed.Text)
+			if empties {
+				rows = t.derive(nil, nil)
+			}
+			t.draft(target, nil, rows).replaces = empties
 		}
 	}
 	return t.returning(sc, sc.result, del.Returning)
+}
+
+// emptiesItsTable reports whether a DELETE has nothing after the name of its one table but an alias.
+func emptiesItsTable(del *sql.Delete, text string) bool {
+	if len(del.From) != 1 || del.Where != nil || del.From[0].Table == nil {
+		return false
+	}
+	before, after := strings.Fields(text[:del.From[0].Start]), strings.Fields(text[del.From[0].End:])
+	return len(before) <= 2 && !strings.Contains(text[:del.From[0].Start], "(") && len(after) <= 1
 }
 
 func (t *tracer) merge(merge *sql.Merge) *relation {

@@ -136,11 +136,13 @@ func (c *client) bindUsing(t *tracer, e *sql.Execute, values []*value) (given []
 func (c *client) followText(at *tracer, text eval.String) {
 	s := c.session
 	c.noteText(text.Known())
-	if text.Whole {
-		at.warn(graph.GapUnsupported, text.Name(), sql.Span{}, "the SQL that "+text.Text+" holds is not known")
-		return
+	if before, name, _, found := (eval.Placeholders{}).Cut(text.Text); found && strings.TrimSpace(before) == "" {
+		if at.warn(graph.GapUnsupported, name, sql.Span{}, "the SQL that ${"+name+"} holds is not known"); text.Whole {
+			return
+		}
 	}
 	if s.depth >= maxCalls || s.retraced > maxRetraced {
+		s.isCut = s.running != nil
 		at.warn(graph.GapLimit, "", sql.Span{}, fmt.Sprintf("dynamic SQL nests more than %d deep or runs more than %d statements", maxCalls, maxRetraced))
 		return
 	}

@@ -118,6 +118,10 @@ func eachPart(statement sql.Statement, visit func(*sql.Parsed)) {
 }
 
 func (c *client) steer(parsed *sql.Parsed, label string) {
+	if _, isLabel := parsed.Statement.(*sql.Labelled); c.unreached && !isLabel { // its own arms still have to join
+		c.unreached = false
+		defer func() { c.unreached = true }()
+	}
 	switch s := parsed.Statement.(type) {
 	case *sql.Block:
 		c.followBlock(s, label)
@@ -225,7 +229,7 @@ func (c *client) followBlock(block *sql.Block, label string) {
 		return
 	}
 	s, f := c.session, c.currentFrame()
-	entry, wasReached, tried := c.save(), !c.unreached, &attempt{values: map[*variable]*value{}}
+	entry, tried := c.save(), &attempt{values: map[*variable]*value{}}
 	f.tries = append(f.tries, tried)
 	c.followAll(block.Body)
 	f.tries = f.tries[:len(f.tries)-1]
@@ -240,7 +244,6 @@ func (c *client) followBlock(block *sql.Block, label string) {
 	}
 	for _, handler := range block.Handlers {
 		c.resume(failed)
-		c.unreached = !wasReached
 		c.followAll(handler)
 		end = s.join(end, c.reached())
 	}
@@ -252,7 +255,6 @@ func (c *client) followIf(statement *sql.If) {
 		c.follow(statement.Subject)
 	}
 	var end *state
-	wasReached := !c.unreached
 	for _, arm := range statement.Arms {
 		may, must := true, arm.Test == nil
 		if arm.Test != nil {
@@ -269,7 +271,6 @@ func (c *client) followIf(statement *sql.If) {
 			return
 		}
 		c.resume(otherwise)
-		c.unreached = !wasReached
 	}
 	c.resume(c.session.join(end, c.reached()))
 }
@@ -282,21 +283,24 @@ func (c *client) followLoop(at *sql.Parsed, loop *sql.Loop, label string) {
 		c.follow(loop.Head)
 	}
 	s, f := c.session, c.currentFrame()
-	entry, wasReached, out := c.save(), !c.unreached, &exit{label: label, isLoop: true}
+	var round *state // at the end of one
+	entry, out := c.save(), &exit{label: label, isLoop: true}
 	f.exits = append(f.exits, out)
 	c.repeat(at, func(since mark) (again bool) {
 		c.resume(entry)
-		c.unreached, out.left, out.again = !wasReached, nil, nil
+		out.left, out.again = nil, nil
 		c.followAll(loop.Body)
-		next := s.join(entry, s.join(c.reached(), out.again))
+		round = s.join(c.reached(), out.again)
+		next := s.join(entry, round)
 		again = s.matters(entry, next, since, c.textMatters(since))
-		// What the pass set and never read may be there when a later one jumps out.
 		entry = next
 		return again
 	})
 	f.exits = f.exits[:len(f.exits)-1]
+	if loop.Head == nil && out.left != nil { // it runs at least once; what a round leaves may be there when the next jumps out
+		entry = round
+	}
 	c.resume(s.join(entry, out.left))
-	c.unreached = !wasReached
 }
 
 // jump follows EXIT, CONTINUE, GOTO and RAISE.

@@ -200,7 +200,7 @@ func (s *Session) matters(entry, next *state, since mark, withText bool) (differ
 		}
 	}
 	eachDifference(entry.values, next.values, func(v *variable, x, y *value) {
-		differs = differs || early[v] && !x.sameAs(y, withText)
+		differs = differs || early[v] && (!x.sameAs(y, withText) || x == nil && v.passedOver)
 	})
 	if differs || entry.temporaries == next.temporaries {
 		return differs

@@ -24,6 +24,7 @@ type calls struct {
 	open     []*closure // the routines that are being run
 	alones   int        // those of them that are run alone
 	depth    int
+	isCut    bool     // a limit has stopped a call within the one at hand
 	caller   *Script  // places all that a run reports at the outermost call
 	left     []*state // in which the routines of the package at hand have ended
 	executed int      // pieces of dynamic SQL
@@ -88,12 +89,12 @@ func (c *client) runAside(r *closure, call invocation, from *state, line int) *o
 func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outcome {
 	s := t.session
 	t.noteInvocation(r)
+	defer t.reportCut(r)
 	switch {
-	case s.recurs(r, call):
+	case !needsArguments && t.isIdle(r, call), s.recurs(r, call):
 		return nil
 	case s.depth >= maxCalls || s.retraced > maxRetraced:
-		t.warn(graph.GapLimit, r.key, sql.Span{},
-			fmt.Sprintf("calls nest more than %d deep or run more than %d statements, so this one of %s is not followed", maxCalls, maxRetraced, r.key))
+		s.isCut = true
 		return nil
 	}
 	if r.alone == nil {
@@ -109,6 +110,15 @@ func (t *tracer) invoke(r *closure, call invocation, needsArguments bool) *outco
 		t.valueOf(v)
 	}
 	return o
+}
+
+// reportCut reports a limit at the outermost call, since the gaps of the runs within it are not kept.
+func (t *tracer) reportCut(r *closure) {
+	if s := t.session; s.isCut && s.running == nil {
+		s.isCut = false
+		t.warn(graph.GapLimit, r.key, sql.Span{},
+			fmt.Sprintf("the calls from %s nest more than %d deep or run more than %d statements, and are not all followed", r.key, maxCalls, maxRetraced))
+	}
 }
 
 // recurs reports whether a call is of a routine that is already being run, and need not be followed. A routine that

@@ -103,10 +103,10 @@ end`)...)[0]
 func TestProgramsPastTheLimitsAreGaps(t *testing.T) {
 	var forking, chain strings.Builder
 	for i := range 30 {
-		fmt.Fprintf(&forking, "create proc p%d @v int as insert o (x) values (@v) select @v = a from t%d exec p%d @v exec p%[3]d @v\ngo\n", i, i, i+1)
+		fmt.Fprintf(&forking, "create proc p%d @v int as insert o (x) values (@v) set @v += 1 exec p%[3]d @v select @v += a from t%[2]d exec p%[3]d @v\ngo\n", i, i, i+1)
 	}
 	for i := range 2 * maxCalls {
-		fmt.Fprintf(&chain, "create proc p%d as exec p%d\ngo\n", i, i+1)
+		fmt.Fprintf(&chain, "create proc p%d as create table ##t (a int) exec p%d\ngo\n", i, i+1)
 	}
 	for name, script := range map[string]string{
 		"blocks":         strings.Repeat("if 1 = 1 begin ", 5000) + "select 1",
@@ -150,4 +150,26 @@ func FuzzRoutines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, dialect uint8, script string) {
 		checkNoFault(t, engine.All[int(dialect)%len(engine.All)].Name, script)
 	})
+}
+
+// BenchmarkRoutines traces the same writes as plain statements, and inside a procedure with variables and control flow.
+func BenchmarkRoutines(b *testing.B) {
+	const write = `insert into dw.sales_%d (buyer, day, cents, region)
+  select o.buyer, o.day, sum(o.amount * r.rate) as cents, max(u.region) as region
+  from ods.orders o join ods.rates r on r.day = o.day left join ods.users u on u.id = o.buyer
+  where o.state = 'paid' and o.day > %s group by o.buyer, o.day;
+`
+	var plain, body strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&plain, write, i, "sysdate")
+		fmt.Fprintf(&body, "select max(day) into v_since from dw.sales_%d;\nif v_since is not null then\n"+write+"v_rows := v_rows + sql%%rowcount;\nend if;\n", i, i, "v_since")
+	}
+	for _, c := range [][2]string{{"plain", plain.String()}, {"procedure", "create procedure p is v_since date; v_rows number; begin\n" + body.String() + "end;"}} {
+		b.Run(c[0], func(b *testing.B) {
+			b.SetBytes(int64(len(c[1])))
+			for b.Loop() {
+				Analyze(Options{Uses: true}, jobsOf("oracle", c[1])...)
+			}
+		})
+	}
 }

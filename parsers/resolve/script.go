@@ -85,6 +85,7 @@ func (script Script) Trace(s *Session) {
 	parser := s.client.startParser()
 	for parsed := parser.NextWhole(); parsed != nil; parsed = parser.NextWhole() {
 		s.client.follow(parsed)
+		s.client.unreached = false // a later batch runs all the same
 	}
 }
 

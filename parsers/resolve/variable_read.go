@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
@@ -231,7 +232,8 @@ func (t *tracer) bareVariable(sc *scope, name string, at sql.Span) (column, bool
 // isColumnToo reports whether some table of a statement has a column that is called like a variable: it is declared or
 // named there, or the variable has no value that the statement could want.
 func (t *tracer) isColumnToo(sc *scope, v *variable, name string) bool {
-	unset := v.row == nil && !t.language().LoopsAssign && t.valueOf(v) == nil && v.born > 0
+	unset := v.row == nil && v.born > 0 && !hasVariablePrefix(name) && t.valueOf(v) == nil &&
+		(!t.language().LoopsAssign || t.frame != nil && slices.Contains(t.frame.outs, v))
 	for level := sc; level != nil; level = level.parent {
 		for _, src := range level.sources {
 			if src.qualified {
@@ -240,11 +242,17 @@ func (t *tracer) isColumnToo(sc *scope, v *variable, name string) bool {
 			stars := t.stars(src.relation, nil)
 			if src.relation.position(name) >= 0 || len(stars) > 0 && unset ||
 				!t.language().LoopsAssign && slices.ContainsFunc(stars, func(star column) bool { return t.mentions(star, name) }) {
+				v.passedOver = v.passedOver || unset
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// hasVariablePrefix reports whether a name is marked as programmers mark variables: v_total, _total.
+func hasVariablePrefix(name string) bool {
+	return strings.Contains(name[:min(len(name), len("lv_"))], "_")
 }
 
 // loopColumn finds a column of a FOR loop's row by its name alone. Unless it may guess, the row must be known to have it.

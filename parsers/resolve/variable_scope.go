@@ -27,6 +27,7 @@ type variable struct {
 	name       string
 	born       int // 0 for one that outlasts any call
 	ended      bool
+	passedOver bool // while it was not set, its name was taken for a column's
 	emptyUnset bool // until it is set, it joins text as '' does
 	local      *sql.Local
 	initial    *value

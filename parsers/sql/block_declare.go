@@ -83,7 +83,8 @@ func (p *grammar) local() Local {
 		local.Alias = p.label()
 		return local
 	}
-	p.takeAny("constant", "as")
+	local.Constant = p.take("constant")
+	p.take("as")
 	p.typeAndValue(&local)
 	return local
 }

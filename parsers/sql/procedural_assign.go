@@ -91,6 +91,14 @@ func (p *grammar) perform() Statement {
 		p.at++
 		return p.query()
 	}
+	n := 2
+	for p.peek(n) == "." && p.isName(n+1) {
+		n += 2
+	}
+	if p.isName(1) && p.peek(n) == "(" && p.after(n).kind == endToken && !p.startsQuery(n) && !p.dialect.Functions.Has(p.peek(n-1)) {
+		p.at++
+		return p.namedCall()
+	}
 	return p.withInto(p.queryAfterWord())
 }
 
@@ -202,7 +210,7 @@ func (p *grammar) openCursor() Statement {
 	if p.startsRows() {
 		set.From = p.rows()
 	} else {
-		set.From.Execute = &Execute{Text: p.expr()}
+		set.From.Execute = &Execute{Text: p.dynamicText(p.expr())}
 		p.executeClauses(set.From.Execute)
 	}
 	return &Assign{Sets: []Assigned{set}}

@@ -72,16 +72,14 @@ func (p *grammar) execute() Statement {
 	case next == "immediate" && p.peek(2) == "from", isAny(next, "task", "plan", "alert", "notebook", "job") && p.ahead(2).kind != endToken && !p.language.ExecuteCalls:
 		return p.opaque(p.peek(0))
 	}
-	if p.at++; p.routine != nil {
-		p.routine.Executes = true
-	}
+	p.at++
 	s := &Execute{}
 	switch {
 	case p.take("immediate"), p.blocks > 0 && p.language.ExecuteIsText:
-		s.Text = p.expr()
+		s.Text = p.dynamicText(p.expr())
 	case p.language.Batches && p.is("("):
 		p.at++
-		for s.Text = p.expr(); p.take(","); {
+		for s.Text = p.dynamicText(p.expr()); p.take(","); {
 			s.Using = append(s.Using, p.batchArgument())
 		}
 		p.want(")")
@@ -99,12 +97,21 @@ func (p *grammar) execute() Statement {
 		return p.namedCall()
 	default:
 		s.Prepared = p.label()
+		p.dynamicText(nil)
 		s.Using = p.argumentList()
 	}
 	if places := p.executeClauses(s); places != nil {
 		return &Assign{Sets: []Assigned{{Places: places, From: Rows{Execute: s}}}}
 	}
 	return s
+}
+
+// dynamicText notes that the routine at hand runs an expression, or something else that may not be constant, as SQL.
+func (p *grammar) dynamicText(e *Expr) *Expr {
+	if p.routine != nil && (e == nil || e.Kind != String) {
+		p.routine.Executes = true
+	}
+	return e
 }
 
 // executeClauses: INTO and USING, in either order. It gives the places of INTO.
@@ -146,7 +153,9 @@ func (p *grammar) batchCall() Statement {
 	for p.is(".") { // ..name
 		p.at++
 	}
-	call.Name = p.tableName()
+	if call.Name = p.tableName(); strings.HasPrefix(call.Name[0], "@") {
+		p.dynamicText(nil)
+	}
 	for more := !p.done() && !p.is("with") && !p.is("throw"); more; more = p.take(",") {
 		call.Arguments = append(call.Arguments, p.batchArgument())
 	}
@@ -197,7 +206,7 @@ func (p *grammar) builtInCall(call *CallProcedure) Statement {
 	switch name := strings.Join(call.Name[max(0, n-2):], "."); {
 	case len(call.Arguments) == 0:
 	case call.Name[n-1] == "sp_executesql":
-		s := &Execute{Text: call.Arguments[0].Value}
+		s := &Execute{Text: p.dynamicText(call.Arguments[0].Value)}
 		if n == 4 {
 			s.Server = call.Name[0]
 		}
@@ -206,13 +215,11 @@ func (p *grammar) builtInCall(call *CallProcedure) Statement {
 		}
 		return s
 	case name == "dbms_utility.exec_ddl_statement", name == "dbc.sysexecsql":
-		return &Execute{Text: call.Arguments[0].Value}
+		return &Execute{Text: p.dynamicText(call.Arguments[0].Value)}
 	case name == "dbms_sql.parse" && argument(1, "statement") != nil:
-		return &Execute{Text: argument(1, "statement")}
+		return &Execute{Text: p.dynamicText(argument(1, "statement"))}
 	case call.Name[n-1] == "sp_rename":
-		if p.routine != nil {
-			p.routine.Executes = true
-		}
+		p.dynamicText(nil)
 		return renaming(call, ParseName(constant(0, "@objname")), ParseName(constant(1, "@newname")), strings.ToLower(constant(2, "@objtype")))
 	case call.Name[n-1] == "sp_addlinkedserver" && constant(0, "@server") != "":
 		return &Link{

@@ -26,8 +26,11 @@ func (p *grammar) variable() *Expr {
 	case t.text == "?" && p.dynamic && !p.dialect.SymbolOperators:
 		p.at++
 		name = Name{p.position(t, "")}
-	case p.dynamic && (t.kind == stringToken || t.role == variables && p.at > 0 && p.ahead(-1).kind == operatorToken):
+	case p.dynamic && (t.kind == stringToken || t.role == variables && p.wantsValue()):
 		return p.spliced()
+	case p.dynamic && t.isVariable() && t.role == variables && p.peek(1) != "." && p.peek(1) != "(": // it may be any expression
+		p.loose = append(p.loose, t.text)
+		return nil
 	case t.kind != wordToken:
 		return nil
 	case t.text[0] == '$' && t.role != variables && len(t.text) > 1:
@@ -66,6 +69,22 @@ func (p *grammar) variable() *Expr {
 	e := p.node(Variable, first)
 	e.Name, e.Args = name, subscripts
 	return e
+}
+
+// wantsValue reports whether what a program joins in here is most likely a constant, and no column.
+func (p *grammar) wantsValue() bool {
+	if p.at == 0 {
+		return false
+	}
+	if p.ahead(-1).kind == operatorToken || isAny(p.peek(-1), "between", "limit", "top") || p.at > 1 && p.peek(-1) == "(" && p.peek(-2) == "in" {
+		return true
+	}
+	for i := p.at - 1; i >= max(p.first, p.at-maxDepth) && p.tokens[i].text != "select"; i-- {
+		if p.tokens[i].text == "values" {
+			return true
+		}
+	}
+	return false
 }
 
 // isRemoteCall reports whether f@link(...) is next.

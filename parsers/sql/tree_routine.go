@@ -57,7 +57,7 @@ type Routine struct {
 	Kind       RoutineKind
 	Name       Name
 	Temporary  bool
-	Executes   bool // its body has dynamic SQL
+	Executes   bool // its body has dynamic SQL that is not one string
 	IsPlainSQL bool // LANGUAGE SQL
 	Parameters []Local
 	Returns    Type
@@ -79,6 +79,7 @@ type Local struct {
 	Parameters []Local // of the cursor
 	Alias      string  // the parameter that it is another name for
 	In, Out    bool
+	Constant bool
 	OfLoop     bool // it is the row or counter of a FOR
 }
 
