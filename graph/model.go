@@ -49,15 +49,28 @@ type Runs struct {
 
 // A Step is one write with its own reads. It reads the From of each edge, and every To is Target.
 type Step struct {
-	Kind      string   `json:"kind"` // insert, create_table, create_view, load, sqoop_import...
-	File      string   `json:"file,omitempty"`
-	Line      int      `json:"line"`
-	Dialect   string   `json:"dialect,omitempty"`
-	SQL       string   `json:"sql"` // or the command; variables filled in, passwords masked
-	Target    string   `json:"target"`
-	Edges     []Edge   `json:"edges"`
-	Functions []string `json:"functions,omitempty"` // those not built into the engine
+	Kind      string    `json:"kind"` // insert, create_table, create_view, load, sqoop_import...
+	File      string    `json:"file,omitempty"`
+	Line      int       `json:"line"`
+	Dialect   string    `json:"dialect,omitempty"`
+	SQL       string    `json:"sql"` // or the command; variables filled in, passwords masked
+	Target    string    `json:"target"`
+	Edges     []Edge    `json:"edges"`
+	Functions []string  `json:"functions,omitempty"` // those not built into the engine
+	Flat      bool      `json:"flat,omitempty"`      // the lines of SQL are not its file's
+	Through   []Passage `json:"through,omitempty"`   // what filled the temporary tables and variables that it reads, nearest first
 }
+
+// A Passage is a statement that is no step, since what it writes is folded away.
+type Passage struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line"`
+	SQL  string `json:"sql"`
+	Flat bool   `json:"flat,omitempty"`
+}
+
+// MostPassages is how many a step keeps.
+const MostPassages = 16
 
 // An Edge says that one table feeds another.
 type Edge struct {

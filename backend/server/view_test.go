@@ -94,3 +94,11 @@ func TestAnUploadCanBePlacedAndRemoved(t *testing.T) {
 	c.do(http.MethodDelete, "uploads?source=repo", nil).fails(http.StatusNotFound, "not_found", "riverhead remove")
 	c.get("jobs").has("total", "1")
 }
+
+func TestEvidenceHasEachStatementOnTheWay(t *testing.T) {
+	serving(t, "a.sql", `create temporary table other as select 1 from d.x;
+		create temporary table net as select amt * 0.81 amt from d.o;
+		create temporary table big as select amt from net where amt > 9;
+		insert into d.t select sum(amt) from big`).
+		get("evidence?from=d.o&to=d.t").has("steps.0.through.#.line", "[3,2]", "steps.0.through.1.sql", `"create temporary table net as select amt * 0.81 amt from d.o"`)
+}

@@ -14,7 +14,9 @@ type EdgeStep struct {
 	store.StepRef
 	Dialect string             `json:"dialect,omitempty"`
 	SQL     string             `json:"sql"`
-	Columns []graph.ColumnEdge `json:"columns"` // their spans index SQL
+	Columns []graph.ColumnEdge `json:"columns"`        // their spans index SQL
+	Flat    bool               `json:"flat,omitempty"` // as in graph.Step
+	Through []graph.Passage    `json:"through,omitempty"`
 }
 
 // Evidence gives the first steps that read one table and write another, and how many there are. A limit of 0 gives all.
@@ -57,7 +59,7 @@ func Evidence(ctx context.Context, r store.Reader, from, to string, limit int) (
 
 func edgeStep(job *graph.Job, i int, from, to string) (found EdgeStep, behind bool) {
 	s := &job.Steps[i]
-	found = EdgeStep{store.RefOf(s, job.ID(), i), s.Dialect, s.SQL, []graph.ColumnEdge{}}
+	found = EdgeStep{store.RefOf(s, job.ID(), i), s.Dialect, s.SQL, []graph.ColumnEdge{}, s.Flat, s.Through}
 	for _, edge := range s.Edges {
 		if edge.From == from && edge.To == to {
 			found.Columns, behind = append(found.Columns, edge.Columns...), true

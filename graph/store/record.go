@@ -79,6 +79,14 @@ func (e *encoder) detail(j *graph.Job) {
 				e.uint(uint64(uint32(edge.Columns[i].Span[1])))
 			}
 		}
+		e.bool(s.Flat)
+		e.int(len(s.Through))
+		for _, p := range s.Through {
+			e.text(p.File)
+			e.int(p.Line)
+			e.text(p.SQL)
+			e.bool(p.Flat)
+		}
 	})
 }
 
@@ -93,6 +101,7 @@ func (c cursor) detail(j *graph.Job) {
 	for i := range j.Steps {
 		step := steps.section()
 		step.stepDetail(&j.Steps[i])
+		j.Steps[i].Flat, j.Steps[i].Through = step.bool(), step.passages()
 	}
 }
 
@@ -103,4 +112,11 @@ func (c *cursor) stepDetail(s *graph.Step) {
 			edge.Columns[i].Span = graph.Span{int32(c.uint()), int32(c.uint())}
 		}
 	}
+}
+
+func (c *cursor) passages() (passages []graph.Passage) {
+	for range c.int() {
+		passages = append(passages, graph.Passage{File: c.text(), Line: c.int(), SQL: c.text(), Flat: c.bool()})
+	}
+	return passages
 }

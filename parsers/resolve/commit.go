@@ -125,7 +125,7 @@ func (t *tracer) keep(d *draft) {
 	edges, functions := t.fold(d)
 	step := graph.Step{
 		Kind: t.statement.Kind, File: t.script.File, Line: t.statement.Line, Dialect: t.statement.Dialect,
-		SQL: t.statement.SQL, Target: target.Name, Edges: edges, Functions: functions,
+		SQL: t.statement.SQL, Target: target.Name, Edges: edges, Functions: functions, Flat: t.isFlat(), Through: t.passagesBehind(d),
 	}
 	t.addStep(step, target.table, d)
 	for _, twin := range target.twins {

@@ -14,6 +14,7 @@ type temporary struct {
 	rows      *graph.Scratch
 	functions []string
 	formulas  map[string]uint64
+	filler    *filler
 	unnamed   bool // it has real columns that came through a star, and that no statement has named yet
 }
 
@@ -31,7 +32,7 @@ func (held temporary) feeds() []graph.Feed {
 func (held temporary) joined(other temporary) temporary {
 	sum := temporary{
 		rows: held.rows, formulas: held.formulas, unnamed: held.unnamed || other.unnamed,
-		functions: sets.Sorted(slices.Concat(held.functions, other.functions)),
+		functions: sets.Sorted(slices.Concat(held.functions, other.functions)), filler: joinFillers(held.filler, other.filler),
 	}
 	if held.rows == nil {
 		sum.rows = other.rows
@@ -67,7 +68,7 @@ func (t *tracer) hold(d *draft) {
 	target, held := d.target, d.target.temporary
 	written := temporary{functions: t.functionsBehind(d), formulas: t.addFormulas(nil, d), unnamed: d.unnamed}
 	if feeds := t.feedsOf(d); len(feeds) > 0 {
-		written.rows = &graph.Scratch{Feeds: feeds}
+		written.rows, written.filler = &graph.Scratch{Feeds: feeds}, t.asFiller(d)
 	}
 	if d.replaces && target.Kind != graph.View && target.partitions() == nil {
 		*held = temporary{}

@@ -269,3 +269,17 @@ test("centring keeps the settings, and a card's filter keeps the followed column
   await wide.getByRole("searchbox").fill("c999");
   await texts(wide.locator(".card-label")).toEqual(["c700", "c999"]);
 });
+
+test("evidence shows the statements on the way, and marks a command that has no line numbers", async () => {
+  const url = await ownServer({
+    "a.sql": "CREATE TEMPORARY TABLE net AS SELECT amt * 0.81 amt FROM d.o;\nINSERT INTO d.t SELECT sum(amt) FROM net",
+    "pull.sh":
+      "sqoop import \\\n --connect jdbc:mysql://db/shop --table orders --columns amt --hive-import --hive-table d.o",
+  });
+  const page = await open("/graph?table=d.t&edge=d.o&edge=d.t", { url });
+  await text(panel(page).locator(".passages")).toMatch(/a\.sql:1.*amt \* 0\.81/s);
+
+  await page.goto("/graph?table=d.o&edge=mysql:shop.orders&edge=d.o");
+  await texts(panel(page).locator("mark")).toEqual(["orders"]);
+  await count(panel(page).locator(".sql-line[data-line]")).toBe(0);
+});

@@ -103,7 +103,7 @@ func (m model) compareEvidence(t testing.TB, db store.Store, from, to string) {
 	var want []query.EdgeStep
 	for _, edge := range m.edges() {
 		if edge.From == from && edge.To == to {
-			want = append(want, query.EdgeStep{StepRef: edge.ref, Dialect: edge.step.Dialect, SQL: edge.step.SQL, Columns: edge.Columns})
+			want = append(want, query.EdgeStep{StepRef: edge.ref, Dialect: edge.step.Dialect, SQL: edge.step.SQL, Columns: edge.Columns, Flat: edge.step.Flat, Through: edge.step.Through})
 		}
 	}
 	steps, total, err := query.Evidence(t.Context(), db, from, to, 2)

@@ -32,7 +32,8 @@ func FullJob() *graph.Job {
 		Steps: []graph.Step{
 			{
 				Kind: "insert", File: "sql/b.sql", Line: 300, Dialect: "spark", Target: "dw.sales", Functions: []string{"to_cents"},
-				SQL: "INSERT INTO dw.sales SELECT to_cents(金额) FROM ods.orders WHERE paid",
+				SQL:  "INSERT INTO dw.sales SELECT to_cents(金额) FROM ods.orders WHERE paid",
+				Flat: true, Through: []graph.Passage{{File: "sql/a.sql", Line: 2, SQL: "SET @rate = 1", Flat: true}},
 				Edges: []graph.Edge{{From: "ods.orders", To: "dw.sales", Columns: []graph.ColumnEdge{
 					{From: "金额", To: "cents", FromField: "net", ToField: "all", KeepsFields: true, Kind: graph.Transformation, Expression: "to_cents(金额)", Span: graph.Span{28, 44}},
 					{From: "paid", Kind: graph.Filter},
@@ -66,6 +67,7 @@ func HoldsFullJob(t *testing.T, database Database) {
 		Source: full.Source, Name: full.Name, Kind: full.Kind, File: full.File, Calls: full.Calls, Dialect: full.Dialect,
 		Steps: full.Steps, Tables: full.Tables, Functions: full.Functions, Gaps: full.Gaps, Runs: full.Runs,
 	}
+	job.Steps[0].Flat, job.Steps[0].Through = false, nil
 	c := &job.Steps[0].Edges[0].Columns[0]
 	*c = graph.ColumnEdge{From: c.From, To: c.To, Kind: c.Kind, Expression: c.Expression, Span: c.Span}
 	job.Tables[0].Columns[0].Required, job.Gaps[0].Mentions, job.Gaps[0].Accepted = false, nil, ""

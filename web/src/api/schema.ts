@@ -760,6 +760,7 @@ export interface components {
             columns: components["schemas"]["ColumnEdge"][];
             dialect?: string;
             file?: string;
+            flat?: boolean;
             job: string;
             kind: string;
             /** Format: int64 */
@@ -768,6 +769,7 @@ export interface components {
             /** Format: int64 */
             step: number;
             target: string;
+            through?: components["schemas"]["Passage"][];
         };
         Evidence: {
             steps: components["schemas"]["EdgeStep"][];
@@ -841,6 +843,7 @@ export interface components {
             tables?: string[];
         };
         GapGroup: {
+            accepted?: string;
             advice: string;
             code: string;
             /** Format: int64 */
@@ -963,6 +966,13 @@ export interface components {
             sql?: string;
             writes: string[];
         };
+        Passage: {
+            file?: string;
+            flat?: boolean;
+            /** Format: int64 */
+            line: number;
+            sql: string;
+        };
         Place: {
             path: string;
             source: string;
@@ -1054,12 +1064,14 @@ export interface components {
             dialect?: string;
             edges: components["schemas"]["Edge"][];
             file?: string;
+            flat?: boolean;
             functions?: string[];
             kind: string;
             /** Format: int64 */
             line: number;
             sql: string;
             target: string;
+            through?: components["schemas"]["Passage"][];
         };
         StepRef: {
             file?: string;

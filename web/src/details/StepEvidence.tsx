@@ -2,10 +2,11 @@ import { useMemo, useState } from "react";
 import type { ColumnEdge, EdgeStep } from "../api/types";
 import { type EdgeRef, isPicked, isValue } from "../graph/model";
 import { useText } from "../i18n";
-import { pathOf } from "../lib/names";
-import { spanRanges } from "../lib/text";
+import { pathOf, splitName } from "../lib/names";
+import { spanRanges, wordRanges } from "../lib/text";
 import { Paged } from "../ui/Paged";
 import { SqlView } from "../ui/SqlView";
+import { Passages } from "./Passages";
 import { Section } from "./Section";
 import { StepPlace } from "./StepPlace";
 
@@ -18,10 +19,13 @@ interface Props {
 /** One step behind an edge: where it stands, its SQL with the cause marked, and its column edges. */
 export function StepEvidence({ step, edge: { from, to, fromColumn, toColumn }, onPick }: Props) {
   const text = useText();
+  const [, source] = splitName(from);
   const marks = useMemo(() => {
     const picked = step.columns.filter((each) => isPicked(each, { fromColumn, toColumn }));
-    return spanRanges(step.sql, fromColumn || !picked.some(isValue) ? picked : picked.filter(isValue));
-  }, [step, fromColumn, toColumn]);
+    const spans = spanRanges(step.sql, fromColumn || !picked.some(isValue) ? picked : picked.filter(isValue));
+    // A command such as sqoop's has no expressions, but names what it copies.
+    return [spans, wordRanges(step.sql, fromColumn), wordRanges(step.sql, source)].find(({ length }) => length > 0);
+  }, [step, source, fromColumn, toColumn]);
   // The edge that the panel was opened for must not be lost far down a long list.
   const [first] = useState({ fromColumn, toColumn });
   const columns = useMemo(() => {
@@ -33,7 +37,8 @@ export function StepEvidence({ step, edge: { from, to, fromColumn, toColumn }, o
     <article className="evidence">
       <div className="stack">
         <StepPlace {...step} />
-        <SqlView sql={step.sql} firstLine={step.line} marks={marks} />
+        <SqlView {...step} marks={marks} />
+        <Passages passages={step.through} mark={fromColumn ?? source} open />
       </div>
       <Section title={text.evidence.columnEdges} count={step.columns.length}>
         <Paged items={columns} size={30}>

@@ -2,12 +2,10 @@ import type { Step } from "../api/types";
 import { Link } from "../app/Link";
 import { urls } from "../app/urls";
 import { useText } from "../i18n";
-import type { Range } from "../lib/text";
 import { TableLink } from "../ui/Name";
 import { SqlView } from "../ui/SqlView";
+import { Passages } from "./Passages";
 import { StepPlace } from "./StepPlace";
-
-const noMarks: Range[] = [];
 
 export function StepView({ step }: { step: Step }) {
   const { job: text, nav } = useText();
@@ -38,7 +36,8 @@ export function StepView({ step }: { step: Step }) {
         )}
       </dl>
       <StepPlace {...step} />
-      <SqlView sql={step.sql} firstLine={step.line} marks={noMarks} />
+      <SqlView {...step} />
+      <Passages passages={step.through} />
     </article>
   );
 }

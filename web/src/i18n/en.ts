@@ -111,7 +111,7 @@ export const en = {
     about: "Give Riverhead your ETL code or your engine’s logs, as they are. Nothing in them is ever run.",
     drop: "Drop files or a folder here",
     formats:
-      "SQL, shell scripts, sqoop, DataX, SeaTunnel, Kettle, Azkaban, dbt manifests, and the logs of Hive, MaxCompute and Trino.",
+      "SQL, shell scripts, sqoop, DataX, SeaTunnel, Kettle, Hop, Azkaban, Oozie, dbt projects, and the logs of Hive, MaxCompute and Trino.",
     chooseFiles: "Choose files",
     chooseFolder: "Choose a folder",
     reading: "Reading your files…",
@@ -227,6 +227,9 @@ export const en = {
   evidence: {
     title: "Evidence",
     bridged: "This edge passes through hidden tables. These are the edges that it stands for.",
+    through: (n: number) =>
+      `By way of ${statements(n)} that ${n === 1 ? "fills" : "fill"} temporary tables or variables`,
+    throughNearest: (n: number) => `By way of temporary tables or variables: the nearest ${statements(n)}`,
     columnEdges: "Column edges",
     rows: "which rows",
     line: (n: number) => `line ${n}`,

@@ -99,7 +99,7 @@ export const zh: Text = {
     about: "把 ETL 代码或引擎日志原样交给 Riverhead 即可，其中的内容不会被执行。",
     drop: "把文件或文件夹拖到这里",
     formats:
-      "支持 SQL、Shell 脚本、sqoop、DataX、SeaTunnel、Kettle、Azkaban、dbt manifest，以及 Hive、MaxCompute 和 Trino 的日志。",
+      "支持 SQL、Shell 脚本、sqoop、DataX、SeaTunnel、Kettle、Hop、Azkaban、Oozie、dbt 项目，以及 Hive、MaxCompute 和 Trino 的日志。",
     chooseFiles: "选择文件",
     chooseFolder: "选择文件夹",
     reading: "正在读取文件…",
@@ -208,6 +208,8 @@ export const zh: Text = {
   evidence: {
     title: "血缘依据",
     bridged: "这条连线经过被隐藏的表，它由下面这些血缘组成。",
+    through: (n) => `途经 ${number(n)} 条写入临时表或变量的语句`,
+    throughNearest: (n) => `途经临时表或变量：最近的 ${number(n)} 条语句`,
     columnEdges: "字段血缘",
     rows: "影响行",
     line: (n) => `第 ${n} 行`,

@@ -77,7 +77,7 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
                     </td>
                   )}
                   {reads && (
-                    <td>
+                    <td className={target && "into"}>
                       {target ? (
                         <TableLink name={target} />
                       ) : (

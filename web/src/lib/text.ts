@@ -43,3 +43,10 @@ export function spanRanges(text: string, edges: { span?: number[] }[]): Range[] 
     to > from ? [[indexOf(from), indexOf(to)] as const] : [],
   );
 }
+
+/** Where a text holds a name as a whole word, in any letter case. */
+export function wordRanges(text: string, name: string | undefined): Range[] {
+  return [...text.matchAll(/[\p{L}\p{N}_]+/gu)]
+    .filter(([word]) => word.toLowerCase() === name?.toLowerCase())
+    .map(({ 0: word, index }) => [index, index + word.length]);
+}

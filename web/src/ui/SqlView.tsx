@@ -9,8 +9,18 @@ function hanging([first]: Piece[]) {
   return { paddingLeft: `calc(46px + ${indent}ch)`, textIndent: `-${indent}ch` };
 }
 
+interface Props {
+  sql: string;
+  line: number;
+  /** Its lines are not its file's, so they get no numbers. */
+  flat?: boolean;
+  marks?: Range[];
+}
+
+const noMarks: Range[] = [];
+
 /** SQL to read, numbered as in its file, and scrolled to its first mark. */
-export function SqlView({ sql, firstLine, marks }: { sql: string; firstLine: number; marks: Range[] }) {
+export function SqlView({ sql, line: firstLine, flat, marks = noMarks }: Props) {
   const lines = useMemo(() => sqlLines(sql, marks), [sql, marks]);
   const box = useRef<HTMLPreElement>(null);
 
@@ -26,7 +36,12 @@ export function SqlView({ sql, firstLine, marks }: { sql: string; firstLine: num
   return (
     <pre ref={box} className="sql">
       {lines.map((pieces, line) => (
-        <span key={line} className="sql-line" data-line={Math.max(firstLine, 1) + line} style={hanging(pieces)}>
+        <span
+          key={line}
+          className="sql-line"
+          data-line={flat ? undefined : Math.max(firstLine, 1) + line}
+          style={hanging(pieces)}
+        >
           {pieces.map(({ text, style, marked }, i) => {
             const Tag = marked ? "mark" : "span";
             return (
