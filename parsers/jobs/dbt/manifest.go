@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -25,124 +24,6 @@ func isManifest(file parsers.File) bool {
 	}
 	return strings.Contains(head, "/dbt/manifest/") ||
 		path.Base(file.Path) == "manifest.json" && strings.Contains(file.Text, `"resource_type"`) && strings.Contains(file.Text, `"nodes"`)
-}
-
-// A record is what is kept of a node, source, exposure or macro of a manifest.
-type record struct {
-	id         string
-	Type       string `json:"resource_type"`
-	Name       string `json:"name"`
-	Package    string `json:"package_name"`
-	SourceName string `json:"source_name"`
-	Database   string `json:"database"`
-	Schema     string `json:"schema"`
-	Alias      string `json:"alias"`
-	Identifier string `json:"identifier"`
-	Relation   string `json:"relation_name"`
-	Language   string `json:"language"`
-	File       string `json:"original_file_path"`
-	Code       string `json:"raw_code"`
-	OldCode    string `json:"raw_sql"`
-	Macro      string `json:"macro_sql"`
-	Compiled   string `json:"compiled_code"`
-	OldSQL     string `json:"compiled_sql"`
-	Attached   string `json:"attached_node"`
-	Version    any    `json:"version"`
-	Latest     any    `json:"latest_version"`
-	Config     struct {
-		Materialized string         `json:"materialized"`
-		Delimiter    string         `json:"delimiter"`
-		HardDeletes  string         `json:"hard_deletes"`
-		Header       string         `json:"sql_header"`
-		Where        string         `json:"where"`
-		MetaColumns  map[string]any `json:"snapshot_meta_column_names"`
-		ColumnTypes  map[string]any `json:"column_types"`
-		Meta         map[string]any `json:"meta"`
-		PreHook      any            `json:"pre-hook"`
-		PostHook     any            `json:"post-hook"`
-	} `json:"config"`
-	Test *struct {
-		Arguments map[string]any `json:"kwargs"`
-	} `json:"test_metadata"`
-	Columns   documentedColumns         `json:"columns"`
-	External  struct{ Location string } `json:"external"`
-	DependsOn struct {
-		Nodes []string `json:"nodes"`
-	} `json:"depends_on"`
-}
-
-// documentedColumns keeps the names and types of a node's columns in their order, as a properties file lists them.
-type documentedColumns []jinja.Value
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (c *documentedColumns) UnmarshalJSON(data []byte) error {
-	d := json.NewDecoder(strings.NewReader(string(data)))
-	return eachMember(d, func(name string) error {
-		var column struct {
-			Type string `json:"data_type"`
-		}
-		err := d.Decode(&column)
-		*c = append(*c, jinja.Dict("name", jinja.Str(name), "data_type", jinja.Str(column.Type)))
-		return err
-	})
-}
-
-// eachMember walks an object or null. visit must read the value.
-func eachMember(d *json.Decoder, visit func(key string) error) error {
-	if start, err := d.Token(); err != nil || start == nil {
-		return err
-	} else if start != json.Delim('{') {
-		return errors.New("an object was expected")
-	}
-	for d.More() {
-		key, err := d.Token()
-		if err == nil {
-			err = visit(fmt.Sprint(key))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	_, err := d.Token()
-	return err
-}
-
-// A manifest is what is kept of one, which is decoded a record at a time.
-type manifest struct {
-	Adapter string `json:"adapter_type"`
-	Project string `json:"project_name"`
-	records []*record
-	parents map[string][]string
-}
-
-func (m *manifest) decode(from io.Reader, broken func(id string, offset int64, err error)) (offset int64, err error) {
-	d := json.NewDecoder(from)
-	err = eachMember(d, func(section string) error {
-		switch section {
-		case "metadata":
-			return d.Decode(m)
-		case "parent_map":
-			return d.Decode(&m.parents)
-		case "nodes", "sources", "exposures", "semantic_models", "macros":
-			return eachMember(d, func(id string) error {
-				r, start := &record{id: id}, d.InputOffset()
-				err := d.Decode(r)
-				if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
-					broken(id, start, err)
-					return nil
-				}
-				if r.Test != nil {
-					r.Code, r.Compiled = "", ""
-				}
-				m.records = append(m.records, r)
-				return err
-			})
-		case "docs", "disabled", "child_map":
-			return eachMember(d, func(string) error { return d.Decode(new(json.RawMessage)) })
-		}
-		return d.Decode(new(json.RawMessage))
-	})
-	return d.InputOffset(), err
 }
 
 func readManifest(job parsers.Builder, file parsers.File, given map[string]string) {
@@ -321,38 +202,6 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(tests)) {
 		tests[file].addTo(job.Job(file))
-	}
-}
-
-// readCatalog takes the columns of sources from the file that `dbt docs generate` writes. Properties have only those that
-// someone has documented.
-func (p *project) readCatalog(job parsers.Builder, name string) {
-	file, ok := job.At(name)
-	if !ok {
-		return
-	}
-	job.Open(name, p.file)
-	type column struct {
-		Name, Type, Comment string
-		Index               int
-	}
-	type table struct{ Columns map[string]column }
-	var catalog struct{ Nodes, Sources map[string]table }
-	if err := json.NewDecoder(strings.NewReader(file.Text)).Decode(&catalog); err != nil {
-		p.gaps[p.file] = append(p.gaps[p.file], unreadable(file, "the dbt catalog", 0, err))
-		return
-	}
-	p.columns = map[string][]graph.Column{}
-	for _, group := range []map[string]table{catalog.Nodes, catalog.Sources} {
-		for id, t := range group {
-			for _, c := range slices.SortedFunc(maps.Values(t.Columns), func(a, b column) int {
-				return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Name, b.Name))
-			}) {
-				if !strings.Contains(c.Name, ".") { // BigQuery also lists the fields of a struct
-					p.columns[id] = append(p.columns[id], graph.Column{Name: strings.ToLower(c.Name), Type: c.Type, Comment: c.Comment})
-				}
-			}
-		}
 	}
 }
 

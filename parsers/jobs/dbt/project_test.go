@@ -36,12 +36,22 @@ func TestTheUserChoosesTargetAndVariables(t *testing.T) {
 	} {
 		rt.Want(t, rt.Tables(project(vars, append(model, "profiles.yml", profile)...)), want)
 	}
-	for _, jobs := range [][]*resolve.Job{
-		project(nil, append(model, ".dbt/profiles.yml", profile)...),
-		project(map[string]string{"target.name": "typo"}, append(model, "profiles.yml", profile)...),
-	} {
-		rt.Want(t, rt.Tables(jobs), "raw.plain_all -> ${target.schema}.a", "gap unknown_variable line 1")
-	}
+	unnamed := []string{"raw.plain_all -> ${target.schema}.a", "gap unknown_variable line 1"}
+	rt.Want(t, rt.Tables(project(nil, append(model, ".dbt/profiles.yml", profile)...)), unnamed...)
+	rt.Want(t, rt.Tables(project(map[string]string{"target.name": "typo"}, append(model, "profiles.yml", profile)...)), append(unnamed, "gap missing_file line 1")...)
+}
+
+func TestWithoutAnAdapterAllModelsGetOneDialect(t *testing.T) {
+	jobs := project(map[string]string{"target.schema": "dw"},
+		"seeds/s.csv", "v\n", "models/b.sql", "select n from {{ ref('a') }}",
+		"models/a.sql", "select f.value:n::int as n from {{ ref('s') }}, lateral flatten(input => v) f")
+	rt.Want(t, rt.Tables(jobs), "file:/seeds/s.csv -> snowflake:dw.s", "snowflake:dw.s -> snowflake:dw.a", "snowflake:dw.a -> snowflake:dw.b", "gap uncertain_dialect line 1")
+}
+
+func TestSettingsUnderUnknownTestsAreNotGuessed(t *testing.T) {
+	jobs := project(nil, "profiles.yml", profile,
+		"models/a.sql", "{{ config(enabled=var('u') == 'x', schema='p' if var('u') else 'q') }} select 1 as n from raw.t")
+	rt.Want(t, rt.Tables(jobs), "raw.t -> dw_${schema}.a", "gap unknown_variable line 1")
 }
 
 func TestTestsUseTheirColumns(t *testing.T) {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -27,31 +25,10 @@ type target struct {
 	upperCase  bool // the warehouse gives plain names so
 }
 
-// An adapter states how one of dbt's differs from the plain case: three names, each in quotes.
-type adapter struct {
-	product  string // if it is not the adapter's name
-	parent   string // whose macros it falls back on
-	twoNames bool   // its database is left out, or repeats the schema
-	unquoted bool
-	schema   string // of a profile that names none
-}
-
-var adapters = map[string]adapter{
-	"snowflake": {unquoted: true}, "redshift": {parent: "postgres"}, "duckdb": {schema: "main"}, "databricks": {parent: "spark"},
-	"spark": {twoNames: true, unquoted: true}, "glue": {product: "spark", twoNames: true, unquoted: true},
-	"fabricspark": {product: "spark", twoNames: true, unquoted: true}, "athena": {product: "trino"},
-	"fabric": {product: "sqlserver"}, "synapse": {product: "sqlserver", parent: "fabric"}, "sqlserver": {parent: "fabric"},
-	"hive": {twoNames: true, unquoted: true}, "impala": {twoNames: true, unquoted: true}, "maxcompute": {unquoted: true},
-	"oracle": {twoNames: true, unquoted: true}, "teradata": {twoNames: true}, "clickhouse": {twoNames: true, schema: "default"},
-	"mysql": {twoNames: true}, "mysql5": {product: "mysql", twoNames: true}, "mariadb": {twoNames: true}, "tidb": {twoNames: true},
-	"doris": {twoNames: true}, "starrocks": {twoNames: true}, "greenplum": {parent: "postgres"}, "alloydb": {product: "postgres", parent: "postgres"},
-	"postgres": {}, "bigquery": {}, "trino": {}, "": {unquoted: true},
-}
-
 func (t *target) setKind(kind string) {
 	t.kind, t.adapter, t.quote = kind, adapters[kind], `"`
-	if kind == "" {
-		t.quote = "`" // which every dialect takes for a name
+	if kind == "" { // of a manifest that does not say
+		t.quote = "`"
 		return
 	}
 	t.Info = connection.Product(cmp.Or(t.product, kind))
@@ -107,7 +84,7 @@ func (p *project) chooseTarget(job parsers.Builder, macros []parsers.File) {
 	output, name := p.findOutput(job, t.name)
 	if t.name != "" && name != t.name && output.exists() {
 		p.report(graph.Gap{
-			Code: graph.GapUnknownVariable, Subject: "target.schema", Tables: []string{"${target.schema}"},
+			Code: graph.GapMissingFile, Subject: t.name, Mentions: graph.MentionsOf(""),
 			Message: output.file + " has no target named " + t.name + ", so its database and schema are not known",
 		})
 		output = document{value: jinja.Dict("type", output.at("type").value)}
@@ -120,7 +97,7 @@ func (p *project) chooseTarget(job parsers.Builder, macros []parsers.File) {
 	t.profile = c.setting(p.own.settings.at("profile"))
 	t.setKind(strings.ToLower(cmp.Or(p.given["target.type"], c.setting(output.at("type")))))
 	if t.kind == "" || strings.Contains(t.kind, "${") {
-		t.setKind(p.requiredAdapter(job))
+		p.findAdapter(job)
 	}
 	t.database = cmp.Or(p.given["target.database"], c.setting(output.at("database", "dbname", "project", "catalog")))
 	t.schema = cmp.Or(p.given["target.schema"], c.setting(output.at("schema", "dataset")), t.adapter.schema)
@@ -135,7 +112,7 @@ func (p *project) report(gap graph.Gap) {
 	p.gaps[gap.File] = append(p.gaps[gap.File], gap)
 }
 
-var production = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:prod|prd|live)`) })
+var production = lazyRegexp(`(?i)^(?:prod|prd|live)`)
 
 func isProduction(name string) bool { return production().MatchString(name) }
 
@@ -202,12 +179,7 @@ func (p *project) foldersAround() []string {
 	return folders
 }
 
-var (
-	targetTest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`target\.name[^%}\n]*?['"]((?i:prod|prd|live)\w*)['"]`)
-	})
-	adapterName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:dbt[-_]|dialect\s*[=:]\s*["']?)([a-z]+)`) })
-)
+var targetTest = lazyRegexp(`target\.name[^%}\n]*?['"]((?i:prod|prd|live)\w*)['"]`)
 
 // productionNameIn gives what macros call production, for a project whose profile does not tell.
 func productionNameIn(macros []parsers.File) string {
@@ -222,23 +194,4 @@ func productionNameIn(macros []parsers.File) string {
 
 func commonest(counts map[string]int) string {
 	return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
-}
-
-// requiredAdapter finds the adapter that the repository installs or lints for, or gives "".
-func (p *project) requiredAdapter(job parsers.Builder) string {
-	for _, folder := range p.foldersAround() {
-		counts := map[string]int{"": 0}
-		for _, name := range []string{"requirements.txt", "requirements.in", "pyproject.toml", "Pipfile", "setup.py", "environment.yml", "Dockerfile", ".sqlfluff"} {
-			file, _ := job.Head(join(folder, name))
-			for _, match := range adapterName().FindAllStringSubmatch(file.Text, -1) {
-				if _, ok := adapters[match[1]]; ok {
-					counts[match[1]]++
-				}
-			}
-		}
-		if found := commonest(counts); found != "" {
-			return found
-		}
-	}
-	return ""
 }

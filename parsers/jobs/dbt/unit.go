@@ -82,6 +82,9 @@ func (u unit) Trace(s *resolve.Session) {
 	if s.Traced() == nil {
 		return
 	}
+	for i := range s.Traced().Gaps {
+		s.Traced().Gaps[i].Column = 0 // it counts in the rendered line, and not in the template's
+	}
 	var tables []string
 	for _, parent := range b.parents {
 		tables = append(tables, s.Name(parent.dataset()))

@@ -3,10 +3,8 @@ package dbt
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -20,7 +18,7 @@ type document struct {
 	file  string
 }
 
-var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`line (\d+)`) })
+var yamlLine = lazyRegexp(`line (\d+)`)
 
 // decode leaves the library's message out of the gap, since it may quote a password.
 func decode(file parsers.File) (document, []graph.Gap) {
