@@ -27,7 +27,7 @@ func (r *record) bundled() graph.Key {
 
 // dropIdleBundles drops those that nothing asks for any more.
 func (t *tree) dropIdleBundles() {
-	for _, r := range t.records {
+	for _, r := range t.all {
 		if r.has(bundle) && !r.unsaved && !t.isAsked(r.bundled()) {
 			r.gone = true
 		}

@@ -1,14 +1,10 @@
 package ingest
 
 import (
-	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/graph/store"
-	"github.com/riverhead-lineage/riverhead/internal/sets"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 )
 
@@ -19,6 +15,7 @@ type ledger struct {
 
 	askers, offerers, tied keyIndex // made when first needed
 	indexed                bool
+	searches               int // for askers; a few are quicker without their index
 	// stranded has the files that a change reaches, but that are not at hand; true if no table's shape tells of it.
 	stranded map[*record]bool
 }
@@ -36,7 +33,7 @@ type indexEntry struct {
 
 func (x *keyIndex) add(key graph.Key, r *record) {
 	if x.last == nil {
-		x.last = make(map[graph.Key]int32, cap(x.entries)/4)
+		x.last = map[graph.Key]int32{}
 	}
 	x.entries = append(x.entries, indexEntry{r, x.last[key]})
 	x.last[key] = int32(len(x.entries))
@@ -55,7 +52,7 @@ func (x *keyIndex) find(key graph.Key, still func(*record) bool) iter.Seq[*recor
 // records yields the records of all trees, in no order.
 func (l *ledger) records(yield func(*record) bool) {
 	for _, t := range l.trees {
-		for _, r := range t.records {
+		for _, r := range t.all {
 			if !yield(r) {
 				return
 			}
@@ -67,11 +64,11 @@ func (l *ledger) index() {
 	if l.indexed {
 		return
 	}
-	asks, offers := 0, 0
+	offers := 0
 	for r := range l.records {
-		asks, offers = asks+len(r.asks), offers+len(r.offers)
+		offers += len(r.offers)
 	}
-	l.askers, l.tied = keyIndex{entries: make([]indexEntry, 0, asks)}, keyIndex{}
+	l.askers, l.tied, l.searches = keyIndex{}, keyIndex{}, 0
 	l.offerers = keyIndex{last: make(map[graph.Key]int32, offers), entries: make([]indexEntry, 0, offers)}
 	for r := range l.records {
 		l.add(r)
@@ -79,20 +76,38 @@ func (l *ledger) index() {
 	l.indexed = true
 }
 
+const fewSearches = 32
+
 func (l *ledger) add(r *record) {
-	for _, key := range r.asks {
-		l.askers.add(key, r)
-	}
 	for _, offer := range r.offers {
 		l.offerers.add(offer.Key, r)
 	}
 	for _, key := range r.ties {
 		l.tied.add(key, r)
 	}
+	if l.searches > fewSearches {
+		l.addAsks(r)
+	}
+}
+
+func (l *ledger) addAsks(r *record) {
+	for _, key := range r.asks {
+		l.askers.add(key, r)
+	}
 }
 
 func (l *ledger) asking(key graph.Key) iter.Seq[*record] {
 	l.index()
+	if l.searches++; l.searches <= fewSearches {
+		return func(yield func(*record) bool) {
+			l.records(func(r *record) bool { return !r.asksFor(key) || yield(r) })
+		}
+	}
+	if l.searches == fewSearches+1 {
+		for r := range l.records {
+			l.addAsks(r)
+		}
+	}
 	return l.askers.find(key, func(r *record) bool { return r.asksFor(key) })
 }
 
@@ -157,82 +172,4 @@ func (l *ledger) touch(key graph.Key, shaped bool) {
 	for r := range l.asking(key) {
 		l.reach(r, shaped)
 	}
-}
-
-// load reads a tree's records. Where they vouch for nothing, the stored jobs say which files they came from.
-func (t *tree) load(ctx context.Context, db store.Reader) error {
-	files, err := db.Files(ctx, t.Name)
-	if err != nil {
-		return err
-	}
-	records, trusted := make([]record, len(files)), t.isTrusted()
-	t.records = make(map[string]*record, len(files))
-	for i, file := range files {
-		r := &records[i]
-		if r.File, r.tree, t.records[file.Path] = file, t, r; !r.decode(file.Lookups) {
-			r.memo = memo{marks: outdated}
-			t.assume(r)
-		}
-		r.set(outdated, r.has(outdated) || !trusted && r.has(ingested))
-	}
-	if trusted || !t.asked {
-		return nil
-	}
-	return t.recordJobs(ctx, db)
-}
-
-// recordJobs makes records for the stored jobs that have none: those of an ingest that was cut short, or of an older store.
-func (t *tree) recordJobs(ctx context.Context, db store.Reader) error {
-	heads, err := headsUnder(ctx, db, t.Name, []string{"."})
-	known, hadRecords := t.jobOwners(), len(t.records) > 0
-	for _, head := range heads {
-		if _, name, _ := strings.Cut(head.ID, "/"); known[name] == nil {
-			r := t.record(head.File)
-			r.Jobs, r.Calls, r.Fate = append(r.Jobs, name), sets.Sorted(slices.Concat(r.Calls, head.Calls)), graph.Read
-			r.set(outdated, t.Unfinished != "" || hadRecords)
-			t.assume(r)
-		}
-	}
-	return err
-}
-
-// assume fills in a record of which only the jobs and their calls are known.
-func (t *tree) assume(r *record) {
-	r.marks, r.unsaved = r.marks|listed|ingested|active, true
-	for _, name := range r.Calls {
-		r.asks = append(r.asks, t.key(repo.Edited(name)))
-	}
-	slices.Sort(r.asks)
-}
-
-// isTrusted reports whether the records say all about the source's files.
-func (t *tree) isTrusted() bool { return t.ReadWith != "" && t.Unfinished == "" }
-
-// jobOwners gives the record of each job, by the job's name.
-func (t *tree) jobOwners() map[string]*record {
-	owners := make(map[string]*record, len(t.records))
-	for _, r := range t.records {
-		for _, name := range r.Jobs {
-			owners[name] = r
-		}
-	}
-	return owners
-}
-
-// save stores the records that have changed.
-func (t *tree) save(ctx context.Context, db store.Writer) error {
-	var put []graph.File
-	var removed []string
-	for _, r := range t.records {
-		if r.gone {
-			removed = append(removed, r.Path)
-		} else if r.unsaved {
-			r.Lookups = r.encode()
-			put = append(put, r.File)
-		}
-	}
-	if len(put)+len(removed) == 0 {
-		return nil
-	}
-	return db.PutFiles(ctx, t.Name, put, removed)
 }

@@ -86,7 +86,8 @@ func (t *tree) has(name string) bool {
 }
 
 func (t *tree) listing() (names []string) {
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if r.has(listed) && (t.root != "" || t.lists(name)) {
 			names = append(names, plainName(name))
 		}
@@ -183,7 +184,8 @@ func (t *tree) lookAgain() {
 	if t.root == "" {
 		return
 	}
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if r.isOwn() || r.Digest == 0 || r.gone {
 			continue
 		}
@@ -224,7 +226,7 @@ func (t *tree) recordStrangers() []resolve.Offer {
 
 // anyBrowses reports whether a job has called a file, or looked for one in vain.
 func (t *tree) anyBrowses() bool {
-	for _, r := range t.records {
+	for _, r := range t.all {
 		if r.has(browses) {
 			return true
 		}

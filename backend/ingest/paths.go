@@ -66,10 +66,13 @@ func setOf(names ...string) nameSet {
 
 // covers reports whether the set has the name or one of its folders.
 func (s nameSet) covers(name string) bool {
+	if len(s) == 0 || s["."] {
+		return len(s) > 0
+	}
 	for !s[name] {
 		slash := strings.LastIndexByte(name, '/')
 		if slash < 0 {
-			return s["."]
+			return false
 		}
 		name = name[:slash]
 	}

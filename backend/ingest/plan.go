@@ -144,14 +144,15 @@ func unreadableJob(name string, err error) *resolve.Job {
 // settleFates tells the idle files that jobs call from those that none does.
 func (t *tree) settleFates() {
 	called := nameSet{}
-	for _, r := range t.records {
+	for _, r := range t.all {
 		if r.Fate == graph.Read && !r.gone {
 			for _, name := range r.Calls {
 				called[name] = true
 			}
 		}
 	}
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if !r.isOwn() || r.has(active|logs|unreadable) || len(r.Jobs) > 0 || r.Format == settingsFormat ||
 			called[plainName(name)] == (r.Fate == graph.ReadThrough) {
 			continue

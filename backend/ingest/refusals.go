@@ -34,7 +34,8 @@ func (r *round) refuseEmptied() error {
 		if len(lost) == 0 {
 			continue
 		}
-		for name, file := range t.records {
+		for _, file := range t.all {
+			name := file.Path
 			if o := r.outcomes[file]; !file.gone && (len(file.Jobs) > 0 || o != nil && (len(o.jobs) > 0 || o.has(active))) {
 				kept[t.askedFor(name)] = true
 			}

@@ -125,7 +125,8 @@ func (r *round) markLogs(t *tree) {
 		return
 	}
 	scope := setOf(t.scope...)
-	for name, file := range t.records {
+	for _, file := range t.all {
+		name := file.Path
 		if file.has(logs) && scope.covers(name) && !t.logsRead[file] {
 			r.reach(file, true)
 		}

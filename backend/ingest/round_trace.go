@@ -113,7 +113,7 @@ func (r *round) release() {
 			o.record.content = nil
 		}
 	}
-	r.tasks = nil
+	r.tasks, r.evidence = nil, nil
 }
 
 func (x *tracing) take(task *task, result *resolve.Result) error {
@@ -138,8 +138,8 @@ func (x *tracing) take(task *task, result *resolve.Result) error {
 func (x *tracing) postpone(task *task) {
 	if task.of != nil {
 		task.of.lacks = true
-	} else if !slices.Contains(x.loose, task.job) {
-		x.loose = append(x.loose, task.job)
+	} else if task.job != nil {
+		x.loose, task.job = append(x.loose, task.job), nil
 	}
 }
 

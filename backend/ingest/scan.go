@@ -3,14 +3,10 @@ package ingest
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
-	"github.com/riverhead-lineage/riverhead/internal/sets"
-	"github.com/riverhead-lineage/riverhead/parsers/repo"
 )
 
 // scan reads the files that a tree is asked for, and marks those that are not as recorded.
@@ -88,7 +84,8 @@ func (t *tree) partAt(changed []string) (part []string, ok bool) {
 }
 
 func (t *tree) recordedSettings() (folders []string) {
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if isSettings(name) && r.has(ingested) {
 			folders = append(folders, path.Dir(name))
 		}
@@ -137,11 +134,12 @@ func (t *tree) drop(r *record) {
 
 // dropMissing drops the files that a scan did not find. Those in a folder that could not be read stay.
 func (t *tree) dropMissing(found []File) {
-	if t.root == "" {
+	mayHideOthers := func(file File) bool { return !t.scanned[file.Path] || t.records[file.Path].Fate == "" }
+	if t.root == "" || len(found) == len(t.scanned) && !slices.ContainsFunc(found, mayHideOthers) {
 		return
 	}
 	count, kept := 0, nameSet{}
-	for _, r := range t.records {
+	for _, r := range t.all {
 		if r.has(ingested) && t.scanned.covers(r.Path) {
 			count++
 		}
@@ -161,7 +159,8 @@ func (t *tree) dropMissing(found []File) {
 		}
 		kept[file.Path] = true
 	}
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if r.has(ingested) && !kept[name] && t.scanned.covers(name) && !broken.covers(name) {
 			t.drop(r)
 		}
@@ -170,7 +169,8 @@ func (t *tree) dropMissing(found []File) {
 
 // markOutdated marks the files, in the scope or not, that were read with other options or by another program.
 func (t *tree) markOutdated() {
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if t.root != "" && r.isOwn() && (r.has(outdated) || r.readWith != 0 && r.readWith != t.zoneOf(name).digest) {
 			t.mark(r)
 		}
@@ -183,64 +183,4 @@ func (t *tree) fetch(r *record) (c *content, changed bool) {
 	file.named = r.has(named)
 	c = z.reader.read(file, 0, true)
 	return c, c.err != nil || c.digest != r.Digest || r.readWith != z.digest || r.has(outdated)
-}
-
-// relist notes whether jobs can find a file.
-func (t *tree) relist(r *record, isListed bool) {
-	if r.has(listed) != isListed {
-		r.set(listed, isListed)
-		r.unsaved, t.relisted = true, append(t.relisted, r)
-	}
-}
-
-func (t *tree) edited(name string) {
-	if t.stored || t.begun {
-		t.changes = append(t.changes, repo.Edited(plainName(name)))
-	}
-}
-
-// announce reaches the files that have looked for those that came, went or changed.
-func (t *tree) announce() {
-	if len(t.relisted) > 0 && (t.stored || t.begun) {
-		t.announceListing()
-	}
-	for _, key := range sets.Sorted(t.changes) {
-		t.touch(t.key(key), false)
-	}
-	t.changes, t.relisted = nil, nil
-}
-
-func (t *tree) announceListing() {
-	steady, prefixes := map[string]int{}, []string{} // by folder: the files that stayed
-	for name, r := range t.records {
-		if r.has(listed) {
-			steady[name[:strings.LastIndexByte(name, '/')+1]]++
-		}
-	}
-	for _, r := range t.relisted {
-		if folder, _ := path.Split(r.Path); r.has(listed) {
-			steady[folder]--
-		}
-	}
-	for _, r := range t.relisted {
-		folder, _ := path.Split(r.Path)
-		t.changes = append(t.changes, repo.CameOrWent(plainName(r.Path), steady[folder] <= 0)...)
-		if prefix, governs := repo.Governs(r.Path); governs {
-			prefixes = append(prefixes, prefix)
-		}
-		if packed := t.records[r.Path+".gz"]; packed != nil && packed.isOwn() {
-			t.reach(packed, true)
-		}
-	}
-	if len(prefixes) == 0 {
-		return
-	}
-	names := slices.Sorted(maps.Keys(t.records))
-	for _, prefix := range prefixes {
-		for at, _ := slices.BinarySearch(names, prefix); at < len(names) && strings.HasPrefix(names[at], prefix); at++ {
-			if r := t.records[names[at]]; r.isOwn() {
-				t.reach(r, false)
-			}
-		}
-	}
 }

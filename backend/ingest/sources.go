@@ -147,7 +147,8 @@ func (u *update) storedTree(ctx context.Context, s graph.Source) (*tree, error) 
 
 // isMounted reports whether any file of the source's jobs is where it was.
 func (t *tree) isMounted() bool {
-	for name, r := range t.records {
+	for _, r := range t.all {
+		name := r.Path
 		if len(r.Jobs) > 0 && exists(absolute(t.root, name)) {
 			return true
 		}
@@ -195,7 +196,7 @@ func (u *update) dissolve(ctx context.Context, s graph.Source) error {
 	if err := t.recordJobs(ctx, u.store); err != nil {
 		return err
 	}
-	for _, r := range t.records {
+	for _, r := range t.all {
 		r.gone = true
 		u.mark(r)
 	}

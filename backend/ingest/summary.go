@@ -102,7 +102,8 @@ func (s *Summary) total(u *update) {
 		if t.asked && t.stored {
 			s.Sources = append(s.Sources, t.Name)
 		}
-		for name, r := range t.records {
+		for _, r := range t.all {
+			name := r.Path
 			if _, sent := t.inMemory[name]; r.has(ingested) && !r.gone && t.inScope.covers(name) && (t.root != "" || sent) {
 				s.countFile(r)
 			}

@@ -35,6 +35,7 @@ type tree struct {
 	kept    map[string]map[string][]string // as in Source.Options, with this run's flags
 	zones   map[string]*zone               // by the path where each starts; none if its files are not at hand
 	records map[string]*record
+	all     []*record // the same, quicker to go through
 	salt    graph.Key
 	outlook
 }
@@ -128,7 +129,7 @@ func (t *tree) record(name string) *record {
 	r := t.records[name]
 	if r == nil {
 		r = &record{File: graph.File{Source: t.Name, Path: strings.Clone(name)}, tree: t}
-		t.records[r.Path] = r
+		t.records[r.Path], t.all = r, append(t.all, r)
 	}
 	return r
 }

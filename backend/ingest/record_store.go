@@ -1,0 +1,90 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
+	"github.com/riverhead-lineage/riverhead/parsers/repo"
+)
+
+// load reads a tree's records. Where they vouch for nothing, the stored jobs say which files they came from.
+func (t *tree) load(ctx context.Context, db store.Reader) error {
+	files, err := db.Files(ctx, t.Name)
+	if err != nil {
+		return err
+	}
+	records, trusted := make([]record, len(files)), t.isTrusted()
+	t.records, t.all = make(map[string]*record, len(files)), make([]*record, len(files))
+	for i, file := range files {
+		r := &records[i]
+		if r.File, r.tree, t.records[file.Path], t.all[i] = file, t, r, r; !r.decode(file.Lookups) {
+			r.memo = memo{marks: outdated}
+			t.assume(r)
+		}
+		r.set(outdated, r.has(outdated) || !trusted && r.has(ingested))
+	}
+	if trusted || !t.asked {
+		return nil
+	}
+	return t.recordJobs(ctx, db)
+}
+
+// recordJobs makes records for the stored jobs that have none: those of an ingest that was cut short, or of an older store.
+func (t *tree) recordJobs(ctx context.Context, db store.Reader) error {
+	heads, err := headsUnder(ctx, db, t.Name, []string{"."})
+	known, hadRecords := t.jobOwners(), len(t.records) > 0
+	for _, head := range heads {
+		if _, name, _ := strings.Cut(head.ID, "/"); known[name] == nil {
+			r := t.record(head.File)
+			r.Jobs, r.Calls, r.Fate = append(r.Jobs, name), sets.Sorted(slices.Concat(r.Calls, head.Calls)), graph.Read
+			r.set(outdated, t.Unfinished != "" || hadRecords)
+			t.assume(r)
+		}
+	}
+	return err
+}
+
+// assume fills in a record of which only the jobs and their calls are known.
+func (t *tree) assume(r *record) {
+	r.marks, r.unsaved = r.marks|listed|ingested|active, true
+	for _, name := range r.Calls {
+		r.asks = append(r.asks, t.key(repo.Edited(name)))
+	}
+	slices.Sort(r.asks)
+}
+
+// isTrusted reports whether the records say all about the source's files.
+func (t *tree) isTrusted() bool { return t.ReadWith != "" && t.Unfinished == "" }
+
+// jobOwners gives the record of each job, by the job's name.
+func (t *tree) jobOwners() map[string]*record {
+	owners := make(map[string]*record, len(t.records))
+	for _, r := range t.all {
+		for _, name := range r.Jobs {
+			owners[name] = r
+		}
+	}
+	return owners
+}
+
+// save stores the records that have changed.
+func (t *tree) save(ctx context.Context, db store.Writer) error {
+	var put []graph.File
+	var removed []string
+	for _, r := range t.all {
+		if r.gone {
+			removed = append(removed, r.Path)
+		} else if r.unsaved {
+			r.Lookups = r.encode()
+			put = append(put, r.File)
+		}
+	}
+	if len(put)+len(removed) == 0 {
+		return nil
+	}
+	return db.PutFiles(ctx, t.Name, put, removed)
+}
