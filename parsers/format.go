@@ -49,7 +49,7 @@ type Builder interface {
 
 	// At gives the file at a path from the source's root, even one that git ignores. It does not count as called.
 	At(path string) (File, bool)
-	// Head is At for the first 64 KB.
+	// Head is At for the first 64 KB. A data file, of which that is all there is to read, counts as called.
 	Head(path string) (File, bool)
 	// List gives the sorted paths of the files below a folder; "" is the root. Those that git ignores are listed only
 	// if the folder has no others.

@@ -161,7 +161,7 @@ func TestAnAcceptedGapStaysAndDoesNotCount(t *testing.T) {
 
 func TestTextThatIsNotReadKeepsItsWords(t *testing.T) {
 	f := newFixture(t, "etl/a.sql.bak", copies("orders", "b"), "etl/b.go", `db.Table("riders")`, "etl/README.md", "trips",
-		"etl/run.sh", "source env.properties; python c.py", "etl/env.properties", "a=b", "etl/c.py", `spark.table("d.fares").show()`)
+		"etl/run.sh", "source env.properties; cat c.pl", "etl/env.properties", "a=b", "etl/c.pl", `fetch("d.fares");`)
 	var unread []string
 	for _, file := range f.ingest("etl").Unread {
 		for _, table := range []string{"d.orders", "d.riders", "d.trips", "d.fares"} {
@@ -170,7 +170,7 @@ func TestTextThatIsNotReadKeepsItsWords(t *testing.T) {
 			}
 		}
 	}
-	f.same("mentions", unread, []string{"a.sql.bak d.orders", "b.go d.riders", "c.py d.fares"})
+	f.same("mentions", unread, []string{"a.sql.bak d.orders", "b.go d.riders", "c.pl d.fares"})
 }
 
 func TestAFileThatDoesNotDecodeGivesNoWrongLineage(t *testing.T) {

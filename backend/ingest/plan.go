@@ -109,10 +109,13 @@ func (o *outcome) take(file *repo.Outcome) {
 	}
 }
 
-// accountForText keeps the words of a text that no reader took, unless the user has answered for it.
+// accountForText keeps the words of a text that no reader took or made anything of, unless the user has answered for it.
 func (o *outcome) accountForText() {
 	c := o.record.content
-	if o.Fate != graph.NotRead || c == nil || c.text == "" || c.err != nil || repo.IsProse(plainName(o.Path)) {
+	if o.Fate == graph.Read && !o.has(active) && repo.IsProgram(o.Path) {
+		o.Reason = "no job was found in it"
+	}
+	if o.Reason == "" || c == nil || c.text == "" || c.err != nil || repo.IsProse(plainName(o.Path)) {
 		return
 	}
 	doubt := o.Doubt()
@@ -157,7 +160,11 @@ func (t *tree) settleFates() {
 			called[plainName(name)] == (r.Fate == graph.ReadThrough) {
 			continue
 		}
-		switch r.Mentions, r.mentions, r.unsaved = r.mentions, r.Mentions, true; {
+		// To look into a program that no reader takes is not to understand it.
+		if r.Format != "" || !repo.IsProgram(name) {
+			r.Mentions, r.mentions = r.mentions, r.Mentions
+		}
+		switch r.unsaved = true; {
 		case r.Fate != graph.ReadThrough:
 			r.Fate = graph.ReadThrough
 		case r.Format == "":

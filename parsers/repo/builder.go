@@ -121,7 +121,13 @@ func (b *builder) noteSecrets(file parsers.File, isSQL bool) {
 	}
 }
 
-func (b *builder) Head(path string) (parsers.File, bool) { return b.files().head(path) }
+func (b *builder) Head(path string) (parsers.File, bool) {
+	file, ok := b.files().head(path)
+	if ok && classOf(path) == dataFile {
+		b.run.calls = append(b.run.calls, path)
+	}
+	return file, ok
+}
 
 func (b *builder) List(folder string) []string { return b.files().below(folder) }
 

@@ -81,6 +81,9 @@ func Wants(name string) bool { return classOf(name) != dataFile }
 // IsProse reports whether a file of this name is a document, which runs nothing.
 func IsProse(name string) bool { return classOf(name) == proseFile }
 
+// IsProgram reports whether a file of this name is source code.
+func IsProgram(name string) bool { return classOf(name) == codeFile && extension(name) != ".xml" }
+
 // HasJobExtension reports whether a name ends as only a job or a program does.
 func HasJobExtension(name string) bool {
 	class := classOf(name)
