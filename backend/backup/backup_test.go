@@ -102,6 +102,14 @@ func TestRefusedRestoreChangesNothing(t *testing.T) {
 	}
 }
 
+func TestHistoryAloneIsNotEmpty(t *testing.T) {
+	db := storeOf(t)
+	check(t, db.Observe(t.Context(), store.Moment{}, map[string][]string{"a": {"x"}}))
+	if _, err := Restore(t.Context(), db, bytes.NewReader(backupOf(t, storeOf(t))), false); !errors.Is(err, ErrNotEmpty) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFormat1KeepsJobsWhoseNamesRanTogether(t *testing.T) {
 	db, job := storeOf(t), `{"job":{"source":"s","name":"\ufffd.sql"}}`
 	_, err := Restore(t.Context(), db, bytes.NewReader(gzipped(t, `{"format":"riverhead-backup","version":1}`+job+job+`{"jobs":2}`)), false)

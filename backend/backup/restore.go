@@ -27,8 +27,8 @@ var (
 // If anything fails, the store stays as it was.
 func Restore(ctx context.Context, db store.Store, backup io.Reader, replace bool) (jobs int, err error) {
 	if !replace {
-		if sources, err := db.Sources(ctx); err != nil || len(sources) > 0 {
-			return 0, cmp.Or(err, ErrNotEmpty)
+		if err := checkEmpty(ctx, db); err != nil {
+			return 0, err
 		}
 	}
 	r, err := open(backup)
@@ -40,6 +40,19 @@ func Restore(ctx context.Context, db store.Store, backup io.Reader, replace bool
 	}
 	err = db.Replace(ctx, r.entries)
 	return len(r.jobs), err
+}
+
+func checkEmpty(ctx context.Context, db store.Reader) error {
+	if sources, err := db.Sources(ctx); err != nil || len(sources) > 0 {
+		return cmp.Or(err, ErrNotEmpty)
+	}
+	for _, err := range db.Jobs(ctx) {
+		return cmp.Or(err, ErrNotEmpty)
+	}
+	for _, err := range db.Pages(ctx) {
+		return cmp.Or(err, ErrNotEmpty)
+	}
+	return nil
 }
 
 type reader struct {

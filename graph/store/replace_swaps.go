@@ -177,6 +177,9 @@ func (r *replacement) finish(ctx context.Context) error {
 	if failure == nil {
 		done, failure = r.carryOut(ctx, false)
 	}
+	if r.plan.Swaps == 0 && ctx.Err() != nil { // one who only helps may leave
+		return ctx.Err()
+	}
 	if ctx = context.WithoutCancel(ctx); failure != nil && !errors.Is(failure, errOvertaken) {
 		var err error
 		if done, err = r.carryOut(ctx, true); err != nil { // it is done if only the answer to its last write was lost
