@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -139,6 +140,21 @@ func TestFirstUseAndRestart(t *testing.T) {
 	}
 	wantJobs(t, stores[1], len(jobs))
 
+	// The last job of this restore cannot fit, which shows only after the others have been swapped in.
+	wide := storetest.Job("wide")
+	wide.Tables = []graph.Table{{Name: "wide", Columns: make([]graph.Column, 20_000)}}
+	for i := range wide.Tables[0].Columns {
+		wide.Tables[0].Columns[i].Name = fmt.Sprint(i)
+	}
+	before, after := storetest.ContentOf(t, stores[1]), storetest.SomeContent(t, "new", 0, 20)
+	after[0].Job = storetest.Job("0", "other -> b0")
+	if err := stores[0].Replace(t.Context(), append(after, store.Entry{Job: wide}).Then(nil)); !errors.Is(err, store.ErrTooLarge) {
+		t.Errorf("a restore that cannot fit gives %v", err)
+	}
+	if diff := cmp.Diff(before, storetest.ContentOf(t, stores[1])); diff != "" {
+		t.Errorf("after a failed restore:\n%s", diff)
+	}
+
 	check(t, server.Stop())
 	for _, db := range stores {
 		_, walking := query.Walk(t.Context(), db, query.Query{Table: "b1"})
@@ -206,4 +222,46 @@ func TestInterruptedMigrationGoesOn(t *testing.T) {
 	}
 	wantJobs(t, db, 47)
 	databaseAt(t, url).Inspect(t, jobs)
+}
+
+// A dyingBackend stands for a process that is killed after its first write of jobs.
+type dyingBackend struct {
+	store.Backend
+	dead bool
+}
+
+func (b *dyingBackend) Write(ctx context.Context, plan func(store.Snapshot) (store.Update, error)) error {
+	if b.dead {
+		return store.ErrUnavailable
+	}
+	return b.Backend.Write(ctx, func(s store.Snapshot) (store.Update, error) {
+		update, err := plan(s)
+		b.dead = len(update.Jobs) > 0
+		return update, err
+	})
+}
+
+func TestKilledRestoreIsFinishedOnOpening(t *testing.T) {
+	url := neo4jtest.Empty(t)
+	server, err := openAt(t, url)
+	check(t, err)
+	check(t, server.Replace(t.Context(), storetest.SomeContent(t, "old", 0, 3).Then(nil)))
+	backend, err := neo4j.Backend(t.Context(), url, neo4jtest.User, neo4jtest.Password)
+	check(t, err)
+	defer backend.Close()
+	after := storetest.SomeContent(t, "new", 2, 5)
+	if err := store.NewStore(&dyingBackend{Backend: backend}).Replace(t.Context(), after.Then(nil)); !errors.Is(err, store.ErrUnfinished) {
+		t.Fatalf("got %v", err)
+	}
+	if gaps, err := server.Gaps(t.Context()); err != nil || len(gaps) != 1 || gaps[0].Code != graph.GapIncomplete {
+		t.Errorf("meanwhile the gaps are %v, %v", gaps, err)
+	}
+	db, err := openAt(t, url)
+	check(t, err)
+	if diff := cmp.Diff(after, storetest.ContentOf(t, db)); diff != "" {
+		t.Error(diff)
+	}
+	if left := cypher(t, url, `MATCH (p:RiverheadPage) WHERE p.name STARTS WITH 'replacing/' RETURN p.name`, nil); len(left) != 1 {
+		t.Errorf("it left %v", left)
+	}
 }
