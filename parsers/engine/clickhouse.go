@@ -28,6 +28,7 @@ var ClickHouse = &Engine{
 			"_timestamp", "_timestamp_ms", "_error", "_raw_message", "_row_exists", "_block_number",
 		},
 	},
+	Procedural: ViewAliases,
 	Signs: Signs{
 		Sure: backtickSigns + quotedNameSigns + stringTypeSigns + castSigns + replaceSigns +
 			`engine = *mergetree; engine *mergetree;

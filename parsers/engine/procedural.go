@@ -74,6 +74,8 @@ var (
 	StoredPrograms = &Procedural{BlocksInScripts: true, VariablesFirst: true, SessionVariables: true, HandlersContinue: true}
 	// PersistentModules is the standard's SQL/PSM, as Teradata has it.
 	PersistentModules = &Procedural{BlocksInScripts: true, ExecuteCalls: true, HandlersContinue: true}
+	// ViewAliases are all that ClickHouse has: a view that writes to a table is another name for it.
+	ViewAliases = &Procedural{NoRoutines: true, Synonyms: true}
 	// Macros are functions of one expression or query, as DuckDB has them.
 	Macros           = &Procedural{}
 	MaxComputeScript = &Procedural{OneStatementArm: true, BlocksInScripts: true, NoRoutines: true}

@@ -20,7 +20,10 @@ type Signs struct {
 }
 
 // Unknown spells a script whose engine is still to be found, so that the least goes wrong whichever it is.
-var Unknown = &Engine{Spelling: Spelling{DoubleQuotedStrings: true, BackslashEscapes: true, DoubtfulEscapes: true, HashInNames: true}}
+var Unknown = &Engine{Spelling: Spelling{
+	DoubleQuotedStrings: true, BackslashEscapes: true, DoubtfulEscapes: true, HashInNames: true,
+	SlashComments: true,
+}}
 
 // A Set has a bit for each engine, by its place in All.
 type Set uint32

@@ -15,6 +15,7 @@ import (
 type Decision struct {
 	Dialect  string // of its SQL that states none
 	Database string // that its names are in, where they have three parts and it gives two
+	Schema   string // of its bare names, where the engine has no default one
 	Rival    string // an engine of another system that nearly as much speaks for
 }
 
@@ -44,6 +45,7 @@ func Decide(all []Evidence) []Decision {
 		}
 	}
 	d.placeInDatabases()
+	d.placeInSchemas()
 	return d.decisions
 }
 
@@ -73,7 +75,10 @@ func (d *decider) systemOf(job int, t TableSeen) (system string, known bool) {
 }
 
 // A label is what shows that two jobs mean the same thing: a table with its schema, or a schema alone.
-type label struct{ schema, table uint32 }
+type label struct {
+	schema string
+	table  uint32
+}
 
 // maxRounds bounds how many jobs apart one may be from those that it takes its system or database from.
 const maxRounds = 16
@@ -97,7 +102,7 @@ func (d *decider) followTables(signedOnly bool) {
 					ofSystem[system] = engine.OfSystem(system)
 				}
 				systems[label{t.Schema, t.Table}] |= ofSystem[system]
-				if t.Schema != 0 {
+				if t.Schema != "" {
 					systems[label{schema: t.Schema}] |= ofSystem[system]
 				}
 			}
@@ -138,7 +143,7 @@ func byTables(tables []TableSeen, among engine.Set, systems map[label]engine.Set
 		if having == 0 {
 			having, weight = systems[label{schema: t.Schema}]&among, 2
 		}
-		if having == 0 && t.Schema != 0 { // an unknown bare name may be a variable
+		if having == 0 && t.Schema != "" { // an unknown bare name may be a variable
 			unknown += 3
 		}
 		for i := range having.Places() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
@@ -113,7 +114,7 @@ func (d *decider) databaseOf(job int, databases map[systemLabel]map[string]bool)
 		}
 		system, _ := d.systemOf(job, t)
 		having, weight := databases[systemLabel{system, label{t.Schema, t.Table}}], maxTablesSeen
-		if having == nil && t.Schema != 0 {
+		if having == nil && t.Schema != "" {
 			having, weight = databases[systemLabel{system, label{schema: t.Schema}}], 1
 		}
 		if len(having) <= manyDatabases {
@@ -134,4 +135,56 @@ func (d *decider) databaseOf(job int, databases map[systemLabel]map[string]bool)
 		}
 	}
 	return best
+}
+
+// placeInSchemas gives the bare names of a source their dataset, where the engine has no default one. That is the one in
+// which other names put most of them. One name alone tells nothing: a table is often called like its source.
+func (d *decider) placeInSchemas() {
+	type sourceTable struct {
+		source string
+		table  uint32
+	}
+	type schema struct{ source, database, name string }
+	bare, jobs := make(map[sourceTable]map[schema]bool), []int(nil)
+	sourceOf := func(job int) string { source, _, _ := strings.Cut(d.all[job].Folder, "/"); return source }
+	lacksDefault := func(job int, t TableSeen) bool {
+		system, _ := d.systemOf(job, t)
+		if system == "" {
+			return false
+		}
+		e := engine.OfSystem(system).First()
+		return e.Schemas && e.DefaultSchema == "" && !e.SchemaIsLogin
+	}
+	for job, e := range d.all {
+		for _, t := range e.Tables {
+			if t.Schema == "" && lacksDefault(job, t) {
+				bare[sourceTable{sourceOf(job), t.Table}], jobs = make(map[schema]bool), append(jobs, job)
+			}
+		}
+	}
+	if jobs == nil {
+		return
+	}
+	votes, matched := make(map[schema]int), make(map[string]int)
+	for job, e := range d.all {
+		for _, t := range e.Tables {
+			in := schema{sourceOf(job), cmp.Or(t.Database, d.decisions[job].Database), t.Schema}
+			if known := bare[sourceTable{in.source, t.Table}]; known != nil && t.Schema != "" && !known[in] && lacksDefault(job, t) {
+				if votes[in], known[in] = votes[in]+1, true; len(known) == 1 {
+					matched[in.source]++
+				}
+			}
+		}
+	}
+	chosen := make(map[string][]schema)
+	for in, n := range votes {
+		if n >= 2 && 2*n > matched[in.source] {
+			chosen[in.source] = append(chosen[in.source], in)
+		}
+	}
+	for _, job := range jobs {
+		if in, decision := chosen[sourceOf(job)], &d.decisions[job]; len(in) == 1 && cmp.Or(decision.Database, in[0].database) == in[0].database {
+			decision.Database, decision.Schema = in[0].database, in[0].name
+		}
+	}
 }

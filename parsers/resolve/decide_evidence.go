@@ -26,13 +26,14 @@ type Evidence struct {
 	Tables    []TableSeen
 }
 
-// A TableSeen is a table that a job names. Its last two parts are only ever compared, so they are hashes.
+// A TableSeen is a table that a job names.
 type TableSeen struct {
-	System        string
-	Undecided     bool // its system is the one that is decided for the job
-	Database      string
-	Schema, Table uint32 // Schema is zero for the default one
-	Owned         bool   // the job writes it, or runs in its database
+	System    string
+	Undecided bool // its system is the one that is decided for the job
+	Database  string
+	Schema    string // empty for the default one
+	Table     uint32 // a hash, as it is only ever compared
+	Owned     bool   // the job writes it, or runs in its database
 }
 
 // maxTablesSeen keeps the evidence of a dump small.
@@ -157,7 +158,7 @@ func (e *Evidence) see(name graph.Name, undecided, owned bool) {
 		seen.System = name.System
 	}
 	if !slices.Contains(defaultSchemaNames(), name.Schema) {
-		seen.Schema = hashPart(name.Schema)
+		seen.Schema = strings.ToLower(name.Schema)
 	}
 	e.Tables = append(e.Tables, seen)
 }

@@ -36,6 +36,19 @@ create or refresh streaming table prod.bronze.kegs as select id from stream(prod
 -- file b.sql => databricks prod
 create view gold.kegs as select id from bronze.kegs`,
 
+	"bare names are in the dataset that has most of them": `
+-- file a.sql => bigquery mill-1 flour
+create table sacks as select safe_cast(id as int64) as id from ` + "`mill-1.flour.bins` join `mill-1.grain.sacks` using (id)" + `
+-- file b.sql => bigquery mill-1 flour
+create table bins as select id from ` + "`mill-1.flour.sacks`" + ` -- and is read in a.sql`,
+
+	"prose is no USE": `
+-- file a.sql => snowflake
+create procedure p() returns int language javascript as $$ return 1 /2; // for use in pivots
+  use in any way; $$; insert into mart.a select id from raw.a
+-- file b.sql => snowflake
+insert into mart.b select id from mart.a`,
+
 	"DDL tells Redshift from PostgreSQL": `
 -- file ddl/nets.sql => redshift
 create table sea.nets (id int) distkey (id)
@@ -110,7 +123,7 @@ func TestDecide(t *testing.T) {
 				job.File, _, _ = strings.Cut(job.Name, " =>")
 			}
 			for i, d := range Decide(evidenceOfAll(jobs)) {
-				got = append(got, strings.TrimSpace(fmt.Sprint(jobs[i].File, " => ", d.Dialect, " ", d.Database, d.Rival)))
+				got = append(got, strings.TrimSpace(fmt.Sprint(jobs[i].File, " => ", d.Dialect, " ", d.Database, " ", d.Schema, d.Rival)))
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)

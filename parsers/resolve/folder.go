@@ -52,6 +52,8 @@ func folderName(uri string, local bool) (name graph.Name, nameNode string) {
 		scheme = "s3"
 	}
 	switch {
+	case len(rest) > 1 && rest[1] == ':' && bucket == "": // a drive of Windows
+		scheme, rest = "file", "/"+rest
 	case bucket != "":
 		rest = "//" + bucket + strings.TrimSuffix(rest, "/")
 	case strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "$") || strings.HasPrefix(rest, "../"):

@@ -35,7 +35,7 @@ type closure struct {
 	home    Connection
 	scope   *names // nil for the connection's
 	isLocal bool   // it is part of the routine or script around it, and no job
-	reach *reach
+	reach   *reach
 	alone   *outcome
 	bound   []*outcome // the latest, by their arguments
 }

@@ -49,6 +49,7 @@ func (s *Session) connect(script *Script) *client {
 	c.System = cmp.Or(c.System, dialect.System)
 	if c.naming = engine.NamingOf(c.System); isOwn {
 		c.startIn(lowerName(s.options.Database))
+		c.Schema = cmp.Or(c.Schema, s.catalog.decisions[s.job].Schema)
 		c.Database = cmp.Or(c.Database, s.decidedDatabase(c.naming), c.dialect.DefaultDatabase)
 	}
 	if dialect.OwnCatalogs {

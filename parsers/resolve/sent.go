@@ -65,7 +65,6 @@ func (s *Session) clientOf(sent *Sent) *client {
 	return c
 }
 
-
 // scriptsOf gives the SQL that a unit holds as text.
 func scriptsOf(unit Unit) (scripts []Script) {
 	switch unit := unit.(type) {

@@ -37,7 +37,10 @@ func (t *tracer) createSynonym(s *sql.Synonym) {
 	} else if len(own.target) == 1 && t.Schema != "" && !s.Public {
 		own.target = sql.Name{t.Schema, own.target[0]}
 	}
-	if len(own.target) == 2 && t.Database != "" {
+	if len(own.target) == 1 && !t.naming.Schemas && t.Database != "" {
+		own.target = sql.Name{t.Database, own.target[0]}
+	}
+	if len(own.target) == 2 && t.naming.Schemas && t.Database != "" {
 		own.target = slices.Insert(own.target, 0, t.Database)
 	}
 	synonymShelf.Offer(t.session, s.Name[len(s.Name)-1], own)

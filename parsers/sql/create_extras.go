@@ -18,10 +18,12 @@ func (x *tableExtras) around(c *CreateTable) Statement {
 	own := Target{Span: c.Span, Table: c.Name}
 	all := []Statement{c}
 	switch {
-	case x.to != nil && c.Query != nil:
-		return &Insert{Span: c.Span, Target: *x.to, Query: c.Query, ByName: true, Lenient: true}
-	case x.to != nil:
-		return &Other{Verb: "create view"}
+	case x.to != nil: // to read the view is to read that table
+		all[0] = &Synonym{Name: c.Name, Target: x.to.Table}
+		if c.Query != nil {
+			all = append(all, &Insert{Span: c.Span, Target: *x.to, Query: c.Query, ByName: true, Lenient: true})
+		}
+		return &Several{Verb: "create_view", Statements: all}
 	case x.source != nil && x.verb == "clone" && !c.Temporary:
 		return &Copy{Verb: "clone", Create: true, From: *x.source, To: own}
 	case x.source != nil:

@@ -240,6 +240,9 @@ func (p *grammar) tablePrimary() *Source {
 		s.Call = p.primary()
 	default:
 		name := p.tableName()
+		if p.is("(") && p.dialect.TypedParameters && p.peek(2) == "=" && !p.dialect.Functions.Has(name[0]) { // a view's parameters
+			p.skip()
+		}
 		if p.is("(") && (!p.isTableOption() || p.dialect.BareHints && p.dialect.Functions.Has(name[0])) {
 			p.tableCall(s, name, first)
 		} else {

@@ -147,6 +147,9 @@ func (p *grammar) dashedName() Name {
 	}
 	text := strings.ReplaceAll(p.text[first.start:p.ahead(-1).end], "`", "")
 	name := p.parsedName(text)
+	if len(name) == 2 && name[0] == "_session" { // where temporary tables are
+		name = name[1:]
+	}
 	last := &name[len(name)-1]
 	if table, partition, found := strings.Cut(*last, "$"); found && table != "" && partition != "" && isDigit(partition[0]) {
 		*last = table

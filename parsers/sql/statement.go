@@ -159,6 +159,9 @@ func (p *grammar) other() Statement {
 	administers := isAny(verb, "grant", "revoke", "deny", "show")
 	if isAny(verb, "create", "alter", "drop", "show", "begin", "start") && p.tok().kind == wordToken {
 		s.Verb += " " + p.peek(0)
+		if p.is("or") && p.isName(2) {
+			s.Verb = verb + " " + p.peek(2)
+		}
 	}
 	hides := verb == "create" && isAny(p.peek(0), "database", "schema", "transient", "or") && p.holds("clone") ||
 		verb == "alter" && isAny(p.peek(0), "database", "schema") && (p.holds("swap") || p.holds("rename")) ||

@@ -172,6 +172,7 @@ func (s *surveyor) keyword(word string) {
 		}
 	case "use":
 		switch next := s.peek(1); {
+		case s.at > 0 && !s.startsLine(), s.ahead(1).role&(infix|reserved) != 0: // prose
 		case next == "schema" && s.isName(2):
 			s.mention(2, UsedSchema)
 		case next == "database" && s.isName(2):

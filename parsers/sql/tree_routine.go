@@ -79,7 +79,7 @@ type Local struct {
 	Parameters []Local // of the cursor
 	Alias      string  // the parameter that it is another name for
 	In, Out    bool
-	Constant bool
+	Constant   bool
 	OfLoop     bool // it is the row or counter of a FOR
 }
 
