@@ -26,7 +26,8 @@ type programs struct {
 	looks    int // at variables
 	textWork int
 	calls
-	routines []*routineJob
+	routines   []*routineJob
+	routineJob string // the name of the one at hand, unless it is the first, which may turn out to be the file's
 }
 
 func (s *Session) tick() int {

@@ -145,7 +145,7 @@ func (c *client) locate(name sql.Name) place {
 	}
 	full := c.session.datasetName(at.Connection, table)
 	if table != "" && table[0] == '$' && !slices.ContainsFunc(name, func(part string) bool { return !isWhollyUnknown(part) }) {
-		full.Job = c.session.job.Name
+		full.Job = cmp.Or(c.session.routineJob, c.session.job.Name)
 	}
 	p.key, p.host, p.local = full.String(), c.hostToShow(at.Connection), at.inMemory
 	p.foreign = (c.isTool || at.System != c.dialect.System) && engine.NamingOf(at.System).QuotedCase != engine.CaseIgnored

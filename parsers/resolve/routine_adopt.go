@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
@@ -46,11 +47,11 @@ func (t *tracer) adopt(bound, alone *outcome) {
 func (o *outcome) trim(alone *outcome) {
 	own, theirs, known := &o.result.Job, &alone.result.Job, alone.facts()
 	o.isTrimmed, o.result.Statements = true, nil
-	own.Uses = slices.DeleteFunc(o.usage.settledUses(own.Steps), func(use graph.Use) bool { return known[fact{from: use.Table, to: use.Target, isUse: true}] })
+	own.Uses = slices.DeleteFunc(o.usage.settledUses(own.Steps), func(use graph.Use) bool { return known[factOfUse(&use)] })
 	for i := range own.Steps {
 		own.Steps[i].Edges = known.without(own.Steps[i].Edges)
 	}
-	own.Steps = slices.DeleteFunc(own.Steps, func(step graph.Step) bool { return len(step.Edges) == 0 && known[fact{to: step.Target}] })
+	own.Steps = slices.DeleteFunc(own.Steps, func(step graph.Step) bool { return len(step.Edges) == 0 && known[factAbout("", step.Target)] })
 	var kept []graph.Gap
 	for _, gap := range own.Gaps {
 		same := func(other graph.Gap) bool {
@@ -87,20 +88,35 @@ type facts map[fact]bool
 
 func factOf(edge *graph.Edge, c graph.ColumnEdge) fact {
 	c.Expression, c.Span = "", graph.Span{}
-	return fact{from: edge.From, to: edge.To, column: c}
+	f := factAbout(edge.From, edge.To)
+	f.column = c
+	return f
+}
+
+func factOfUse(use *graph.Use) fact {
+	f := factAbout(use.Table, use.Target)
+	f.isUse = true
+	return f
+}
+
+// factAbout leaves out the job that ends a wholly unknown name, since a run alone serves all the routines of a file.
+func factAbout(from, to string) fact {
+	from, _, _ = strings.Cut(from, "}@")
+	to, _, _ = strings.Cut(to, "}@")
+	return fact{from: from, to: to}
 }
 
 func (o *outcome) facts() facts {
 	if o.known == nil {
 		o.known = facts{}
 		for _, use := range o.usage.uses {
-			o.known[fact{from: use.Table, to: use.Target, isUse: true}] = true
+			o.known[factOfUse(&use)] = true
 		}
 		for _, step := range o.result.Job.Steps {
-			o.known[fact{to: step.Target}] = true
+			o.known[factAbout("", step.Target)] = true
 			for i := range step.Edges {
 				edge := &step.Edges[i]
-				o.known[fact{from: edge.From, to: edge.To}] = true
+				o.known[factAbout(edge.From, edge.To)] = true
 				for _, c := range edge.Columns {
 					o.known[factOf(edge, c)] = true
 				}
@@ -114,7 +130,7 @@ func (known facts) without(edges []graph.Edge) []graph.Edge {
 	left := []graph.Edge{}
 	for _, edge := range edges {
 		_, edge.Columns = split(edge.Columns, func(c graph.ColumnEdge) bool { return known[factOf(&edge, c)] })
-		if len(edge.Columns) > 0 || !known[fact{from: edge.From, to: edge.To}] {
+		if len(edge.Columns) > 0 || !known[factAbout(edge.From, edge.To)] {
 			left = append(left, edge)
 		}
 	}

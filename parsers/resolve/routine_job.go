@@ -107,6 +107,10 @@ func (c *client) asJob(r *closure, name string) {
 	own := &s.routines[i].account
 	s.swap(own)
 	defer s.swap(own)
+	if i > 0 {
+		s.routineJob = s.job.Name + "#" + s.routines[i].name
+		defer func() { s.routineJob = "" }()
+	}
 	c.traceAlone(r)
 }
 

@@ -18,7 +18,7 @@ import (
 const routineFixtures = "testdata/routines/*.txt"
 
 // defaults is what the fixtures of routines leave out of names: the system, the default schema and the job.
-var defaults = regexp.MustCompile(`(^|> )([a-z]+:)?((dbo|public|default|main)\.)?|@\w+\.sql`)
+var defaults = regexp.MustCompile(`(^|> )([a-z]+:)?((dbo|public|default|main)\.)?|@\w+\.sql(#\S+)?`)
 
 func describePlainly(results []*Result) (lines []string) {
 	for _, line := range describe(results...) {
@@ -171,5 +171,14 @@ func BenchmarkRoutines(b *testing.B) {
 				Analyze(Options{Uses: true}, jobsOf("oracle", c[1])...)
 			}
 		})
+	}
+}
+
+func TestRoutinesOfOneFileDoNotShareAnUnknownName(t *testing.T) {
+	results := Analyze(Options{}, jobsOf("sqlserver", `create proc fill @t sysname as exec ('insert ' + @t + ' (x) select a from t')
+go
+create proc drain @t sysname as exec ('insert o (x) select x from ' + @t)`)...)
+	if filled, drained := results[1].Job.Steps[0].Target, results[2].Job.Steps[0].Edges[0].From; filled == drained {
+		t.Errorf("both have %s", filled)
 	}
 }

@@ -75,8 +75,8 @@ func (t *tracer) yieldOfValue(held *value, shape []string) yield {
 		text := held.text
 		if f, ok := held.fields[c.name]; ok && f.value != nil {
 			text = f.text
-		} else if len(held.fields) > 0 {
-			text = nil
+		} else if len(y.shapes[0].columns) > 1 || c.name != valueColumn && !isTold(text) {
+			text = namelessText(c.name)
 		}
 		y.texts = append(y.texts, text)
 	}
@@ -90,7 +90,7 @@ func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
 			return yield{shapes: t.shapesOf(v)}
 		}
 		if held := t.valueOf(v); held != nil {
-			return t.yieldOfValue(held, v.shape)
+			return t.picked(t.yieldOfValue(held, v.shape), outer, e.Args)
 		}
 	}
 	if e.Kind == sql.String || e.Kind == sql.Integer {
@@ -112,6 +112,23 @@ func (t *tracer) yieldOfExpr(outer *scope, e *sql.Expr, each bool) yield {
 			y.texts[i] = t.session.anyElement(y.texts[i])
 		}
 	}
+	return y
+}
+
+// picked gives the element of a collection that some subscripts pick, as a filter does.
+func (t *tracer) picked(y yield, outer *scope, subscripts []*sql.Expr) yield {
+	if len(subscripts) == 0 {
+		return y
+	}
+	sc := t.newScope(outer, 0)
+	if t.shape(sc, filter, subscripts...); t.isOfNoTable(sc.result) {
+		return y
+	}
+	for i, rel := range y.shapes {
+		y.shapes[i] = t.derive(rel, t.columnsOf(rel))
+		t.dependOn(y.shapes[i], sc.result)
+	}
+	y.held = nil
 	return y
 }
 
@@ -261,6 +278,7 @@ func (t *tracer) assign(places []sql.Place, y yield) {
 
 func (t *tracer) assignTo(place sql.Place, y yield, at sql.Span) {
 	v, fields := t.placeNamed(place.Name)
+	y = t.picked(y, nil, place.Subscripts)
 	s := t.session
 	switch {
 	case v.row != nil:

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"slices"
+	"strings"
 )
 
 // assignments: (name | "(" names ")") "=" expr {"," ...}.
@@ -37,6 +38,11 @@ func (p *grammar) assignments() (list []Assignment) {
 		compound := p.peek(1) == "=" && p.takeAny("+", "-", "*", "/")
 		if !p.take(":=") {
 			p.want("=")
+		}
+		if strings.HasPrefix(set.Columns[0][0], "@") && p.isName(0) && (p.peek(1) == "=" || p.peek(1) == "." && p.peek(3) == "=") { // @v = c = value
+			both := p.assignments()
+			set.Value = both[0].Value
+			return append(append(list, set), both...)
 		}
 		if set.Value = p.expr(); compound {
 			old := p.node(Column, first)

@@ -9,8 +9,11 @@ func (p *grammar) place() (place Place) {
 	for ok := true; ok; ok = p.take(".") {
 		place.Name = p.strings.Append(place.Name, p.label())
 		for p.is("[") || p.is("(") && p.language.Packages {
-			place.Element = true
-			p.at = max(p.at, int(p.tok().partner)) + 1
+			if place.Element = true; p.is("(") {
+				place.Subscripts = p.operand(place.Subscripts, p.parenthesised())
+			} else {
+				p.at = max(p.at, int(p.tok().partner)) + 1
+			}
 		}
 	}
 	return place
@@ -192,12 +195,10 @@ func (p *grammar) openCursor() Statement {
 		return p.other()
 	}
 	_ = p.isName(1) && p.language.Batches && p.take("global")
-	place := p.place()
-	if place.Element { // those were arguments
-		for p.at--; p.tok().partner == 0 || int(p.tok().partner) < p.last()-1; {
-			p.at--
-		}
-		place.Element = false
+	p.take(":")
+	place := Place{Name: Name{p.label()}}
+	for p.take(".") {
+		place.Name = append(place.Name, p.identifier())
 	}
 	if p.takeEach("no", "scroll"); !p.take("for") {
 		from := Rows{Cursor: place.Name, Opens: true, Arguments: p.argumentList()}

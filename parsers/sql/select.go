@@ -61,7 +61,7 @@ func (p *grammar) withInto(q *Query) Statement {
 // isScratch reports whether a name alone makes a table temporary.
 func isScratch(name Name) bool {
 	last := name[len(name)-1]
-	return last != "" && (last[0] == '#' && !hasVariable("$"+last[1:]) || last[0] == '@') || name[0] == "pg_temp"
+	return last != "" && (last[0] == '#' && !strings.HasPrefix(last, "#{") || last[0] == '@') || name[0] == "pg_temp"
 }
 
 // leadingInto reads PL/pgSQL's SELECT INTO variables, before the items.

@@ -117,8 +117,9 @@ type Rows struct {
 
 // A Place is a variable, or a field of one.
 type Place struct {
-	Name    Name
-	Element bool // only one element of it, so the others stay
+	Name       Name
+	Element    bool // only one element of it, so the others stay
+	Subscripts []*Expr
 }
 
 // Assign gives variables their values. With no Places the rows are dropped, as by OPEN and PERFORM.
