@@ -27,7 +27,7 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 		return nil, err
 	}
 	if folder == "" {
-		folder, prefix = repo.root, ""
+		prefix = ""
 	}
 	defer func() { err = errors.Join(err, repo.close()) }()
 	entries, err := repo.tree(ctx, revision)

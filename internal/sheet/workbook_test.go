@@ -122,7 +122,8 @@ func TestCellsAsOtherProgramsWriteThem(t *testing.T) {
 	if got, want := render(t, withSheet(t, spelledSheet), "job_name"), "5:a b=1 < 2 > 0\n<&lt;!"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	reader, err := Open(withSheet(t, spelledSheet[:strings.Index(spelledSheet, "guide")]), "job_name")
+	start, _, _ := strings.Cut(spelledSheet, "guide")
+	reader, err := Open(withSheet(t, start), "job_name")
 	if err == nil {
 		_, err = reader.Next()
 	}

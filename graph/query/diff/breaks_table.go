@@ -154,7 +154,9 @@ func (c *comparison) findDrops() {
 
 func (c *comparison) checkDrop(d drop, name string) {
 	t, file := c.new.table(name), d.job.place(d.File, 0).File
-	if slices.ContainsFunc(t.all, func(made declaration) bool { return c.makesAgain(made, d, t) }) {
+	// A table that comes with the change is dropped by its own pipeline, when that is done with it.
+	isNew := c.old.tables[name] == nil && c.old.uses[name] == nil && c.others.uses[name] == nil
+	if isNew || slices.ContainsFunc(t.all, func(made declaration) bool { return c.makesAgain(made, d, t) }) {
 		return
 	}
 	c.harm(name)
@@ -178,7 +180,7 @@ func (c *comparison) makesAgain(made declaration, d drop, t *table) bool {
 	switch {
 	case definition.Kind == "alter_table":
 		return false
-	case isNumberedBefore(d.job.File, j.File), !c.old.table(t.name).isOwned() && c.old.uses[t.name] == nil:
+	case isNumberedBefore(d.job.File, j.File):
 		return true
 	case migrations.Is(j.File):
 		return false

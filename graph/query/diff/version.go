@@ -232,11 +232,6 @@ func (u use) beside() (uses []use) {
 	return uses
 }
 
-// readers gives the steps that read a table after the change, here and elsewhere.
-func (c *comparison) readers(name string) []reader {
-	return slices.Concat(c.new.table(name).readers, c.others.table(name).readers)
-}
-
 // uses gives the statements that need a table after the change, here and elsewhere.
 func (c *comparison) uses(name string) []use {
 	return slices.Concat(c.new.uses[name], c.others.uses[name])
