@@ -126,7 +126,7 @@ func (r *round) decideLoose(tasks []*task, z *zone) {
 	parallel.Each(len(tasks), func(i int) { evidence[i] = catalog.EvidenceOf(tasks[i].job) })
 	ofFiles := r.evidence
 	r.evidence = nil
-	for i, decision := range r.decideWithSchemas(append(evidence, ofFiles...), []*zone{z})[:len(tasks)] {
+	for i, decision := range r.decideWithSchemas(slices.Concat(evidence, ofFiles), []*zone{z})[:len(tasks)] {
 		tasks[i].decision = decision
 	}
 }

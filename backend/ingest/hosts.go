@@ -93,7 +93,7 @@ func (u *update) amendHosts(ctx context.Context) error {
 			return slices.IndexFunc(job.Tables, func(table graph.Table) bool { return table.Name == gap.Subject })
 		}
 		slices.SortStableFunc(conflicts, func(a, b graph.Gap) int { return place(a) - place(b) })
-		job.Gaps = append(kept, conflicts...)
+		job.Gaps = slices.Concat(kept, conflicts)
 	})
 }
 

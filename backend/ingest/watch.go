@@ -39,7 +39,7 @@ func Watch(ctx context.Context, db store.Store, paths []string, opts Options, re
 		start := time.Now()
 		summary, err := Run(ctx, db, in, opts)
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // it was told to stop
+			return nil
 		}
 		report(summary, time.Since(start), err)
 		var retry <-chan time.Time

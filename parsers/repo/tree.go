@@ -86,42 +86,42 @@ func (t *tree) has(name string) bool {
 }
 
 // below lists the files below a folder.
-func (t view) below(folder string) []string {
+func (v view) below(folder string) []string {
 	folder = path.Clean(folder)
-	t.ask(belowKey(folder))
-	paths := t.paths()
+	v.ask(belowKey(folder))
+	paths := v.paths()
 	if folder != "." {
 		start, _ := slices.BinarySearch(paths, folder+"/")
 		end, _ := slices.BinarySearch(paths, folder+"0") // the byte after the slash
 		paths = paths[start:end]
 	}
-	if len(paths) == 0 && t.opts.ListIgnored != nil {
-		return t.opts.ListIgnored(folder)
+	if len(paths) == 0 && v.opts.ListIgnored != nil {
+		return v.opts.ListIgnored(folder)
 	}
 	return slices.Clone(paths)
 }
 
 const headBytes = 64 << 10
 
-func (t view) head(name string) (file parsers.File, ok bool) {
-	if _, given := t.given()[name]; given || t.opts.Head == nil {
-		file, ok = t.at(name)
+func (v view) head(name string) (file parsers.File, ok bool) {
+	if _, given := v.given()[name]; given || v.opts.Head == nil {
+		file, ok = v.at(name)
 	} else {
-		t.ask(contentKey(name))
-		file.Text, ok = t.opts.Head(name)
+		v.ask(contentKey(name))
+		file.Text, ok = v.opts.Head(name)
 	}
 	return withLineFeeds(parsers.File{Path: name, Text: file.Text[:min(len(file.Text), headBytes)]}), ok
 }
 
 // at gives the file at an exact path from the root.
-func (t view) at(name string) (parsers.File, bool) {
-	t.ask(contentKey(name))
-	text, ok := t.given()[name]
-	if !ok && t.opts.Load != nil {
-		if known, seen := t.loaded.Load(name); seen {
+func (v view) at(name string) (parsers.File, bool) {
+	v.ask(contentKey(name))
+	text, ok := v.given()[name]
+	if !ok && v.opts.Load != nil {
+		if known, seen := v.loaded.Load(name); seen {
 			text, ok = known.(string)
-		} else if text, ok = t.opts.Load(name); ok {
-			t.loaded.Store(name, text)
+		} else if text, ok = v.opts.Load(name); ok {
+			v.loaded.Store(name, text)
 		}
 	}
 	return withLineFeeds(parsers.File{Path: name, Text: text}), ok
@@ -135,20 +135,20 @@ func withLineFeeds(file parsers.File) parsers.File {
 	return file
 }
 
-func (t view) find(wanted, from string) (parsers.File, bool) {
+func (v view) find(wanted, from string) (parsers.File, bool) {
 	wanted = cleanPath(wanted)
-	t.ask(nameKey(path.Base(wanted)))
-	candidates := t.index().byBase[path.Base(wanted)]
+	v.ask(nameKey(path.Base(wanted)))
+	candidates := v.index().byBase[path.Base(wanted)]
 	if exact := exactPath(wanted, from); slices.Contains(candidates, exact) {
-		return t.at(exact)
+		return v.at(exact)
 	}
-	best := t.bestMatches(candidates, wanted, from)
+	best := v.bestMatches(candidates, wanted, from)
 	if len(best) == 0 {
 		return parsers.File{}, false
 	}
-	file, ok := t.at(best[0])
+	file, ok := v.at(best[0])
 	for _, rival := range best[1:] {
-		if other, _ := t.at(rival); other.Text != file.Text {
+		if other, _ := v.at(rival); other.Text != file.Text {
 			return parsers.File{}, false
 		}
 	}
@@ -156,14 +156,14 @@ func (t view) find(wanted, from string) (parsers.File, bool) {
 }
 
 // glob matches a pattern in the last segment only. Its folder is found as a file would be.
-func (t view) glob(pattern, from string) []string {
+func (v view) glob(pattern, from string) []string {
 	pattern = cleanPath(pattern)
 	wanted, base := path.Dir(pattern), path.Base(pattern)
 	matches := func(name string) bool { ok, _ := path.Match(base, name); return ok }
-	folders := t.index().folders
+	folders := v.index().folders
 	folder := exactPath(wanted, from)
-	t.ask(entriesKey(folder))
-	t.ask(entriesKey(wanted))
+	v.ask(entriesKey(folder))
+	v.ask(entriesKey(wanted))
 	if folders[folder] == nil && !strings.HasPrefix(wanted, shell.Root) {
 		var candidates []string
 		for candidate, names := range folders {
@@ -171,7 +171,7 @@ func (t view) glob(pattern, from string) []string {
 				candidates = append(candidates, candidate)
 			}
 		}
-		best := t.bestMatches(candidates, wanted, from)
+		best := v.bestMatches(candidates, wanted, from)
 		if len(best) != 1 {
 			return nil
 		}
@@ -187,7 +187,7 @@ func (t view) glob(pattern, from string) []string {
 }
 
 // bestMatches keeps the candidates with the longest suffix in common with wanted, and of those the nearest to from.
-func (t view) bestMatches(candidates []string, wanted, from string) (best []string) {
+func (v view) bestMatches(candidates []string, wanted, from string) (best []string) {
 	var top [4]int
 	for _, candidate := range candidates {
 		matched, rest, wantedRest := commonSuffix(candidate, wanted)
@@ -195,15 +195,15 @@ func (t view) bestMatches(candidates []string, wanted, from string) (best []stri
 			continue
 		}
 		if rest != "" && wantedRest != "" {
-			t.ask(foldersKey)
+			v.ask(foldersKey)
 		}
 		// The path leads to a folder that is here, and that one lacks the file: its sibling's is another file.
 		if sibling := path.Join(path.Dir(rest), path.Base(wantedRest)); rest != "" && wantedRest != "" &&
-			path.Base(wantedRest) != ".." && t.index().folders[sibling] != nil {
+			path.Base(wantedRest) != ".." && v.index().folders[sibling] != nil {
 			continue
 		}
 		// A name that repeats, such as run.sh, is no match by itself for a path that leads to another part of the source.
-		if rest != "" && len(candidates) > 1 && t.leadsInside(wantedRest) {
+		if rest != "" && len(candidates) > 1 && v.leadsInside(wantedRest) {
 			continue
 		}
 		shared, below := nearness(candidate, from)
@@ -225,10 +225,10 @@ func (t view) bestMatches(candidates []string, wanted, from string) (best []stri
 }
 
 // leadsInside reports whether two folders of a path, one in the other, are in the source too.
-func (t view) leadsInside(folder string) bool {
+func (v view) leadsInside(folder string) bool {
 	outer := ""
 	for inner := range strings.SplitSeq(folder, "/") {
-		if t.index().nested[[2]string{outer, inner}] {
+		if v.index().nested[[2]string{outer, inner}] {
 			return true
 		}
 		outer = inner
