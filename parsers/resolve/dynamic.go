@@ -152,6 +152,15 @@ func (c *client) followText(at *tracer, text eval.String) {
 	defer definitionParsers.Put(parser)
 	parser.Vars, parser.Skim, parser.Dynamic = c.lookupVariable, s.pass == declaring, true
 	defer func() { parser.Vars, parser.Skim, parser.Dynamic = nil, false, false }()
+	declared := len(s.declarations)
+	defer func() {
+		for _, d := range s.declarations[min(declared, len(s.declarations)):] {
+			if s.madeAsItRuns == nil {
+				s.madeAsItRuns = make(map[string]bool)
+			}
+			s.madeAsItRuns[d.key] = true
+		}
+	}()
 	parser.Reset(text.Text, c.dialect)
 	for parsed := parser.NextWhole(); parsed != nil; parsed = parser.NextWhole() {
 		s.retraced++

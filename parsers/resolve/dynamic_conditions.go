@@ -51,13 +51,10 @@ func (w *wording) test(text *sql.Text) (may, must bool) {
 // mayBeNull reports whether a comparison that does not hold may be neither true nor false.
 func (w *wording) mayBeNull(text *sql.Text) bool { return text.Value != "in" && text.Value != "null" }
 
-// compare tests IS NULL, = or IN. A variable that is NULL on one way keeps only the text of the others, so only literals
-// and what has never changed are sure.
+// compare tests IS NULL, = or IN.
 func (w *wording) compare(text *sql.Text) (may, must bool) {
-	sure := *w
-	sure.settled = w.settled || text.Value == "null"
-	subject, isKnown := sure.of(text.Args[0]).(*eval.String)
-	if !isKnown || !subject.Known() || subject.Text == "" {
+	subject, isKnown := w.of(text.Args[0]).(*eval.String)
+	if !isKnown || !subject.Known() || subject.Text == "" && w.language().NullIsEmpty {
 		return true, false
 	}
 	if text.Value == "null" {
@@ -122,4 +119,57 @@ func (c *client) noteTested(exprs []*sql.Expr) {
 			run.tested = append(run.tested, name)
 		}
 	}
+}
+
+// A wordedTest is the condition of an arm, with what its variables held.
+type wordedTest struct {
+	*wording
+	source string
+	choice eval.Choice
+}
+
+// choiceOf gives the choice that an arm's test makes. Programs that build SQL ask the same thing for each part of it, so a
+// test of unchanged variables is the same choice again, and one of constants has an answer.
+func (c *client) choiceOf(subject, test *sql.Parsed) eval.Choice {
+	s, f := c.session, c.currentFrame()
+	if subject != nil || test == nil || f.routine != nil && !f.routine.Executes {
+		return s.newChoice()
+	}
+	condition, ok := test.Statement.(*sql.Evaluate)
+	if !ok || len(condition.Exprs) != 1 {
+		return s.newChoice()
+	}
+	e := condition.Exprs[0]
+	own := &wordedTest{wording: c.wording(), source: test.Text[e.Start:e.End], choice: s.newChoice()}
+	if own.bind(c, e); len(own.bindings) != operands(e) || strings.Contains(own.source, "%") {
+		return own.choice
+	}
+	if known := s.conditions[own.source]; known != nil && slices.EqualFunc(known.bindings, own.bindings, func(a, b binding) bool { return a.text == b.text }) {
+		return known.choice
+	}
+	if s.conditions == nil {
+		s.conditions, s.answers = map[string]*wordedTest{}, map[eval.Choice]*wordedTest{}
+	}
+	own.settled = len(f.exits) > 0 || len(f.labels) > 0
+	s.conditions[own.source], s.answers[own.choice] = own, own
+	return own.choice
+}
+
+// operands counts the names in an expression, and gives more than there are if it calls or queries anything.
+func operands(e *sql.Expr) (n int) {
+	if e.Kind != sql.Operator {
+		n++
+	}
+	for _, arg := range e.Args {
+		n += operands(arg)
+	}
+	return n
+}
+
+// answerTo tells whether a choice may say yes, and whether it must.
+func (s *Session) answerTo(choice eval.Choice) (may, must bool) {
+	if known := s.answers[choice]; known != nil {
+		return known.test(sql.TextOf(known.source, known.dialect))
+	}
+	return true, false
 }

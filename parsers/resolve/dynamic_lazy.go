@@ -71,7 +71,11 @@ func (w *wording) bindName(c *client, name sql.Name) {
 	}
 	if v != nil {
 		_, changed := c.current[v]
-		w.bindings = append(w.bindings, binding{slices.Clone(name), c.textOfVariable(v, fields), changed})
+		text := c.textOfVariable(v, fields)
+		if !changed && v.born == 0 && v.local != nil && !v.local.Constant { // something outside the package may change it
+			text = unsure(force(text))
+		}
+		w.bindings = append(w.bindings, binding{slices.Clone(name), text, changed})
 	}
 }
 

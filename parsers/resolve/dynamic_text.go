@@ -82,15 +82,28 @@ func (s *Session) eitherText(choice eval.Choice, name string, yes, no eval.Value
 	_, alsoListed := no.(*eval.List)
 	switch {
 	case yes == nil || no == nil:
-		return cmp.Or(yes, no)
+		return unsure(cmp.Or(yes, no))
 	case eval.Same(yes, no), !isTold(yes) && !isTold(no):
 		return yes
 	case listed || alsoListed:
 		return unknownText(name)
 	}
 	return lazily(func() eval.Value {
+		if may, must := s.answerTo(choice); must {
+			return yes
+		} else if !may {
+			return no
+		}
 		return s.evaluate(func(m *eval.Machine) eval.Value { return m.Joined(choice, strings.TrimPrefix(name, "@"), yes, no) })
 	})
+}
+
+// unsure gives a text that no condition is decided by, since the variable may also be NULL or anything else.
+func unsure(text eval.Value) eval.Value {
+	if known, ok := text.(*eval.String); ok && known.Known() {
+		return (&eval.Rope{}).With(known)
+	}
+	return text
 }
 
 func (s *Session) concat(parts ...eval.Value) eval.Value {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -18,13 +19,15 @@ const (
 
 // programs is what a session keeps for the routines and scripts in its job.
 type programs struct {
-	time     int // counts variables, values and choices as they are made
-	nested   int // statements that are being traced, one inside the other
-	loops    int // that are open
-	readings []reading
-	retraced int
-	looks    int // at variables
-	textWork int
+	time       int // counts variables, values and choices as they are made
+	nested     int // statements that are being traced, one inside the other
+	loops      int // that are open
+	readings   []reading
+	retraced   int
+	looks      int // at variables
+	textWork   int
+	conditions map[string]*wordedTest // the last of each wording
+	answers    map[eval.Choice]*wordedTest
 	calls
 	routines   []*routineJob
 	routineJob string // the name of the one at hand, unless it is the first, which may turn out to be the file's
@@ -255,7 +258,8 @@ func (c *client) followIf(statement *sql.If) {
 	if statement.Subject != nil {
 		c.follow(statement.Subject)
 	}
-	var end *state
+	var ends []*state
+	var choices []eval.Choice
 	for _, arm := range statement.Arms {
 		may, must := true, arm.Test == nil
 		if arm.Test != nil {
@@ -265,15 +269,18 @@ func (c *client) followIf(statement *sql.If) {
 		if !may {
 			continue
 		}
-		otherwise := c.save()
-		c.followAll(arm.Body)
-		if end = c.session.join(end, c.reached()); must {
-			c.resume(end)
-			return
+		otherwise, choice := c.save(), c.choiceOf(statement.Subject, arm.Test)
+		if c.followAll(arm.Body); must {
+			break
 		}
+		ends, choices = append(ends, c.reached()), append(choices, choice)
 		c.resume(otherwise)
 	}
-	c.resume(c.session.join(end, c.reached()))
+	end := c.reached()
+	for i := range slices.Backward(ends) {
+		end = c.session.joinOn(choices[i], ends[i], end)
+	}
+	c.resume(end)
 }
 
 func (c *client) followLoop(at *sql.Parsed, loop *sql.Loop, label string) {

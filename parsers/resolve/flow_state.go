@@ -84,14 +84,17 @@ func (c *client) resume(s *state) {
 }
 
 // join gives the state where two ways meet.
-func (s *Session) join(a, b *state) *state {
+func (s *Session) join(a, b *state) *state { return s.joinOn(s.newChoice(), a, b) }
+
+// joinOn is join where a is the way on which a choice says yes.
+func (s *Session) joinOn(choice eval.Choice, a, b *state) *state {
 	if a == nil || a == b {
 		return b
 	}
 	if b == nil {
 		return a
 	}
-	joined, choice := &state{a.values, joinSnapshots(a.temporaries, b.temporaries)}, s.newChoice()
+	joined := &state{a.values, joinSnapshots(a.temporaries, b.temporaries)}
 	copied := false
 	eachDifference(a.values, b.values, func(v *variable, x, y *value) {
 		if !copied {

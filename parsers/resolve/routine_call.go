@@ -18,16 +18,17 @@ const maxCalls = 32
 
 // calls is what a session keeps of the routines that its job calls.
 type calls struct {
-	closures map[*definition]*closure
-	packages map[*definition]*names
-	running  *outcome   // the innermost run that is not reported as it is
-	open     []*closure // the routines that are being run
-	alones   int        // those of them that are run alone
-	depth    int
-	isCut    bool     // a limit has stopped a call within the one at hand
-	caller   *Script  // places all that a run reports at the outermost call
-	left     []*state // in which the routines of the package at hand have ended
-	executed int      // pieces of dynamic SQL
+	closures     map[*definition]*closure
+	packages     map[*definition]*names
+	running      *outcome   // the innermost run that is not reported as it is
+	open         []*closure // the routines that are being run
+	alones       int        // those of them that are run alone
+	depth        int
+	isCut        bool            // a limit has stopped a call within the one at hand
+	caller       *Script         // places all that a run reports at the outermost call
+	left         []*state        // in which the routines of the package at hand have ended
+	madeAsItRuns map[string]bool // the tables that dynamic SQL has declared
+	executed     int             // pieces of dynamic SQL
 }
 
 // An outcome is what came of one run of a routine.

@@ -178,6 +178,11 @@ func (s *Session) finishRoutines(file *Result) {
 		file.Routines = append(file.Routines, s.finish())
 		s.swap(&routine.account)
 	}
+	if len(s.madeAsItRuns) > 0 {
+		for _, result := range append([]*Result{file}, file.Routines...) {
+			result.Job.Tables = slices.DeleteFunc(result.Job.Tables, s.isMadeAsItRuns)
+		}
+	}
 	if job := &file.Job; len(file.Routines) == 1 && len(job.Steps) == 0 && len(s.job.Units) == 1 &&
 		!slices.ContainsFunc(job.Invokes, func(call graph.Invocation) bool { return call.Routine != file.Routines[0].Job.Routine }) {
 		file.absorb(file.Routines[0])
@@ -195,6 +200,16 @@ func (s *Session) finishRoutines(file *Result) {
 			own.Job.Gaps[k].Job = own.Job.Name
 		}
 	}
+}
+
+// isMadeAsItRuns reports whether only tracing finds that the job makes a table. No other job of a fresh ingest knows its
+// columns, so a store must not tell them to a later one.
+func (s *Session) isMadeAsItRuns(t graph.Table) bool {
+	if len(t.Columns) == 0 || !s.madeAsItRuns[t.Name] {
+		return false
+	}
+	e := s.entry(t.Name)
+	return e == nil || !slices.ContainsFunc(slices.Concat(e.creations, e.alterations), func(d *declaration) bool { return d.job == s.job })
 }
 
 func (r *Result) absorb(routine *Result) {

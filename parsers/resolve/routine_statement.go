@@ -145,6 +145,11 @@ func (t *tracer) callUnknown(call *sql.CallProcedure, values []*value) {
 	if t.isHarmless(call.Name) {
 		return
 	}
+	for i, arg := range call.Arguments { // any may be IN OUT
+		if v, given := t.wholeVariable(arg.Value), values[i]; v != nil && v.row == nil && !t.language().Batches && len(arg.Value.Args) == 0 && isTold(given.text) {
+			t.setValue(v, &value{rows: given.rows, fields: given.fields, text: lazily(func() eval.Value { return unsure(force(given.text)) }), born: given.born})
+		}
+	}
 	t.invokes(t.locate(call.Name).key)
 	t.warn(graph.GapUnsupported, name, sql.Span{}, name+" is called here and may move data, but no input defines it in SQL")
 }

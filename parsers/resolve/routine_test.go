@@ -182,3 +182,12 @@ create proc drain @t sysname as exec ('insert o (x) select x from ' + @t)`)...)
 		t.Errorf("both have %s", filled)
 	}
 }
+
+func TestAJobDeclaresOnlyWhatOtherJobsCanSee(t *testing.T) {
+	job := Analyze(Options{}, jobsOf("sqlserver", `declare @name sysname = 'built'
+exec ('create table ' + @name + ' (a int)')
+exec ('create table written (a int)')`)...)[0].Job
+	if len(job.Tables) != 1 || job.Tables[0].Name != "sqlserver:dbo.written" {
+		t.Errorf("it declares %v, want only the table that is written out", job.Tables)
+	}
+}

@@ -162,7 +162,7 @@ func (p *Parser) follows(word string) bool {
 // doBlock: DO [LANGUAGE name] string.
 func (p *Parser) doBlock() *Parsed {
 	body, language := -1, ""
-	head := p.piece(p.last(), 0, func() Statement {
+	head := p.piece(p.quotedBodyEnd(p.at+1), 0, func() Statement {
 		for p.at++; !p.done(); {
 			if p.take("language") {
 				language = p.label()

@@ -75,7 +75,7 @@ func (p *Parser) definition() *Parsed {
 	head := p.piece(h.end, 0, func() Statement { return p.heading(h, word) })
 	def := &Definition{Head: head, Routine: h.Routine}
 	if _, isRead := head.Statement.(*Routine); !isRead && (head.Err == nil || h.Name == nil) {
-		if head.Err == nil {
+		if head.Err == nil && h.quoted == 0 {
 			p.at = p.last()
 		}
 		return head
@@ -146,7 +146,7 @@ func (p *grammar) headingEnd(word int) int {
 			next.kind != stringToken || p.language.Batches && before.kind == variableToken):
 		case t.text == "as" && (next.kind == stringToken || p.tokens[i+2].kind == stringToken && next.end == p.tokens[i+2].start):
 			if !p.language.Batches && kind != "macro" {
-				return p.last()
+				return p.quotedBodyEnd(i)
 			}
 			return i + 1
 		case t.text == "as":
@@ -157,6 +157,18 @@ func (p *grammar) headingEnd(word int) int {
 		case p.language.QuotedBodies || isAny(before.text, "character", "returns", "exists", "not", "if") || next.text == "not":
 		case isAny(t.text, "select", "insert", "update", "delete", "replace", "merge", "set", "call", "with", "truncate", "create", "drop", "alter",
 			"if", "while", "case", "loop", "repeat", "signal", "do", "declare"):
+			return i
+		}
+	}
+	return p.last()
+}
+
+// quotedBodyEnd gives the end of a statement whose body is a string: its terminator, or a line that starts another.
+func (p *grammar) quotedBodyEnd(from int) int {
+	for i := from; i < p.last(); i = max(i, int(p.tokens[i].partner)) + 1 {
+		t := &p.tokens[i]
+		if isAny(t.text, "create", "alter", "drop", "select", "insert", "update", "delete", "merge", "truncate", "do", "call", "grant") &&
+			startsLine(p.text, int(t.start)) {
 			return i
 		}
 	}
