@@ -169,6 +169,7 @@ func (b *build) renderAlone(n *node, built bool) (queries []eval.String, c *cont
 		return nil, c
 	}
 	for _, query := range c.Do(func() jinja.Value { return c.Render(n.template) }) {
+		c.reportUnknowns(query)
 		start := len(query.Text) - len(strings.TrimLeft(query.Text, " \t\r\n"))
 		if query = query.Slice(start, max(start, len(strings.TrimRight(query.Text, "; \t\r\n")))); !onlyUnknown().MatchString(query.Text) {
 			if len(c.Gaps) > 0 && !query.Known() {
@@ -196,7 +197,10 @@ func before(query eval.String, text string) eval.String {
 	return eval.Concat(eval.Written(text, at), query)
 }
 
-var withClause = lazyRegexp(`(?is)\A(?:\s|--[^\n]*|/\*.*?\*/)*with\s+(?:recursive\s+)?`)
+// blank matches a space or a comment.
+const blank = `\s|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/`
+
+var withClause = lazyRegexp(`(?i)\A(?:` + blank + `)*with\s+(?:recursive\s+)?`)
 
 // withDefinitions puts CTEs in front of each query. Where they have variants too, each is taken at least once.
 func withDefinitions(queries []eval.String, definitions [][]eval.String) (all []eval.String) {
@@ -252,6 +256,9 @@ func (b *build) hooks(n *node, hooks []document) {
 			c := b.newContext(b, n, hook.origin())
 			c.built = built
 			texts := c.Do(func() jinja.Value { return jinja.OrEmpty(c.rendered(hook)) })
+			for _, text := range texts {
+				c.reportUnknowns(text)
+			}
 			b.collect(c, hook.origin())
 			for _, text := range texts {
 				if !jinja.HasTags(hook.text()) {

@@ -197,4 +197,4 @@ func (c *context) run(sql eval.String) jinja.Value {
 	return c.Unknown("run_query", jinja.Args{Positional: []jinja.Value{&sql}})
 }
 
-var startsQuery = lazyRegexp(`(?is)^(?:\s|\(|--[^\n]*|/\*.*?\*/)*(?:select|with|show|describe)\b`)
+var startsQuery = lazyRegexp(`(?i)^(?:\(|` + blank + `)*(?:select|with|show|describe)\b`)

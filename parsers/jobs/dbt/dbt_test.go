@@ -57,6 +57,10 @@ func TestDependenciesStandIn(t *testing.T) {
 	))), "mysql:raw.s -> mysql:d.uncompiled", "mysql:d.uncompiled -> mysql:d.odd", "mysql:raw.s -> mysql:d.old", "gap syntax line 1", "gap tables_only line 1")
 }
 
+func TestBareNamesAreInTheTargetsSchema(t *testing.T) {
+	rt.Want(t, rt.Tables(read(manifest("spark", node("a", "model", "table", "select v from bare", "")))), "d.bare -> d.a")
+}
+
 func TestWhatIsBrokenIsAGap(t *testing.T) {
 	text := manifest("spark", node("a", "model", "table", "select v from raw.s", "src"), `"bad": {"name": 7}`)
 	rt.Want(t, rt.Tables(read(text)), "raw.s -> d.a", "gap unreadable line 4")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
@@ -22,6 +23,28 @@ var (
 	leadingWords = strings.Fields(`select distinct all as from join on using where having qualify and or not by case when then else in is like
 		ilike between with union intersect except interval limit offset top over escape zone into table view values lateral for partition`)
 )
+
+// looseUnknown matches, in its group, an unknown that is outside strings and comments, and is no part of a table's name.
+var looseUnknown = lazyRegexp(`(?i)'[^']*'|--[^\n]*|/\*(?s:.*?)\*/|\b(?:from|join|into|table|view|update)\s+[^\s,()]+|\$\{[^}]*\}[\w${}]*\.|(\$\{[^}]*\})`)
+
+// reportUnknowns raises a gap for a variable that may hold SQL, unless another gap says why the text is not whole.
+func (c *context) reportUnknowns(sql eval.String) {
+	if sql.Known() || len(c.Gaps) > 0 {
+		return
+	}
+	for _, at := range looseUnknown().FindAllStringSubmatchIndex(sql.Text, -1) {
+		name := strings.Trim(sql.Text[max(at[2], 0):max(at[3], 0)], "${}")
+		if name == "" || name == "date" || name == "column_type" || strings.HasPrefix(name, "target.") {
+			continue
+		}
+		origin, _ := sql.OriginAt(at[2])
+		c.Gaps = append(c.Gaps, graph.Gap{
+			File: origin.File, Line: max(origin.Line, 1), Severity: graph.Warning, Code: graph.GapUnsupported, Subject: name,
+			Message: name + " has no value, and may hold SQL that is missing; give it with --var",
+		})
+		return
+	}
+}
 
 // withoutFragments gives a query that is as likely as can be to parse.
 func withoutFragments(query eval.String, dialect string) eval.String {

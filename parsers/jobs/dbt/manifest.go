@@ -37,7 +37,10 @@ func readManifest(job parsers.Builder, file parsers.File, given map[string]strin
 	p := newProject(file.Path, given)
 	p.fromManifest, p.filesRoot, p.own = true, join(file.Path, "../.."), p.packageFor(m.Project)
 	p.target.setKind(m.Adapter)
-	p.target.name, p.target.database, p.target.schema = given["target.name"], given["target.database"], given["target.schema"]
+	p.inferTarget(m.records)
+	if beside := packageAt(job, p.filesRoot); beside.name == m.Project { // its variables, which a manifest lacks
+		p.own.settings = beside.settings
+	}
 	for _, r := range m.records {
 		if len(r.DependsOn.Nodes) == 0 {
 			r.DependsOn.Nodes = m.parents[r.id]
@@ -57,6 +60,21 @@ func readManifest(job parsers.Builder, file parsers.File, given map[string]strin
 		p.addNode(job.Job(e.id()), e)
 	}
 	p.addConsumers(job, m.records)
+}
+
+// inferTarget takes the target's database and schema from the models that have none of their own.
+func (p *project) inferTarget(records []*record) {
+	databases, schemas := map[string]int{"": 0}, map[string]int{"": 0}
+	for _, r := range records {
+		if r.Type == model && r.Config.Database == "" {
+			databases[r.Database]++
+		}
+		if r.Type == model && r.Config.Schema == "" {
+			schemas[r.Schema]++
+		}
+	}
+	p.target.name = p.given["target.name"]
+	p.target.database, p.target.schema = cmp.Or(p.given["target.database"], commonest(databases)), cmp.Or(p.given["target.schema"], commonest(schemas))
 }
 
 func (p *project) packageFor(name string) *pkg {

@@ -34,6 +34,8 @@ type record struct {
 	Latest     any    `json:"latest_version"`
 	Config     struct {
 		Materialized string         `json:"materialized"`
+		Database     string         `json:"database"`
+		Schema       string         `json:"schema"`
 		Delimiter    string         `json:"delimiter"`
 		HardDeletes  string         `json:"hard_deletes"`
 		Header       string         `json:"sql_header"`

@@ -54,6 +54,16 @@ func TestSettingsUnderUnknownTestsAreNotGuessed(t *testing.T) {
 	rt.Want(t, rt.Tables(jobs), "raw.t -> dw_${schema}.a", "gap unknown_variable line 1")
 }
 
+func TestAVariableThatMayHoldSQLIsAGap(t *testing.T) {
+	for model, gaps := range map[string][]string{
+		"select id,\n{{ var('columns') }} from raw.t":                           {"gap unsupported line 2"},
+		`{{ config(post_hook="{{ var('hook') }}") }} select id from raw.t`:      {"gap unsupported line 1"},
+		"select id from raw.t where day = '{{ var('day') }}' -- {{ var('x') }}": nil,
+	} {
+		rt.Want(t, rt.Tables(project(nil, "profiles.yml", profile, "models/a.sql", model)), append(gaps, "raw.t -> dw.a")...)
+	}
+}
+
 func TestTestsUseTheirColumns(t *testing.T) {
 	var uses []string
 	for _, result := range resolve.Analyze(resolve.Options{Uses: true}, project(nil, "profiles.yml", profile,

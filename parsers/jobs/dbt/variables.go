@@ -48,7 +48,7 @@ func (c *context) variable(name string, declared document, fallback jinja.Value,
 		v = read(text)
 	case declared.value != nil:
 		v = c.rendered(declared)
-	case noFallback || c.fromManifest && c.n != nil && c.n.compiled == "":
+	case noFallback || c.fromManifest && !c.own.settings.exists() && c.n != nil && c.n.compiled == "":
 		return new(eval.Unknown(name))
 	default:
 		v = fallback

@@ -70,7 +70,7 @@ func TestWhatIsKnownRendersAsInJinja(t *testing.T) { check(t, cases(t)...) }
 func TestUnknownsStayVisible(t *testing.T) {
 	check(t,
 		`{{ A }}_{{ B.day | upper }} {{ (A ~ '.t') | upper }} {{ A + 1 }} {{ A | default('d') }}`, "${A}_${B.day} ${A}.T ${A} d",
-		`{% for c in A %}{{ c.name }}{{ ',' if not loop.last }}{% endfor %}`, "${A}",
+		`{% for c in A %}{{ c.name }}{{ ',' if not loop.last }}{% endfor %}`, "${A} | gap unsupported 1",
 		`{{ modules.datetime.date.today().strftime('%Y') }} {{ modules.re.sub('(a+)', '<\\1>', 'caat') }}`, "${date} c<aa>t",
 		"a\n{{ lib.nowhere('x') }} b", "a\n${lib.nowhere} b | gap unsupported 2",
 		`{{ 'a' | odd_filter }}`, "a | gap unsupported 1",

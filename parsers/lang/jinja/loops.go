@@ -1,6 +1,11 @@
 package jinja
 
-import "github.com/riverhead-lineage/riverhead/parsers/eval"
+import (
+	"cmp"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
+)
 
 type loop struct{ breaks, continues []*eval.Escape }
 
@@ -15,6 +20,9 @@ func (r *Renderer) forTag(tag *forTag) {
 	items, known := r.Items(of)
 	if !known && (tag.otherwise == nil || r.Truth(of)) {
 		items = []Value{r.derived(of, "item")} // one round stands for all
+		if name := unknownName(of); len(r.Gaps) == 0 {
+			r.Gap(graph.GapUnsupported, name, "the items of %s are not known, so this loop was read once, with an unknown item", cmp.Or(name, "a list"))
+		}
 	}
 	outer, decisions, current := r.scope, len(r.Decided), &loop{}
 	inner := r.open(outer)
