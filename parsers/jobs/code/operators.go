@@ -186,9 +186,10 @@ func (r *reader) runStatements(op operator, to client, names ...string) (last va
 	for _, name := range names {
 		for _, item := range r.list(op.options[name]) {
 			for _, text := range r.variants(r.Text(item), op.at) {
-				last = r.execute(to, text, &call{Name: "run", At: op.at})
-				if destination := op.options["destination_dataset_table"]; r.text(destination) != "" {
-					r.save(r.asFrame(last, op.at), r.bigQueryTable(r.renderedValue(destination, op.at)), byName, op.at)
+				if destination := op.options["destination_dataset_table"]; r.text(destination) != "" && !text.Whole {
+					r.save(r.query(to, text, op.at), r.bigQueryTable(r.renderedValue(destination, op.at)), byName, op.at)
+				} else {
+					last = r.execute(to, text, &call{Name: "run", At: op.at})
 				}
 			}
 		}

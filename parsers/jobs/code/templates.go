@@ -155,7 +155,7 @@ func (r *reader) forTemplate(v value, depth int) jinja.Value {
 	if entries := r.Entries(v); entries != nil && depth < deepest {
 		pairs := make([]jinja.Value, 0, 2*len(entries.Keys))
 		for i, key := range entries.Keys {
-			pairs = append(pairs, r.forTemplate(key, depth+1), r.forTemplate(entries.Values[i], depth+1))
+			pairs = append(pairs, r.text(key), r.forTemplate(entries.Values[i], depth+1))
 		}
 		return jinja.Dict(pairs...)
 	}
