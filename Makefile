@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage lint bench dist clean
+.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage test-spark test-airflow lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -50,6 +50,16 @@ test-openlineage: build
 test-dbt:
 	python3 -m venv bin/dbt && bin/dbt/bin/pip install --quiet 'dbt-core~=1.11.0' dbt-duckdb
 	RIVERHEAD_TEST_DBT=$(CURDIR)/bin/dbt go test -count 1 $(TAGS) ./scripts/dbt
+
+# Compares the DataFrame rules with PySpark's analysed plans. It needs Python 3.11 and Java 17.
+test-spark: build
+	python3 -m venv bin/spark && bin/spark/bin/pip install --quiet pyspark==4.2.1
+	bin/spark/bin/python scripts/spark/check.py bin/riverhead parsers/jobs/code/testdata/frames.txtar
+
+# Compares DAGs with Airflow's own parse, and times both. It needs Python 3.11.
+test-airflow: build
+	python3 -m venv bin/airflow && bin/airflow/bin/pip install --quiet -r scripts/airflow/requirements.txt
+	bin/airflow/bin/python scripts/airflow/check.py bin/riverhead parsers/jobs/code/testdata/airflow.txtar
 
 lint: $(MODULES)
 	scripts/golangci-lint.sh run $(PACKAGES)

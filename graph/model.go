@@ -22,7 +22,6 @@ type Job struct {
 	Routine   string       `json:"routine,omitempty"`   // the procedure, function or trigger that it is
 	Task      *Task        `json:"task,omitempty"`      // set for a task of a scheduler
 	Invokes   []Invocation `json:"invokes,omitempty"`
-	DeadEnds  []DeadEnd    `json:"deadEnds,omitempty"`
 	Gaps      []Gap        `json:"gaps,omitempty"`
 	Runs      *Runs        `json:"runs,omitempty"` // set for a job known from an engine's records
 }

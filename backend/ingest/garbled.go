@@ -66,7 +66,7 @@ func (t *tree) leaveOutGarbled(job *graph.Job) {
 	gap.Severity = graph.Error
 	if slices.ContainsFunc(append([]string{plainName(job.File)}, job.Calls...), func(name string) bool { return t.garbled[name].mayRunOnward }) {
 		gap.Message = "nothing is taken from this job, as " + gap.Message
-		job.Steps, job.Tables, job.Uses, job.DeadEnds, job.Gaps = nil, nil, nil, nil, []graph.Gap{gap}
+		job.Steps, job.Tables, job.Uses, job.Gaps = nil, nil, nil, []graph.Gap{gap}
 		return
 	}
 	found := false

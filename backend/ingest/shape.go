@@ -97,7 +97,6 @@ func leaveOut(job *graph.Job, drop func(table string) bool) {
 		job.Steps[i].Edges = without(job.Steps[i].Edges, func(edge graph.Edge) bool { return drop(edge.From) })
 	}
 	job.Uses = without(job.Uses, func(use graph.Use) bool { return drop(use.Table) })
-	job.DeadEnds = without(job.DeadEnds, func(end graph.DeadEnd) bool { return drop(end.Table) })
 	job.Gaps = without(job.Gaps, func(gap graph.Gap) bool {
 		return gap.Severity != graph.Error && len(gap.Tables) > 0 && len(without(gap.Tables, drop)) == 0
 	})

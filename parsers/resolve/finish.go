@@ -15,7 +15,6 @@ func (s *Session) finish() *Result {
 	}
 	job.Uses = s.settledUses(job.Steps)
 	s.bridgeStaging(job.Steps)
-	job.DeadEnds = graph.DeadEndsOf(job.Uses)
 	job.Tables = slices.Grow(job.Tables, len(s.declarations))
 	for _, d := range s.declarations {
 		if def := d.table; !def.external && def.temporary == nil && !d.folded {

@@ -216,7 +216,7 @@ func (r *Result) absorb(routine *Result) {
 	job, own := &r.Job, &routine.Job
 	job.Routine, job.Invokes, job.Steps, r.Routines, r.Formulas = own.Routine, own.Invokes, append(job.Steps, own.Steps...), nil, routine.Formulas
 	job.Tables, job.Functions = append(job.Tables, own.Tables...), append(job.Functions, own.Functions...)
-	job.Uses, job.DeadEnds, job.Gaps = append(job.Uses, own.Uses...), append(job.DeadEnds, own.DeadEnds...), append(job.Gaps, own.Gaps...)
+	job.Uses, job.Gaps = append(job.Uses, own.Uses...), append(job.Gaps, own.Gaps...)
 	r.Statements = append(r.Statements, routine.Statements...)
 	slices.SortStableFunc(r.Statements, func(a, b Statement) int { return cmp.Compare(a.Line, b.Line) })
 	slices.SortStableFunc(job.Uses, func(a, b graph.Use) int { return cmp.Compare(a.Line, b.Line) })

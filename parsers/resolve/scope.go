@@ -324,6 +324,9 @@ func (t *tracer) missing(sources []source, name string, at sql.Span) column {
 			tables = append(tables, src.relation.table)
 		}
 	}
+	if len(tables) > 1 {
+		tables = t.updatedIn(tables, name)
+	}
 	if len(tables) == 1 && tables[0] != nil {
 		t.warn(graph.GapUnknownColumn, tables[0].Name+"."+name, at, tables[0].Name+" has no column "+name)
 		return t.named(tables[0], name)

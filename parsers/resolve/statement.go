@@ -80,6 +80,8 @@ func (t *tracer) trace(statement sql.Statement) {
 	default:
 		if t.session.pass == tracing {
 			t.run(statement)
+		} else if update, ok := statement.(*sql.Update); ok {
+			t.offerUpdated(update)
 		}
 	}
 }

@@ -259,7 +259,7 @@ func (p *Parser) lex(text string) {
 // declares reports whether a statement that starts with a token can bear on the catalog or on later names.
 func (p *Parser) declares(first *token) bool {
 	switch first.text {
-	case "select", "insert", "with", "from", "update", "delete", "merge", "explain", "(":
+	case "select", "insert", "with", "from", "delete", "merge", "explain", "(":
 		return false
 	case "replace": // REPLACE TABLE, where there is no REPLACE INTO
 		return !p.dialect.ReplaceInserts
