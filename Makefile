@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage test-spark test-airflow lint bench dist clean
+.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage test-spark test-airflow test-oldest-neo4j lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -60,6 +60,9 @@ test-spark: build
 test-airflow: build
 	python3 -m venv bin/airflow && bin/airflow/bin/pip install --quiet -r scripts/airflow/requirements.txt
 	bin/airflow/bin/python scripts/airflow/check.py bin/riverhead parsers/jobs/code/testdata/airflow.txtar
+
+test-oldest-neo4j:
+	NEO4J_VERSION=4.4.44 scripts/neo4j.sh run go test $(TAGS) ./graph/store/neo4j
 
 lint: $(MODULES)
 	scripts/golangci-lint.sh run $(PACKAGES)
