@@ -12,6 +12,9 @@ import (
 
 // commit adds the statement at hand, its steps and its gaps to the job.
 func (t *tracer) commit() {
+	if t.script.OfFrames {
+		t.reportWrittenStars()
+	}
 	s, statement := t.session, &t.statement
 	if s.pass == declaring {
 		return

@@ -61,6 +61,8 @@ type Script struct {
 	// Used lists, by table, columns that the engine says were read. They settle bare names that several could own.
 	Used      map[string][]string
 	Continues bool // in the session of the script before it, as after an init file
+	// OfFrames says that the SQL stands for DataFrames, whose stars need no column until one reaches the target.
+	OfFrames bool
 
 	written []eval.Origin // where each line was, if some were in other files
 }

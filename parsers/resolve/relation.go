@@ -262,8 +262,19 @@ func (c column) as(name string) column {
 // reportStar names the tables whose columns a star needed.
 func (t *tracer) reportStar(star column, at sql.Span) {
 	for _, o := range star.origins {
-		if l := t.leaves[o.column]; l.name == graph.AllColumns && l.table.temporary == nil && t.probing == 0 {
+		if l := t.leaves[o.column]; l.name == graph.AllColumns && l.table.temporary == nil && t.probing == 0 && !t.script.OfFrames {
 			t.unknownSchema(l.table.Name, at)
+		}
+	}
+}
+
+// reportWrittenStars names the tables whose columns are all written somewhere.
+func (t *tracer) reportWrittenStars() {
+	for i := range t.steps {
+		for k, ref := range t.steps[i].sources {
+			if ref.temporary == nil && slices.ContainsFunc(t.steps[i].edges[k].Columns, func(c graph.ColumnEdge) bool { return c.From == graph.AllColumns }) {
+				t.unknownSchema(ref.Name, sql.Span{})
+			}
 		}
 	}
 }

@@ -349,6 +349,7 @@ func (r *reader) bigQueryTable(v value) resolve.Dataset {
 	if partition := strings.LastIndexByte(name, '$'); partition > 0 && !strings.HasPrefix(name[partition:], "${") {
 		name = name[:partition]
 	}
+	name, _, _ = strings.Cut(name, "${{")
 	name = strings.TrimSuffix(strings.Replace(name, "$${date}", "", 1), "$")
 	return r.connectedTo("bigquery", nil).table(strings.Replace(name, ":", ".", 1))
 }

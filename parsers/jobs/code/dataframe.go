@@ -18,6 +18,14 @@ var unchanged = strings.Fields(`cache persist unpersist checkpoint localcheckpoi
 
 func plainName(method string) string { return strings.ToLower(strings.ReplaceAll(method, "_", "")) }
 
+// unboundMethod follows a method that is given its frame, as reduce(DataFrame.union, frames) does.
+func (r *reader) unboundMethod(c *call) value {
+	if f, isFrame := c.Arg(0).(*frame); isFrame && c.Parent() != nil && c.Parent().Name == "DataFrame" && !c.Parent().Called {
+		return r.frameMethod(f, &call{Name: c.Name, On: f, Args: c.Args[1:], Named: c.Named, Called: true, At: c.At})
+	}
+	return nil
+}
+
 // frameMethod follows a method of a DataFrame, or gives nil.
 func (r *reader) frameMethod(f *frame, c *call) value {
 	name := plainName(c.Name)

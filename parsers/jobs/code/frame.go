@@ -199,22 +199,22 @@ func (r *reader) sendWith(to client, head, query string, at eval.Origin, frames 
 	ctes := r.behind(frames...)
 	var text eval.Joiner
 	text.Add(eval.Written(head, at))
-	separator := "\nWITH "
+	separator, opening := "\n", "WITH "
 	for _, f := range ctes {
 		if f.isRead = true; f.query.Text == "" {
 			continue
 		}
 		text.Add(eval.Literal(separator))
-		text.Add(eval.Written(f.name+" AS (", f.at))
+		text.Add(eval.Written(opening+f.name+" AS (", f.at))
 		if text.Add(f.query); f.isWritten && strings.Contains(f.query.Text, "--") {
 			text.Add(eval.Literal("\n"))
 		}
 		text.Add(eval.Literal(")"))
-		separator = ",\n"
+		separator, opening = ",\n", ""
 	}
 	text.Add(eval.Literal("\n"))
 	text.Add(eval.Written(query, at))
-	r.send(to, text.Result, at, r.bindings(to, ctes...)...)
+	r.sendAs(true, to, text.Result, at, r.bindings(to, ctes...))
 }
 
 // pin makes a frame a temporary view of its own name.

@@ -53,6 +53,10 @@ func (r *reader) sent(to client, text eval.String, at eval.Origin) resolve.Sent 
 
 // send adds SQL to the job, after the names that it needs.
 func (r *reader) send(to client, text eval.String, at eval.Origin, bindings ...resolve.Binding) {
+	r.sendAs(false, to, text, at, bindings)
+}
+
+func (r *reader) sendAs(ofFrames bool, to client, text eval.String, at eval.Origin, bindings []resolve.Binding) {
 	r.follow(text)
 	r.followed[at] = true
 	// A statement that is sent again after another may mean other tables, unless nothing came between.
@@ -63,7 +67,7 @@ func (r *reader) send(to client, text eval.String, at eval.Origin, bindings ...r
 	r.out.lastSent = to.key() + text.Text
 	r.emitted++
 	sent := r.sent(to, text, at)
-	sent.Bindings = bindings
+	sent.Bindings, sent.OfFrames = bindings, ofFrames
 	r.claimFiles(text)
 	r.out.job.Add(sent)
 }

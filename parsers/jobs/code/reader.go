@@ -72,7 +72,7 @@ func (r *reader) Call(c *call) value {
 			return v
 		}
 	}
-	for _, library := range [...]func(*call) value{r.scheduling, r.reading, r.writing, r.streaming, r.glue, r.pandas, r.setting, r.templating, r.running, r.querying} {
+	for _, library := range [...]func(*call) value{r.scheduling, r.unboundMethod, r.reading, r.writing, r.streaming, r.glue, r.pandas, r.setting, r.templating, r.running, r.querying} {
 		if v := library(c); v != nil {
 			return v
 		}
