@@ -92,7 +92,7 @@ func (c *comparison) breaksFromGaps() (rest []graph.Gap) {
 		case graph.GapColumnCount:
 			b.Code, b.Table = ColumnCount, gap.Subject
 			wrongWidth[[2]string{b.Job, b.Table}] = true
-			c.takeMisfit(b, gap, stale[c.staleKey(gap)] && gap.Subject != "", false)
+			c.takeMisfit(b, gap, stale[c.staleKey(gap)] && gap.Subject != "" && !c.fittedBefore(gap), false)
 		case graph.GapUnknownColumn:
 			c.takeUnknownColumn(b, gap, stale[c.staleKey(gap)])
 		case graph.GapAmbiguousColumn:
@@ -121,6 +121,14 @@ func (c *comparison) breaksFromGaps() (rest []graph.Gap) {
 		return (b.Code == MissingColumn || b.Code == OmittedColumn) && b.Table == b.Target && wrongWidth[[2]string{b.Job, b.Table}]
 	})
 	return rest
+}
+
+// fittedBefore reports whether a gap's job used to fill a table that the change reshapes, with the right width.
+func (c *comparison) fittedBefore(gap graph.Gap) bool {
+	misfit := func(old graph.Gap) bool { return old.Code == graph.GapColumnCount && old.Subject == gap.Subject }
+	return c.reshaped(gap.Subject) && slices.ContainsFunc(c.old.table(gap.Subject).writers, func(w step) bool {
+		return w.job.name == gap.Job && !slices.ContainsFunc(w.job.Gaps, misfit)
+	})
 }
 
 func (c *comparison) isWrittenBy(name, job string) bool {
