@@ -160,6 +160,9 @@ func (c *comparison) checkDrop(d drop, name string) {
 		return
 	}
 	c.harm(name)
+	if slices.ContainsFunc(d.job.Gaps, func(gap graph.Gap) bool { return gap.Severity == graph.Error && gap.Mentions.HasTable(name) }) {
+		return // what was not understood may make it again, and is a doubt
+	}
 	uses := slices.DeleteFunc(c.uses(name), func(u use) bool { return u.job == d.job || u.How == graph.DDL })
 	if d.Guarded && t.declarer != nil && preambleName().MatchString(file) {
 		c.addNotice(Break{Code: MissingTable, Table: name, Place: d.job.place(d.File, d.Line)}, "%s is dropped here, so %s must run after this", name, t.declarer.File)

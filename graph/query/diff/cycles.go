@@ -117,10 +117,15 @@ func (c *comparison) isRebuilt(name string) bool {
 		empties := slices.ContainsFunc(w.job.Uses, func(u graph.Use) bool {
 			return u.Table == name && (use{&u, w.job}).statement().Kind == "truncate"
 		})
-		return w.creates() || empties || overwritesAll().MatchString(w.SQL)
+		made, _ := w.job.defines(name, false)
+		return w.creates() && !made.Guarded || empties || overwritesAll().MatchString(w.SQL)
 	}
 	t := c.new.table(name)
-	return t.view || !historyName().MatchString(name) && slices.ContainsFunc(slices.Concat(t.writers, c.others.table(name).writers), replaces)
+	writers := slices.Concat(t.writers, c.others.table(name).writers)
+	keeps := func(w step) bool {
+		return !slices.ContainsFunc(writers, func(own step) bool { return own.job == w.job && replaces(own) })
+	}
+	return t.view || !historyName().MatchString(name) && !slices.ContainsFunc(writers, keeps)
 }
 
 func (c *comparison) withoutHistory(circle []*job, needs map[*job][]dependency) map[*job][]dependency {

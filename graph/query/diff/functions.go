@@ -125,7 +125,8 @@ func (c *comparison) checkDroppedFunction(d drop) {
 	}
 	c.harmedFunctions = append(c.harmedFunctions, graph.ShortName(name))
 	for _, called := range c.calls()[graph.ShortName(name)] {
-		if mayMean(called.name, name) && called.job != d.job && !called.job.declaresOnlyForItself(name) {
+		isNew := !existed && !called.job.elsewhere && !slices.ContainsFunc(c.old.jobs, func(j *job) bool { return j.name == called.job.name })
+		if mayMean(called.name, name) && !isNew && called.job != d.job && !called.job.declaresOnlyForItself(name) {
 			c.addBreak(Break{Code: MissingFunction, Function: name, Place: called.at}, "%s is dropped by %s, but is still called", name, d.job.place(d.File, 0).File)
 		}
 	}
