@@ -17,6 +17,7 @@ var Flink = &Engine{
 	Meaning: Meaning{
 		DefaultDatabase: "default", UnnamedPrefix: "expr$", ValuesPrefix: "expr$", LocalCatalog: true,
 		InsertsSkipComputed: true, BareFields: true, BuiltinsOutrankTemps: true, PseudoColumns: []string{"pi"},
+		DataFrames: true, Embedded: true,
 	},
 	Naming: Naming{Branches: true},
 	Signs: Signs{

@@ -7,6 +7,9 @@ type Meaning struct {
 	OwnCatalogs     bool   // its scripts run in a catalog of the user's, which they often leave unsaid
 	SchemaIsLogin   bool   // or else they live in the schema that is called like the user
 
+	DataFrames bool // a program's session with it makes DataFrames
+	Embedded   bool // it runs in the program, so its session names no server
+
 	// UnnamedPrefix starts the name of an output without an alias, followed by its position. Empty: the expression's text.
 	UnnamedPrefix  string
 	ValuesPrefix   string   // starts the name of a column of VALUES

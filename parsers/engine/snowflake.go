@@ -20,7 +20,7 @@ var Snowflake = &Engine{
 	},
 	Meaning: Meaning{
 		System: "snowflake", ValuesPrefix: "column", ValuesFirst: 1, RenameLeavesSchema: true,
-		InsertsSkipComputed: true, AlwaysRecursive: true, LateralAliases: true, ReusesAliases: true,
+		InsertsSkipComputed: true, AlwaysRecursive: true, LateralAliases: true, ReusesAliases: true, DataFrames: true,
 		PseudoColumns: []string{
 			"level", "metadata$action", "metadata$isupdate", "metadata$row_id", "metadata$filename",
 			"metadata$file_row_number", "metadata$file_content_key", "metadata$file_last_modified",

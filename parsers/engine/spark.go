@@ -24,6 +24,7 @@ var Spark = &Engine{
 	Meaning: Meaning{
 		DefaultDatabase: "default", ValuesPrefix: "col", ValuesFirst: 1, CastKeepsName: true, ElementIsCol: true,
 		PivotNames: ValueAlone, PartitionsLast: true, LateralAliases: true, PseudoColumns: hivePseudoColumns,
+		DataFrames: true, Embedded: true,
 	},
 	Naming:     Naming{Branches: true},
 	Procedural: SparkScripting,

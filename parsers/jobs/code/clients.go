@@ -47,6 +47,13 @@ func clientOf(info connection.Info) client {
 	return client{Connection: transfer.Connection(info), dialect: info.Dialect}
 }
 
+func (c client) meaning() engine.Meaning {
+	if e, known := engine.Named(c.dialect); known {
+		return e.Meaning
+	}
+	return engine.Meaning{}
+}
+
 // connectionOf tells where a cursor, connection, hook or session leads, by the calls that made it.
 func (r *reader) connectionOf(v value) (found client, known bool) {
 	c, _ := v.(*call)
@@ -92,7 +99,7 @@ func (r *reader) connectedTo(product string, o options) client {
 		return client{}
 	}
 	c := clientOf(connection.Product(product))
-	if c.dialect == spark.dialect || c.dialect == flink.dialect {
+	if c.meaning().Embedded {
 		return c
 	}
 	// What is not known of a connection is left out, so that its tables can still meet those that other jobs name.

@@ -61,7 +61,7 @@ func (r *reader) reading(c *call) value {
 
 // sessionOf gives the engine of a session that has DataFrames, or nothing.
 func (r *reader) sessionOf(c *call) client {
-	if to, known := r.connectionOf(c); known && (to == spark || to == flink || to.dialect == "snowflake") {
+	if to, known := r.connectionOf(c); known && to.meaning().DataFrames {
 		return to
 	}
 	return client{}
