@@ -148,10 +148,9 @@ func (c *client) followText(at *tracer, text eval.String) {
 	}
 	s.depth++
 	defer func() { s.depth-- }()
-	parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
-	defer definitionParsers.Put(parser)
+	parser := borrowParser()
+	defer spareParsers.Put(parser)
 	parser.Vars, parser.Skim, parser.Dynamic = c.lookupVariable, s.pass == declaring, true
-	defer func() { parser.Vars, parser.Skim, parser.Dynamic = nil, false, false }()
 	declared := len(s.declarations)
 	defer func() {
 		for _, d := range s.declarations[min(declared, len(s.declarations)):] {

@@ -23,13 +23,12 @@ func (c *client) followIdentifiers(parsed *sql.Parsed) bool {
 	texts, _ := s.variants(text)
 	forms := make([]*sql.Parsed, len(texts))
 	for i, text := range texts {
-		parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
-		parser.Vars = nil
+		parser := borrowParser()
 		parser.Reset(text.Text, c.dialect)
 		form := parser.NextInBlock()
 		forms[i] = new(*form)
 		parser.Release()
-		definitionParsers.Put(parser)
+		spareParsers.Put(parser)
 		if reflect.TypeOf(forms[i].Statement) != reflect.TypeOf(parsed.Statement) {
 			return false
 		}

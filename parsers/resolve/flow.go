@@ -51,6 +51,7 @@ type frame struct {
 	left         *state // where it returns
 	exits        []*exit
 	labels       map[string]*state // the ways that jump to each
+	passed []string // the labels outside any block, so far
 	tries        []*attempt
 }
 
@@ -211,8 +212,9 @@ func (c *client) warnAt(at *sql.Parsed, code, subject, message string) {
 
 func (c *client) followLabelled(s *sql.Labelled) {
 	f := c.currentFrame()
-	if entry := f.labels[s.Name]; entry != nil && c.session.loops == 0 { // outside any block
+	if c.session.loops == 0 { // outside any block
 		c.arrive(s.Name)
+		f.passed = append(f.passed, s.Name)
 	}
 	if s.Inner == nil {
 		return
@@ -317,17 +319,20 @@ func (t *tracer) jump(j *sql.Jump) {
 	s, f := t.session, t.currentFrame()
 	switch j.Kind {
 	case sql.Goto:
+		if slices.Contains(f.passed, j.Label) {
+			t.warn(graph.GapUnsupported, j.Label, sql.Span{}, "this jumps back to "+j.Label+" outside any block, and only the first round is traced")
+		}
 		if f.labels == nil {
 			f.labels = make(map[string]*state)
 		}
 		f.labels[j.Label] = s.join(f.labels[j.Label], t.reached())
 	case sql.Leave, sql.Iterate:
-		out := f.exitNamed(j)
-		if out == nil { // it leaves the routine
+		switch out := f.exitNamed(j); {
+		case out == nil: // it leaves the routine
 			f.left = s.join(f.left, t.reached())
-		} else if j.Kind == sql.Leave {
+		case j.Kind == sql.Leave:
 			out.left = s.join(out.left, t.reached())
-		} else {
+		default:
 			out.again = s.join(out.again, t.reached())
 		}
 	case sql.Raise:

@@ -40,7 +40,14 @@ type closure struct {
 	bound   []*outcome // the latest, by their arguments
 }
 
-var definitionParsers = sync.Pool{New: func() any { return new(sql.Parser) }}
+var spareParsers = sync.Pool{New: func() any { return new(sql.Parser) }}
+
+// borrowParser gives a parser with no settings, for text that is read while the script's own parser is busy.
+func borrowParser() *sql.Parser {
+	parser := spareParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
+	parser.Vars, parser.Skim, parser.Dynamic = nil, false, false
+	return parser
+}
 
 // offer makes a routine or package known to all jobs.
 func (c *client) offer(def *sql.Definition) {
@@ -58,8 +65,8 @@ func (c *client) definitionOf(def *sql.Definition) *definition {
 	return &definition{
 		kind: r.Kind, name: slices.Clone(r.Name), key: c.locate(r.Name).key, dialect: dialect, home: c.Connection,
 		tree: sync.OnceValue(func() *sql.Definition {
-			parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
-			defer definitionParsers.Put(parser)
+			parser := borrowParser()
+			defer spareParsers.Put(parser)
 			defer parser.Release()
 			parser.Vars = given.lookupVariable
 			parser.Reset(source, dialect)

@@ -197,14 +197,15 @@ func (t *tracer) returnStatement(r *sql.Return) {
 func (t *tracer) returnOutputs() {
 	f := t.currentFrame()
 	var rel *relation
-	if f.routine != nil && f.routine.Result != "" {
+	switch {
+	case f.routine != nil && f.routine.Result != "":
 		rel = &t.tableNamed(sql.Name{f.routine.Result}, sql.Span{}).rows
-	} else if len(f.outs) > 0 {
+	case len(f.outs) > 0:
 		rel = t.derive(nil, nil)
 		for _, v := range f.outs {
 			rel.columns = append(rel.columns, t.wholeOf(t.shapesOf(v), sql.Span{}).as(v.name))
 		}
-	} else {
+	default:
 		return
 	}
 	t.addResult(&f.result, t.valueFrom("result", yield{shapes: []*relation{rel}}, nil, sql.Span{}))

@@ -43,9 +43,8 @@ func (t *tracer) open(v *variable, arguments []sql.Argument) {
 	values := matchArguments(v.local.Parameters, arguments, t.argumentValues(nil, arguments))
 	since, parsed, query := t.session.mark(), v.cursor.parsed, v.local.Cursor
 	if t.language().Batches { // it may outlive the statement that declares it, and so its tree
-		parser := definitionParsers.Get().(*sql.Parser) //nolint:forcetypeassert // the pool holds nothing else
-		defer definitionParsers.Put(parser)
-		parser.Vars = nil
+		parser := borrowParser()
+		defer spareParsers.Put(parser)
 		parser.Reset(parsed.Text, t.dialect)
 		parsed = parser.Next()
 		declare, ok := parsed.Statement.(*sql.Declare)

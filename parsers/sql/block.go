@@ -201,13 +201,13 @@ func (p *Parser) test(end, after int) *Parsed {
 	})
 }
 
-// testBefore reads a condition that a word ends. It gives false if the word is missing, and nothing can be made of the statement.
-func (p *Parser) testBefore(words ...string) (*Parsed, bool) {
+// testBefore reads a condition that a word ends.
+func (p *Parser) testBefore(words ...string) *Parsed {
 	end := p.find(p.at+1, words...)
 	if end == p.last() {
-		return p.lacking(words[0]), false
+		return p.lacking(words[0])
 	}
-	return p.test(end, 1), true
+	return p.test(end, 1)
 }
 
 func (p *Parser) lacking(word string) *Parsed {
@@ -227,7 +227,7 @@ func (p *Parser) branches() *Parsed {
 		head = s.Subject
 	}
 	for more := kind == "if" || p.is("when"); more; more = p.ready() && (kind == "if" && (p.is("elsif") || p.is("elseif")) || kind == "case" && p.is("when")) {
-		test, _ := p.testBefore("then")
+		test := p.testBefore("then")
 		if head == nil {
 			head = test
 		}

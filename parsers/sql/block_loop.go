@@ -20,7 +20,7 @@ func (p *Parser) loop() *Parsed {
 	case word == "loop" || word == "repeat":
 		head = p.steering(1)
 	case word == "while":
-		head, _ = p.testBefore("loop", "do")
+		head = p.testBefore("loop", "do")
 		loop.Head = head
 	default:
 		if end := p.find(p.at+2, "loop", "do"); end < p.last() {
