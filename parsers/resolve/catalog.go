@@ -72,12 +72,12 @@ func NewCatalog(options Options) *Catalog {
 func Analyze(options Options, jobs ...*Job) []*Result {
 	c := NewCatalog(options)
 	c.Declare(jobs)
-	results := make([]*Result, len(jobs))
-	for i, job := range jobs {
-		results[i] = c.Trace(job)
-		results = append(results, results[i].Routines...)
+	var results, routines []*Result
+	for _, job := range jobs {
+		result := c.Trace(job)
+		results, routines = append(results, result), append(routines, result.Routines...)
 	}
-	return results
+	return append(results, routines...)
 }
 
 // AddTables declares tables that come from a metastore, for the jobs with these Options; with nil, for all.

@@ -51,7 +51,7 @@ type frame struct {
 	left         *state // where it returns
 	exits        []*exit
 	labels       map[string]*state // the ways that jump to each
-	passed []string // the labels outside any block, so far
+	passed       []string          // the labels outside any block, so far
 	tries        []*attempt
 }
 
