@@ -125,7 +125,7 @@ var (
 func (b *build) relationsIn(calls ...document) []relation {
 	inner := &build{project: b.project, job: b.job, found: b.found}
 	for _, call := range calls {
-		n := &node{entry: &entry{kind: test, file: call.file, pkg: b.own}}
+		n := &node{entry: &entry{kind: test, file: call.file, pkg: b.own, fqn: []string{b.own.name}}}
 		n.template, _ = jinja.Parse(callsIn(call.text(), false), call.origin())
 		inner.render(n, false)
 	}

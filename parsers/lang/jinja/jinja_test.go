@@ -181,3 +181,31 @@ func FuzzTemplate(f *testing.F) {
 		}
 	})
 }
+
+func randomExpression(r *rand.Rand, depth int) string {
+	pick := func(words string) string { all := strings.Fields(words); return all[r.IntN(len(all))] }
+	if depth == 0 {
+		return pick(`0 1 -3 2.5 '' 'a,b' '%s{}{0:03}' 'é(' none true nothing A B.c (A~'x') [] [1,'a'] [A] (1,2) {} {'a':[1]} l d m ns modules.re range`)
+	}
+	a, b, c := randomExpression(r, depth-1), randomExpression(r, r.IntN(depth)), randomExpression(r, 0)
+	arguments := "(" + []string{"", b, b + "," + c, c + "," + c + "," + b, "*" + b, "**" + b, "attribute=" + b}[r.IntN(7)] + ")"
+	return "(" + a + []string{
+		" " + pick(`+ - * / // % ** ~ == < >= in and or`) + " " + b,
+		"[" + b + "]", "[" + b + ":" + c + ":" + c + "]", arguments, " if " + b,
+		" is " + pick(`defined none odd divisibleby sameas in lt upper callable`) + arguments,
+		" | " + pick(`default trim replace format tojson attr length int round abs list first last reverse join map select rejectattr unique
+			sort min sum items dictsort groupby batch indent title`) + arguments,
+		"." + pick(`append extend insert pop remove sort index count union update setdefault get items split rsplit splitlines partition find strip
+			join format zfill ljust replace startswith sub search findall compile group`) + arguments,
+	}[r.IntN(8)] + ")"
+}
+
+func TestAnyExpressionGivesATextOrAGap(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 5000 {
+		source := "{% set l, d, ns = [2, 1], {'k': 1}, namespace() %}{% macro m(x=1) %}{{ x }}{{ varargs }}{% endmacro %}{{ " + randomExpression(r, 3) + " }}{{ l }}{{ d }}"
+		if got := render(source, nil); len(got) == 0 || strings.HasPrefix(got[0], "line ") {
+			t.Fatalf("%s gave %q", source, got)
+		}
+	}
+}
