@@ -22,7 +22,8 @@ func (g *Gap) Doubts(a Asset, reads bool) bool {
 	case g.Code == GapUnknownVariable:
 		return slices.ContainsFunc(g.unknownNames(), a.couldBe) && g.mayName(a.Columns)
 	case g.HidesStatements():
-		mentioned := g.Mentions.HasTable(a.Table) || a.Location != "" && g.Mentions.HasTable(a.Location)
+		// What its job reads may stand in the text under another name, such as a temporary table's.
+		mentioned := reads && len(a.Columns) > 0 || g.Mentions.HasTable(a.Table) || a.Location != "" && g.Mentions.HasTable(a.Location)
 		return (mentioned || slices.Contains(g.Tables, a.Table)) && g.mayName(a.Columns)
 	case g.Code == GapEncoding:
 		return strings.ContainsFunc(a.Table+strings.Join(a.Columns, ""), func(r rune) bool { return r > unicode.MaxASCII })
@@ -110,13 +111,14 @@ func NewAssets(list []Asset) *Assets {
 	return s
 }
 
-// DoubtedBy gives the place of the first asset that a gap doubts, or -1. Reads lists the tables that the gap's job reads.
+// DoubtedBy gives the place of the first asset that a gap doubts, or -1. Reads lists the tables that the
+// gap's job reads; it is nil for a gap of no job.
 func (s *Assets) DoubtedBy(g *Gap, reads func() []string) int {
 	if g.DoubtsAll() {
 		return min(0, len(s.list)-1)
 	}
 	var read []string
-	if !g.HidesStatements() && g.Code != GapUnknownVariable && len(s.list) > 0 && len(s.list[0].Columns) > 0 {
+	if reads != nil && len(s.list) > 0 && len(s.list[0].Columns) > 0 {
 		read = reads()
 	}
 	doubts := func(a Asset) bool { return g.Doubts(a, slices.Contains(read, a.Table)) }

@@ -124,6 +124,7 @@ func TestDoubtsByCode(t *testing.T) {
 		{Gap{Code: GapUnknownVariable, Subject: "x", Tables: []string{"${x}.t"}, Mentions: MentionsOf("select a from ${x}.t, u")}, false, "d.t a", "d.t b, d.u"},
 		{Gap{Code: GapAmbiguousColumn, Subject: "id", Tables: []string{"d.t"}}, true, "d.t id", "d.t, d.t a, d.u id"},
 		{Gap{Code: GapAmbiguousColumn, Subject: "id", Tables: []string{"d.t"}}, false, "", "d.t id"},
+		{Gap{Severity: Error, Mentions: MentionsOf("select a from tmp where")}, true, "d.t a", "d.t b"},
 		{Gap{Code: GapUnknownColumn, Subject: "id"}, true, "d.t id", "d.t a"},
 		{Gap{Code: GapColumnCount, Subject: "d.t"}, false, "d.t id", "d.t, d.u id"},
 		{Gap{Code: GapTablesOnly, Tables: []string{"d.target"}}, true, "d.t id", "d.t"},

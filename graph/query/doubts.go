@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -30,10 +31,11 @@ func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted i
 	if err != nil || len(gaps)+len(w.unread) == 0 {
 		return err
 	}
-	assets := graph.NewAssets(w.assets())
+	list := w.assets()
+	assets, readBy := graph.NewAssets(list), w.readers(list)
 	for i := range gaps {
 		if gap := &gaps[i]; gap.Accepted == "" {
-			visit(gap, assets.DoubtedBy(gap, func() []string { return w.readBy(gap) }))
+			visit(gap, assets.DoubtedBy(gap, func() []string { return readBy[[2]string{gap.Source, gap.Job}] }))
 		}
 	}
 	for i := range w.unread {
@@ -61,12 +63,25 @@ func (w *walk) assets() []graph.Asset {
 	return assets
 }
 
-func (w *walk) readBy(gap *graph.Gap) []string {
-	job := w.ix.Job(gap.Source + "/" + gap.Job)
-	if job == nil {
-		return nil
+// readers gives, by a job's source and name, those that it reads of the tables whose columns are at stake.
+func (w *walk) readers(assets []graph.Asset) map[[2]string][]string {
+	readBy := map[[2]string][]string{}
+	for i, n := range w.nodes {
+		if len(assets[i].Columns) == 0 {
+			continue
+		}
+		note := func(m store.Mention) {
+			source, name, _ := strings.Cut(n.Job(m).ID, "/")
+			readBy[[2]string{source, name}] = append(readBy[[2]string{source, name}], n.Name)
+		}
+		for _, a := range n.Arcs[graph.Downstream] {
+			note(a.Mention)
+		}
+		for _, m := range n.DeadEnds {
+			note(m)
+		}
 	}
-	return append(job.Names(store.ByRead), job.Names(store.ByDeadEnd)...)
+	return readBy
 }
 
 // shown is a gap without its hashes, which say nothing to a reader.
