@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
@@ -75,7 +74,7 @@ func (t *tracer) report(targets []string) {
 			gap.File, gap.Tables = cmp.Or(gap.File, t.script.File), sets.Sorted(slices.Concat(gap.Tables, targets))
 			if gap.Code == graph.GapUnknownVariable || gap.Code == graph.GapUnsupported && (gap.Subject == "" || slices.Contains(t.local, gap.Subject)) {
 				if words == nil {
-					words = s.mentionsOf(t.parsed.Text)
+					words = t.mentionsOf(t.parsed.Text)
 				}
 				gap.Mentions = words
 			}
@@ -84,18 +83,10 @@ func (t *tracer) report(targets []string) {
 	}
 }
 
-// mentionsOf gives the words of a text, for a gap that hides nothing but what they name.
-func (s *Session) mentionsOf(text string) graph.Mentions {
-	if text == "" || !s.options.Uses || s.pass != tracing {
-		return nil
-	}
-	return graph.MentionsOf(secret.Mask(text))
-}
-
 // fail reports that the statement at hand could not be traced.
 func (t *tracer) fail(code, message string) {
 	gap := t.gapAt(t.parsed.Line, t.parsed.Column, code, message)
-	gap.Mentions = t.session.mentionsOf(t.parsed.Text)
+	gap.Mentions = t.mentionsOf(t.parsed.Text)
 	t.session.Gap(gap)
 }
 

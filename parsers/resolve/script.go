@@ -161,7 +161,7 @@ func (c *client) reportError(parsed *sql.Parsed) {
 	if err.Code == graph.GapSkippedText {
 		gap.Severity = graph.Warning
 	}
-	if gap.Mentions = c.session.mentionsOf(parsed.Text); c.spliced != nil {
+	if gap.Mentions = c.mentionsOf(parsed.Text); c.spliced != nil {
 		gap, counts = c.softened(gap, parsed)
 	}
 	if counts {
