@@ -74,21 +74,23 @@ func (p *grammar) queryAfter(with []CTE, recursive bool) *Query {
 	q := p.term()
 	if p.isSetOperator() {
 		branches := p.branches.Append(nil, Branch{Query: q})
+		enclosed := false
 		for p.isSetOperator() {
 			branch := p.setOperator()
 			// INTERSECT binds tighter, so after EXCEPT it is part of what is taken away.
 			if branch.Op == Intersect && branches[len(branches)-1].Op == Except {
 				branch.Op = Except
 			}
+			enclosed = p.is("(") && p.after(0).text != "order"
 			branch.Query = p.term()
 			branches = p.branches.Append(branches, branch)
 		}
 		last := branches[len(branches)-1].Query
 		q = p.queries.New()
 		q.Branches = branches
-		// The last ORDER BY sorts the whole, if it can.
-		if !slices.ContainsFunc(last.OrderBy, func(e *Expr) bool { return e.Kind != Integer && (e.Kind != Column || len(e.Name) > 1) }) ||
-			last.Select == nil {
+		// The last ORDER BY sorts the whole, if it can and stands outside its branch's parentheses.
+		needsBranch := func(e *Expr) bool { return e.Kind != Integer && (e.Kind != Column || len(e.Name) > 1) }
+		if !enclosed && (last.Select == nil || !slices.ContainsFunc(last.OrderBy, needsBranch)) {
 			q.OrderBy, last.OrderBy = last.OrderBy, nil
 		}
 	}

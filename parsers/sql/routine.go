@@ -72,7 +72,13 @@ func (p *Parser) definition() *Parsed {
 	word := p.at + p.routineWord()
 	h := &heading{Routine: &Routine{}}
 	h.end = p.headingEnd(word)
-	head := p.piece(h.end, 0, func() Statement { return p.heading(h, word) })
+	head := p.piece(h.end, 0, func() Statement {
+		s := p.heading(h, word)
+		if p.Dependencies && h.Kind == Trigger {
+			p.parsed.Dependencies = p.dependencies(s, p.first)
+		}
+		return s
+	})
 	def := &Definition{Head: head, Routine: h.Routine}
 	if _, isRead := head.Statement.(*Routine); !isRead && (head.Err == nil || h.Name == nil) {
 		if head.Err == nil && h.quoted == 0 {
