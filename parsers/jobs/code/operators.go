@@ -119,7 +119,10 @@ func (r *reader) operate(op operator) (result value) {
 		r.runCommand(cmp.Or(o["bash_command"], o["command"]), o["env"], op.at)
 	case o["application"] != nil:
 		words := []value{program.String("spark-submit"), program.String("--class"), cmp.Or(o["java_class"], value(program.String("main"))), o["application"]}
-		r.runCommand(r.NewList(slices.Concat(words, r.list(o["application_args"]))...), nil, op.at)
+		for _, arg := range r.list(o["application_args"]) {
+			words = append(words, r.renderedValue(r.resultOf(arg), op.at))
+		}
+		r.runCommand(r.NewList(words...), nil, op.at)
 	case o["configuration"] != nil && strings.Contains(op.name, "BigQuery"):
 		r.bigQueryJob(op)
 	case transfers && r.transfer(op, from, to):

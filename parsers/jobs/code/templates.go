@@ -132,6 +132,8 @@ func (r *reader) render(text eval.String, globals options, at eval.Origin) []eva
 			return r.forTemplate(v, 0)
 		} else if r.task != nil && is(name, dateNames...) {
 			return jinja.Date
+		} else if r.task != nil && is(name, "ti", "task_instance") {
+			return jinja.Dict("xcom_pull", jinja.Func(r.pulledByTemplate))
 		}
 		return jinja.Given(r.given.Vars, name)
 	}}, at)
@@ -140,6 +142,19 @@ func (r *reader) render(text eval.String, globals options, at eval.Origin) []eva
 		r.gap(eval.Origin{File: gap.File, Line: gap.Line}, gap.Code, gap.Subject, text.Text, "%s", gap.Message)
 	}
 	return all
+}
+
+func (r *reader) pulledByTemplate(renderer *jinja.Renderer, a jinja.Args) jinja.Value {
+	pull := &call{}
+	for position, name := range [...]string{"task_ids", "dag_id", "key"} {
+		if given := a.Get(position, name); !jinja.IsAbsent(given) {
+			pull.Named = append(pull.Named, program.Argument{Name: name, Value: new(renderer.Text(given))})
+		}
+	}
+	if v := r.pulled(pull); v != nil {
+		return r.forTemplate(v, 0)
+	}
+	return new(eval.Unknown(cmp.Or(r.text(pull.Arg(-1, "key")), "xcom")))
 }
 
 // forTemplate copies a value of the program for Jinja.
