@@ -4,6 +4,7 @@ check.py BINARY ARCHIVE
 """
 
 import json
+import os
 import re
 import runpy
 import subprocess
@@ -47,7 +48,8 @@ def outputs(plan: Any) -> dict[int, set[str]]:
 
 
 def by_spark(folder: Path) -> Sources:
-    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false").config("spark.driver.host", "127.0.0.1")
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     spark = builder.config("spark.sql.warehouse.dir", str(folder / "warehouse")).getOrCreate()
     spark.sql("CREATE DATABASE shop")
     for statement in (folder / "ddl.sql").read_text().splitlines():
