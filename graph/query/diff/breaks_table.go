@@ -160,7 +160,10 @@ func (c *comparison) checkDrop(d drop, name string) {
 		return
 	}
 	c.harm(name)
-	if slices.ContainsFunc(d.job.Gaps, func(gap graph.Gap) bool { return gap.Severity == graph.Error && gap.Mentions.HasTable(name) }) {
+	mayMake := func(gap graph.Gap) bool {
+		return gap.HidesStatements() && gap.Accepted == "" && gap.Mentions.Has("create") && gap.Mentions.HasTable(name)
+	}
+	if slices.ContainsFunc(d.job.Gaps, mayMake) || t.declarer == nil && slices.ContainsFunc(c.former, mayMake) {
 		return // what was not understood may make it again, and is a doubt
 	}
 	uses := slices.DeleteFunc(c.uses(name), func(u use) bool { return u.job == d.job || u.How == graph.DDL })
