@@ -41,7 +41,7 @@ func (t *target) setKind(kind string) {
 }
 
 // Attribute implements jinja.Native. What it does not keep of a profile is unknown.
-func (t *target) Attribute(r *jinja.Renderer, name string) jinja.Value {
+func (t *target) Attribute(_ *jinja.Renderer, name string) jinja.Value {
 	text := ""
 	switch name {
 	case "name", "target_name":

@@ -90,7 +90,7 @@ func (u unit) Trace(s *resolve.Session) {
 		tables = append(tables, s.Name(parent.dataset()))
 	}
 	if hasTable {
-		u.standIn(s, b, tables)
+		u.standIn(s, tables)
 		tables = append(tables, s.Name(u.n.relation.dataset()))
 	}
 	for _, gap := range b.gaps {
@@ -131,7 +131,7 @@ func (u unit) load(s *resolve.Session) {
 }
 
 // standIn adds an edge from each parent that no SQL was seen to read.
-func (u unit) standIn(s *resolve.Session, b *build, parents []string) {
+func (u unit) standIn(s *resolve.Session, parents []string) {
 	target, job := s.Name(u.n.relation.dataset()), s.Traced()
 	unread, isWritten := slices.DeleteFunc(slices.Clone(parents), func(name string) bool { return name == target }), u.n.kind == seed
 	for _, step := range job.Steps {

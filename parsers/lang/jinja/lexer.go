@@ -122,9 +122,10 @@ func numeralLength(text string, whole bool) (n int) {
 
 func (l *lexer) quoted(rest string) {
 	for n := 1; n < len(rest); n++ {
-		if rest[n] == '\\' {
+		switch rest[n] {
+		case '\\':
 			n++
-		} else if rest[n] == rest[0] {
+		case rest[0]:
 			l.take(quoted, n+1)
 			l.token = unescape(rest[1:n])
 			return

@@ -80,10 +80,10 @@ func (r *Renderer) changeList(o *eval.Object, name string, a Args) (answer Value
 	}
 	switch answer = None; name {
 	case "append", "add", "extend", "update":
-		more, known := []Value{first}, false
+		more := []Value{first}
 		if name == "extend" || name == "update" {
-			if more, known = r.Items(first); !known {
-				more = []Value{first}
+			if items, known := r.Items(first); known {
+				more = items
 			}
 		}
 		if name == "add" && r.contains(list, first) {

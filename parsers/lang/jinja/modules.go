@@ -81,9 +81,10 @@ func (r *Renderer) search(name string, a Args) Value {
 		return r.derived(&subject, name, &pattern)
 	}
 	expr := pattern.Text
-	if name == "match" {
+	switch name {
+	case "match":
 		expr = `\A(?:` + expr + `)`
-	} else if name == "fullmatch" {
+	case "fullmatch":
 		expr = `\A(?:` + expr + `)\z`
 	}
 	flags, _ := a.Get(flagsAt, "flags").(int)

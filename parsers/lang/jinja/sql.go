@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -33,7 +34,14 @@ func RenderSQL(job parsers.Builder, file parsers.File, vars map[string]string) (
 	if !strings.Contains(file.Text, "{#") && !slices.ContainsFunc(t.body, needsRendering) {
 		return nil, false
 	}
-	r := NewRenderer(Environment{Open: true, Global: func(name string) Value { return Given(vars, name) }, Load: Loader(job)}, at)
+	global := func(name string) Value {
+		// Where it is not called, a name such as source or var is a variable like any other.
+		if call := dbtCall(vars, name); call != nil && strings.Contains(file.Text, name+"(") {
+			return call
+		}
+		return Given(vars, name)
+	}
+	r := NewRenderer(Environment{Open: true, Global: global, Load: Loader(job)}, at)
 	variants = r.Do(func() Value { return r.Render(t) })
 	for _, gap := range r.Gaps {
 		if gap.Code != graph.GapMissingFile {
@@ -69,6 +77,31 @@ func Given(vars map[string]string, name string) Value {
 				return FromText(text)
 			}
 		}
+	}
+	return nil
+}
+
+// dbtCall gives what the calls of a dbt model mean away from its project: the names that dbt takes by default.
+func dbtCall(vars map[string]string, name string) Value {
+	switch name {
+	case "source":
+		return Func(func(r *Renderer, a Args) Value { return r.joined(a.Positional, ".") })
+	case "ref":
+		return Func(func(r *Renderer, a Args) Value {
+			return r.joined([]Value{new(eval.Unknown("target.schema")), a.Get(len(a.Positional)-1, "")}, ".")
+		})
+	case "config":
+		return Func(func(*Renderer, Args) Value { return Str("") })
+	case "is_incremental":
+		return Func(func(r *Renderer, a Args) Value { return r.Unknown(name, a) })
+	case "var":
+		return Func(func(r *Renderer, a Args) Value {
+			variable := r.Text(a.Get(0, "")).Text
+			if text, ok := vars[variable]; ok {
+				return FromText(text)
+			}
+			return cmp.Or[Value](a.find(1, "default"), new(eval.Unknown(variable)))
+		})
 	}
 	return nil
 }
