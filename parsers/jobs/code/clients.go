@@ -79,10 +79,22 @@ func (r *reader) connectionOf(v value) (found client, known bool) {
 		}
 		// The library says more than the name of a variable does.
 		if product = cmp.Or(productIn(c.Name), product); product == "" && c.Parent() == nil {
-			product = cmp.Or(productIn(c.Label), productIn(r.option(o, "conn_id")))
+			product = cmp.Or(productIn(c.Label), productIn(r.option(o, "conn_id")), r.productOfGiven(c))
 		}
 	}
 	return r.connectedTo(product, o), product != ""
+}
+
+// productOfGiven knows the sessions that a platform hands to its programs.
+func (r *reader) productOfGiven(c *call) string {
+	switch {
+	case c.Called:
+	case c.Name == "session" && (strings.Contains(r.file.Text, "snowpark") || strings.Contains(r.file.Text, "save_as_table")):
+		return "snowflake"
+	case c.Name == "o" && !r.Language().Declares && c.At.Line > 0: // in DataWorks; a parameter has no place
+		return "odps"
+	}
+	return ""
 }
 
 func connectionID(o options) value {
@@ -144,21 +156,35 @@ func (r *reader) urlIn(v value) (connection.Info, bool) {
 
 var (
 	startsAsSQL = regexp.MustCompile(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/|\{[%#].*?[%#]\})*(?:select\s.*\bfrom\b|with\s.{1,200}\bas\s*\(|insert\s+(?:into|overwrite|ignore)\s|` +
-		`(?:replace|upsert|merge)\s+into\s|update\s.{1,200}\bset\s|delete\s+from\s|(?:create|drop|alter)\s+(?:\w+\s+){0,4}(?:table|view|index|function|catalog|procedure)\s|` +
+		`(?:replace|upsert|merge)\s+into\s|merge\s.{1,200}\busing\b|update\s.{1,200}\bset\s|delete\s+from\s|(?:create|drop|alter)\s+(?:\w+\s+){0,4}(?:table|view|index|function|catalog|procedure)\s|` +
 		`truncate\s+\S+|load\s+data\s|use\s+\S+\s*(?:;|$)|set\s+[\w.:']+\s*=|copy\s.{1,400}\b(?:from|to)\s|unload\s*\(|call\s+[\w.]+\s*\(|from\s.*\binsert\s|cache\s+table\s|` +
 		`add\s+jar\s|begin\b.*\bend\b|begin\s*;|declare\s+\S+\s|exec(?:ute)?\s+[\w.\[\]]+\s*(?:@|;|$))`)
 	startsAsQuery   = regexp.MustCompile(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*(?:select|with)\b`)
 	changesData     = regexp.MustCompile(`(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\s|;\s*\w`)
 	changesNames    = regexp.MustCompile(`(?i)\b(?:use|drop|temp|temporary|cache)\s`)
-	filledTable     = regexp.MustCompile("(?is)\\b(?:(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
+	filledTable     = regexp.MustCompile("(?is)(?:\\b(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
 	commentOrString = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|'[^'\n]*'`)
 	parameter       = regexp.MustCompile(`%(?:\(\w+\))?s\b`)
+	rowsParameter   = regexp.MustCompile(`(?i)\(([^()]*)\)\s*values\s*%s`)
 	pastedFrame     = regexp.MustCompile(`\$\{rows_of_(\d+)\}`)
 	runsSQL         = regexp.MustCompile(`(?i)exec|sql|query|^run|update|statement|batch|records|first|pandas|fetch|^text$|hql|prepare|^command$|copy_expert|^read_gbq$`)
 )
 
 func isSQL(text string) bool {
-	return len(text) > len("use a") && strings.ContainsAny(text[:min(len(text), 200)], " \n\t") && startsAsSQL.MatchString(text)
+	return len(text) > len("use a") && strings.ContainsAny(text[:min(len(text), 200)], " \n\t") && mayStartSQL(text) && startsAsSQL.MatchString(text)
+}
+
+var firstWords = strings.Fields(`select with insert replace upsert merge update delete create drop alter truncate load use set copy unload call from
+	cache add begin declare exec execute`)
+
+// mayStartSQL is the quick test before startsAsSQL.
+func mayStartSQL(text string) bool {
+	text = strings.TrimLeft(text, " \t\r\n(")
+	first := text[:program.WordEnd(text, 0, "")]
+	if first == "" {
+		return text != "" && strings.Contains("-/{", text[:1])
+	}
+	return slices.ContainsFunc(firstWords, func(word string) bool { return len(word) == len(first) && strings.EqualFold(word, first) })
 }
 
 func isSQLFile(text string) bool {
@@ -180,11 +206,14 @@ func (r *reader) querying(c *call) value {
 	if v := r.boundRows(c); v != nil {
 		return v
 	}
+	if is(c.Name, "execute_values", "execute_batch") && len(c.Args) > 1 { // psycopg's, which take the cursor first
+		c = &call{Name: "execute", On: c.Args[0], Args: c.Args[1:], Named: c.Named, Called: true, At: c.At}
+	}
 	given := c.Arg(0, "sql", "query", "hql", "sqlQuery", "operation", "statement")
 	if given == nil || !runsSQL.MatchString(c.Name) {
 		return nil
 	}
-	if wrapped, ok := given.(*call); ok && is(wrapped.Name, "text", "SQL", "format") && wrapped.Find("text", "SQL") != nil {
+	if wrapped, ok := given.(*call); ok && is(wrapped.Name, "text", "SQL", "format") && wrapped.Find("text", "SQL") != nil && wrapped.Find("text", "SQL").Called {
 		given = r.composed(wrapped)
 	} else if is(c.Name, "text", "SQL") || strings.HasPrefix(c.Name, "set") {
 		return nil // it runs when a client is given it
@@ -227,7 +256,11 @@ func (r *reader) targetOf(c *call) (client, bool) {
 	if c.Name == runSQL {
 		return r.connectedTo(cmp.Or(productIn(r.text(c.Arg(1))), "spark"), nil), true
 	}
-	for _, holder := range [...]value{c.Arg(1, "con", "conn", "connection"), c.On} {
+	given := c.Arg(-1, "con", "conn", "connection")
+	if strings.HasPrefix(c.Name, "read_") || !isConnection(c.On) { // a cursor's second argument is rows, perhaps another database's
+		given = cmp.Or(given, c.Arg(1))
+	}
+	for _, holder := range [...]value{given, c.On} {
 		if to, known := r.connectionOf(holder); known {
 			return to, true
 		}
@@ -241,6 +274,22 @@ func (r *reader) targetOf(c *call) (client, bool) {
 	return r.connectedTo(productIn(c.Name), namedOptions(c)), productIn(c.Name) != ""
 }
 
+// isConnection is false of a module, whose functions take their connection as an argument.
+func isConnection(v value) bool {
+	c, _ := v.(*call)
+	return c != nil && (c.Called || c.Parent() == nil)
+}
+
+// withRowOfValues spells out the one placeholder that stands for whole rows in psycopg's execute_values.
+func withRowOfValues(text eval.String) eval.String {
+	place := rowsParameter.FindStringSubmatchIndex(text.Text)
+	if place == nil {
+		return text
+	}
+	row := "(?" + strings.Repeat(", ?", strings.Count(text.Text[place[2]:place[3]], ",")) + ")"
+	return eval.Concat(text.Slice(0, place[1]-len("%s")), eval.Literal(row), text.Slice(place[1], len(text.Text)))
+}
+
 // execute sends SQL, and gives the rows of a query.
 func (r *reader) execute(to client, text eval.String, c *call) value {
 	if r.follow(text); text.Whole || strings.TrimSpace(text.Text) == "" {
@@ -250,6 +299,7 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 		return r.Unknown("result")
 	}
 	if strings.Contains(text.Text, "%") && to != spark {
+		text = withRowOfValues(text)
 		text.Text = parameter.ReplaceAllStringFunc(text.Text, func(p string) string { return "?" + strings.Repeat(" ", len(p)-1) })
 	}
 	text = r.withFrames(to, text, c)
@@ -263,7 +313,8 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 		}
 		return rows
 	}
-	if r.guessing && eval.Received(lastPart(tableFilledBy(text.Text))).Whole {
+	if r.isArgument(to.table(tableFilledBy(text.Text))) {
+		r.leaveToCallers(c.At)
 		return r.Unknown("result")
 	}
 	if changesNames.MatchString(text.Text) {
@@ -345,6 +396,9 @@ func (r *reader) destinationOf(c *call) *resolve.Dataset {
 }
 
 func (r *reader) bigQueryTable(v value) resolve.Dataset {
+	if c, ok := v.(*call); ok && is(c.Name, "Table", "get_table", "create_table", "from_string") && len(c.Args) > 0 {
+		return r.bigQueryTable(c.Args[0])
+	}
 	name := r.text(v)
 	if c, ok := v.(*call); ok && c.Name == "table" && c.Find("dataset") != nil {
 		name = r.text(c.Find("dataset").Arg(0)) + "." + r.text(c.Arg(0))

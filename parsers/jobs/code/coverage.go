@@ -18,12 +18,17 @@ var writingSQL = regexp.MustCompile(`(?is)(?:^|[;\n"')])[\s|]*(?:insert\s+(?:int
 
 var writingMethods = []string{
 	"saveAsTable", "insertInto", "writeTo", "toTable", "save_as_table", "to_sql", "to_gbq", "executeInsert", "addSink", "sinkTo", "writeFrame",
-	"write_dynamic_frame", "writeStream",
+	"write_dynamic_frame", "writeStream", "saveAsTextFile", "saveToEs", "saveJsonToEs", "saveToCassandra", "saveToPhoenix", "saveAsHadoopDataset",
+	"saveAsNewAPIHadoopDataset", "load_table_from_dataframe", "load_table_from_json", "load_table_from_uri", "load_table_from_file", "insert_rows_json",
 }
 
 func isWrite(n *program.Node) bool {
 	if n.Kind == program.Member {
-		return slices.Contains(writingMethods, n.Text) || n.Kids[0].Kind == program.Member && n.Kids[0].Text == "write"
+		on := n.Kids[0]
+		if on.Kind == program.Apply && len(on.Kids) == 1 { // Java's write()
+			on = on.Kids[0]
+		}
+		return on.Kind == program.Member && on.Text == "write" || slices.Contains(writingMethods, n.Text)
 	}
 	return n.Kind == program.Str && len(n.Text) >= len("insert into ") && hasVerb(n.Text) && writingSQL.MatchString(n.Text)
 }
@@ -99,13 +104,44 @@ func (r *reader) finish(start *program.File) {
 	if len(missed) > 0 {
 		at := eval.Origin{File: start.Path, Line: int(missed[0].Line)}
 		r.gap(at, graph.GapOpaqueProgram, start.Path, r.file.Text, "%s, and the way to %s was not followed", countOfWrites(len(missed)), itOrThem(len(missed)))
+	} else if len(r.leftToCallers) > 0 {
+		r.gap(r.leftToCallers[0], graph.GapOpaqueProgram, start.Path, r.file.Text, "this fills a table as its callers say, and no call of it was found")
 	}
 	for _, file := range r.files.loaded {
 		if missed, all := r.unfollowed(file); file.Path != start.Path && len(missed) < all && !r.startsItself[file.Path] && !hasMain(file.Tree) &&
-			(len(missed) == 0 || !hasFunctions(file.Tree)) {
+			(len(missed) == 0 || !hasFunctions(file.Tree) || needArguments(file.Tree, missed)) {
 			r.root.Open(rooted(file.Path), start.Path)
 		}
 	}
+}
+
+// needArguments reports whether each of some writes takes its rows or its target from the parameters of its function.
+func needArguments(tree *program.Node, writes []*program.Node) bool {
+	needing := map[*program.Node]bool{}
+	tree.Walk(func(function *program.Node) bool {
+		if function.Kind != program.Func {
+			return true
+		}
+		usesParameter := func(n *program.Node) (uses bool) {
+			n.Walk(func(n *program.Node) bool {
+				uses = uses || n.Kind == program.Name && !is(n.Text, "self", "spark") &&
+					slices.ContainsFunc(function.Kids[1:], func(p *program.Node) bool { return p.Text == n.Text })
+				return !uses
+			})
+			return uses
+		}
+		function.Walk(func(n *program.Node) bool {
+			if n.Kind == program.Apply && isWrite(n.Kids[0]) && usesParameter(n) {
+				n.Kids[0].Walk(func(n *program.Node) bool { needing[n] = true; return true })
+			} else if n.Kind == program.Str && len(function.Kids) > 1 && isWrite(n) {
+				target := tableFilledBy(n.Text)
+				needing[n] = target == "" && !strings.Contains(strings.ToLower(n.Text), "select") || strings.HasSuffix(target, "}")
+			}
+			return true
+		})
+		return false
+	})
+	return !slices.ContainsFunc(writes, func(n *program.Node) bool { return !needing[n] })
 }
 
 func countOfWrites(n int) string {
@@ -124,6 +160,10 @@ func itOrThem(n int) string {
 
 func hasMain(tree *program.Node) (has bool) {
 	tree.Walk(func(n *program.Node) bool {
+		if n.Kind == program.Class && !n.Has(program.Singleton) { // its main starts only the objects that extend it
+			has = has || slices.ContainsFunc(n.Kids[0].Kids, func(n *program.Node) bool { return n.Text == "main" && n.Has(program.Static) })
+			return false
+		}
 		has = has || n.Kind == program.Func && n.Text == "main" || n.Kind == program.Str && n.Text == "__main__"
 		return !has
 	})

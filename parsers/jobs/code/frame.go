@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/program"
@@ -17,6 +19,7 @@ import (
 // becomes one statement, with a CTE for each frame behind it, so the resolver traces it and people can read it.
 type frame struct {
 	serial  int
+	id      uint64
 	client  client
 	at      eval.Origin
 	name    string
@@ -29,6 +32,7 @@ type frame struct {
 	untraced  bool // some of its columns come by a way that is not followed
 	isPandas  bool
 	isRead    bool
+	isGuessed bool // it comes from a table that the arguments of a guessed function name
 	isSpare   bool // the program does not fail for it
 }
 
@@ -47,13 +51,21 @@ type clauses struct {
 // Serial implements program.Data.
 func (f *frame) Serial() int { return f.serial }
 
+// Identity implements program.Data.
+func (f *frame) Identity() uint64 { return f.id }
+
 func (r *reader) newFrame(of client, at eval.Origin, query eval.String, needs ...*frame) *frame {
 	r.Spend(4)
 	r.NoteData()
 	f := &frame{serial: len(r.frames) + 1, client: of, at: at, query: query, needs: needs}
 	r.frames = append(r.frames, f)
+	if f.id = uint64(at.Line); len(needs) == 0 { // any other query holds serial numbers
+		f.id += xxhash.Sum64String(query.Text)
+	}
 	for _, other := range needs {
+		f.id = f.id*31 + other.id
 		other.isRead, f.untraced = true, f.untraced || other.untraced
+		f.isGuessed = f.isGuessed || other.isGuessed
 		if other.client != spark { // one that only binds names serves any engine
 			f.client = other.client
 		}
@@ -78,6 +90,13 @@ func quote(name string) string {
 func (r *reader) table(of client, name string, at eval.Origin) *frame {
 	f := r.newFrame(of, at, eval.Written("SELECT * FROM "+quoteTable(name), at))
 	f.isWritten = true
+	return r.startingAt(f, of.table(name))
+}
+
+func (r *reader) startingAt(f *frame, d resolve.Dataset) *frame {
+	if f.isGuessed = r.isArgument(d); r.out.isNew("read " + nameOf(d)) {
+		r.NoteFinding()
+	}
 	return f
 }
 
@@ -98,7 +117,7 @@ func nameOf(d resolve.Dataset) string {
 
 // dataset gives the rows of any dataset.
 func (r *reader) dataset(d resolve.Dataset, at eval.Origin) *frame {
-	return r.bound(resolve.Binding{Name: nameOf(d), Dataset: &d}, at)
+	return r.startingAt(r.bound(resolve.Binding{Name: nameOf(d), Dataset: &d}, at), d)
 }
 
 func (r *reader) bound(b resolve.Binding, at eval.Origin) *frame {
@@ -109,16 +128,20 @@ func (r *reader) bound(b resolve.Binding, at eval.Origin) *frame {
 
 // query gives the rows of a SELECT. Spark's and Flink's stay SQL, to be written together with what is made of them.
 func (r *reader) query(of client, text eval.String, at eval.Origin) *frame {
-	r.follow(text)
+	if r.follow(text); r.out.isNew("read " + text.Text) {
+		r.NoteFinding()
+	}
+	isGuessed := r.guessing && pastedOnly.MatchString(text.Text)
 	if of == spark || of == flink {
 		text = text.Slice(0, len(strings.TrimRight(text.Text, "; \t\r\n")))
 		f := r.newFrame(of, at, text)
-		f.isWritten = true
+		f.isWritten, f.isGuessed = true, isGuessed
 		return f
 	}
 	sent := r.sent(of, text, at)
 	f := r.bound(resolve.Binding{Name: "query:" + strconv.Itoa(len(r.frames)+1), Query: &sent}, at)
-	if r.claimFiles(text); !r.Importing() {
+	f.isGuessed, f.id = isGuessed, xxhash.Sum64String(text.Text)
+	if r.claimFiles(text); !r.Importing() && !isGuessed {
 		r.send(spark, eval.String{}, at, r.bindings(spark, f)...)
 	}
 	return f
@@ -154,7 +177,7 @@ func (r *reader) asFrame(v value, at eval.Origin) *frame {
 		if r.guessing {
 			return nil
 		}
-		r.gap(at, graph.GapUnsupported, "", r.file.Text, "the rows of %s come from code that is not among the files", r.Text(c.Root()).Name())
+		r.gap(at, graph.GapUnsupported, "", r.file.Text, "the rows of %s come from code that is not among the files", r.Text(c).Name())
 	}
 	return r.untraced(carried, at)
 }
@@ -229,13 +252,16 @@ func (r *reader) pin(f *frame) {
 func (r *reader) pinQueries(of client, name string) {
 	r.Spend(len(r.frames) / 16)
 	for _, f := range r.frames {
-		if f.isWritten && f.client == of && strings.Contains(strings.ToLower(f.query.Text), name) {
+		if f.isWritten && !f.isGuessed && f.client == of && strings.Contains(strings.ToLower(f.query.Text), name) {
 			r.pin(f)
 		}
 	}
 }
 
 func (r *reader) createView(f *frame, name string, at eval.Origin) {
+	if r.isArgument(f.client.table(name)) {
+		return
+	}
 	if name = strings.ToLower(name); r.views[name] {
 		r.pinQueries(f.client, name)
 	}
@@ -263,7 +289,8 @@ const (
 
 // save writes rows to a dataset.
 func (r *reader) save(f *frame, to resolve.Dataset, how mode, at eval.Origin) {
-	if r.followed[at] = true; f == nil || r.guessing && eval.Received(lastPart(to.Name)+to.Path).Whole {
+	if r.followed[at] = true; f == nil || r.isArgument(to) {
+		r.leaveToCallers(at)
 		return
 	}
 	if to.Name == "" && to.Path == "" {
@@ -291,7 +318,7 @@ func (r *reader) selectUnwritten() {
 	var loose []*frame
 	for _, f := range r.frames[r.framesDone:] {
 		if !f.isRead && len(loose) < most && (f.binding == nil || f.binding.Dataset != nil && f.binding.Dataset.Path == "") &&
-			f.at.File != "" && !f.isSpare && !pastedOnly.MatchString(f.query.Text) {
+			f.at.File != "" && !f.isSpare && !f.isGuessed && !pastedOnly.MatchString(f.query.Text) {
 			loose = append(loose, f)
 		}
 	}

@@ -65,7 +65,9 @@ func (r *reader) sendAs(ofFrames bool, to client, text eval.String, at eval.Orig
 	}
 	r.Spend(4 + len(text.Text)/256)
 	r.out.lastSent = to.key() + text.Text
-	r.emitted++
+	if r.emitted++; r.out.isNew(text.Text) {
+		r.NoteFinding()
+	}
 	sent := r.sent(to, text, at)
 	sent.Bindings, sent.OfFrames = bindings, ofFrames
 	r.claimFiles(text)

@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,8 @@ func (r *reader) pandas(c *call) value {
 		f = r.dataset(to.table(r.qualified(c.Arg(-1, "schema"), c.Arg(0, "table_name", "sql"))), c.At)
 	case is(name, "read_sql", "read_sql_query", "read_gbq", "get_pandas_df", "get_df"):
 		f, _ = r.querying(c).(*frame)
+	case is(name, "reader", "DictReader") && c.Find("csv") != nil && r.pathIn(c.Arg(0)) != "":
+		return r.carrying(r.dataset(localPath(r.pathIn(c.Arg(0))), c.At))
 	case name == "concat" && c.Find("pandas", "pd") != nil:
 		return r.concatenated(c)
 	default:
@@ -43,7 +46,7 @@ func localPath(name string) resolve.Dataset {
 	if strings.Contains(name, "://") || strings.HasPrefix(name, "dbfs:") {
 		return resolve.Dataset{Path: name}
 	}
-	return resolve.Dataset{Path: "file:" + name}
+	return resolve.Dataset{Path: "file:" + path.Clean(name)}
 }
 
 func (r *reader) qualified(schema, table value) string {
@@ -78,6 +81,10 @@ func (r *reader) pandasWriter(c *call) value {
 		to = r.bigQueryTable(c.Arg(0, "destination_table"))
 	case "load_table_from_dataframe", "load_table_from_json":
 		rows, to = c.Arg(0, "dataframe"), r.bigQueryTable(c.Arg(1, "destination"))
+	case "insert_rows_json", "insert_rows_from_dataframe":
+		rows, to = c.Arg(1, "json_rows", "dataframe"), r.bigQueryTable(c.Arg(0, "table"))
+	case "load_table_from_file":
+		rows, to = r.dataset(localPath(cmp.Or(r.pathIn(c.Arg(0, "file_obj")), "${file}")), c.At), r.bigQueryTable(c.Arg(1, "destination"))
 	case "load_table_from_uri":
 		rows, to = r.rowsOf(r.endpointOf("", options{"path": c.Arg(0, "source_uris")}), "", c.At), r.bigQueryTable(c.Arg(1, "destination"))
 	case "copy_table":

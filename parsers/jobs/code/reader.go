@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/program"
+	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
 type (
@@ -31,12 +35,14 @@ type reader struct {
 	guessing      bool // the function at hand is called with unknown arguments, since nothing else calls it
 	emitted       int
 	followed      map[eval.Origin]bool
+	leftToCallers []eval.Origin   // the writes of guessed functions whose rows or targets are their arguments
 	startsItself  map[string]bool // the modules that touch data as they are imported
 	frames        []*frame
 	framesDone    int // those before it lead somewhere, or have been selected
 	views         map[string]bool
 	wildFunctions bool // Spark's functions are imported by a star
 	widgets       map[string]value
+	lastODPS      client // whose project a DataFrame is persisted in
 	airflow
 }
 
@@ -72,7 +78,7 @@ func (r *reader) Call(c *call) value {
 			return v
 		}
 	}
-	for _, library := range [...]func(*call) value{r.scheduling, r.unboundMethod, r.reading, r.writing, r.streaming, r.glue, r.pandas, r.setting, r.templating, r.running, r.querying} {
+	for _, library := range [...]func(*call) value{r.scheduling, r.unboundMethod, r.reading, r.writing, r.streaming, r.glue, r.pandas, r.odps, r.setting, r.templating, r.running, r.querying} {
 		if v := library(c); v != nil {
 			return v
 		}
@@ -111,6 +117,28 @@ func (r *reader) unknown(at eval.Origin, what string, text eval.String) {
 	if r.followed[at] = true; !r.guessing {
 		r.gap(at, graph.GapUnknownVariable, text.Name(), "", "%s is in %s, whose value is not known", what, text.Text)
 	}
+}
+
+// leaveToCallers passes over a write that means nothing without the arguments of its function.
+func (r *reader) leaveToCallers(at eval.Origin) {
+	if r.followed[at] = true; at.File == r.file.Path {
+		r.leftToCallers = append(r.leftToCallers, at)
+	}
+}
+
+var placeholder = regexp.MustCompile(`\$\{[^}]*\}`)
+
+// isArgument reports whether a guessed function takes a table's or a file's own name from its arguments.
+func (r *reader) isArgument(d resolve.Dataset) bool {
+	if !r.guessing || !strings.Contains(d.Name+d.Path, "${") {
+		return false
+	}
+	own := lastPart(d.Name)
+	if d.Path != "" {
+		own = path.Base(strings.TrimPrefix(strings.ReplaceAll(d.Path, "/${date}", ""), "file:"))
+	}
+	known := placeholder.ReplaceAllLiteralString(own, "")
+	return known != own && !strings.ContainsFunc(strings.TrimSuffix(known, path.Ext(known)), unicode.IsLetter)
 }
 
 // isMuted is true at the top of an imported module, which is a job of its own if it touches data there.

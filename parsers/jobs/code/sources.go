@@ -207,7 +207,11 @@ func (r *reader) endpointOf(format string, o options) (e endpoint) {
 }
 
 func (r *reader) writeTo(f *frame, e endpoint, at eval.Origin) {
-	if r.followed[at] = true; len(e.datasets) == 0 && !e.nowhere && !r.guessing {
+	switch r.followed[at] = true; {
+	case len(e.datasets) > 0 || e.nowhere:
+	case r.guessing:
+		r.leaveToCallers(at)
+	default:
 		r.save(f, resolve.Dataset{}, byName, at)
 	}
 	for _, d := range e.datasets {
@@ -215,13 +219,39 @@ func (r *reader) writeTo(f *frame, e endpoint, at eval.Origin) {
 	}
 }
 
+// savedByConnector follows the methods that connectors add to frames and RDDs. Java passes the rows first.
+func (r *reader) savedByConnector(c *call) bool {
+	rows, args := c.On, c.Args
+	if len(args) > 1 && !r.IsText(args[0]) {
+		rows, args = args[0], args[1:]
+	}
+	given := &call{Args: args}
+	var e endpoint
+	switch c.Name {
+	case "saveToEs", "saveJsonToEs", "saveToEsWithMeta":
+		e = r.endpointOf("es", options{"es.resource": given.Arg(0)})
+	case "saveToCassandra":
+		e = r.endpointOf("cassandra", options{"keyspace": given.Arg(0), "table": given.Arg(1)})
+	case "saveToPhoenix":
+		e = r.endpointOf("phoenix", options{"table": given.Arg(0)})
+	case "saveAsNewAPIHadoopDataset", "saveAsHadoopDataset":
+	default:
+		return false
+	}
+	r.writeTo(r.asFrame(rows, c.At), e, c.At)
+	return true
+}
+
 // writing follows a DataFrame's writers.
 func (r *reader) writing(c *call) value {
 	if c.Name == "execute" && c.Find("merge") != nil {
 		return r.merge(c)
 	}
-	if is(c.Name, "saveAsTextFile", "saveAsObjectFile", "saveAsSequenceFile", "writeAsText", "writeAsCsv") && len(c.Carries) > 0 {
-		r.save(r.untraced(c.Carries, c.At), resolve.Dataset{Path: r.text(c.Arg(0))}, byName, c.At)
+	if is(c.Name, "saveAsTextFile", "saveAsObjectFile", "saveAsSequenceFile", "writeAsText", "writeAsCsv") && len(c.Args) > 0 {
+		r.save(r.asFrame(c.On, c.At), resolve.Dataset{Path: r.text(c.Arg(0))}, byName, c.At)
+		return program.None{}
+	}
+	if strings.HasPrefix(c.Name, "save") && c.Called && r.savedByConnector(c) {
 		return program.None{}
 	}
 	name := plainName(c.Name)
@@ -241,6 +271,7 @@ func (r *reader) writing(c *call) value {
 	format, appends := strings.ToLower(cmp.Or(r.option(o, "format"), name)), strings.Contains(strings.ToLower(r.option(o, "mode")), "append")
 	switch {
 	case f == nil:
+		r.leaveToCallers(c.At)
 	case o["foreachbatch"] != nil:
 		r.Guess(o["foreachbatch"], nil, f)
 	case o["foreach"] != nil:

@@ -27,7 +27,7 @@ func (r *reader) streaming(c *call) value {
 			}
 			return r.carrying(r.untraced(rows, c.At))
 		}
-		return r.carrying(r.rowsOf(r.connectorOf(made), made.Root().Name, c.At))
+		return r.carrying(r.rowsOf(r.connectorOf(made), className(made), c.At))
 	case is(c.Name, "createDirectStream", "createStream"):
 		topics := c.Args[len(c.Args)-1]
 		if strategy, ok := topics.(*call); ok && strategy.Name == "Subscribe" {
@@ -45,6 +45,17 @@ func (r *reader) streaming(c *call) value {
 	return nil
 }
 
+// className gives the class that a chain of calls starts from.
+func className(c *call) string {
+	name := c.Name
+	for ; c != nil; c = c.Parent() {
+		if c.Name != strings.ToLower(c.Name) {
+			name = c.Name
+		}
+	}
+	return name
+}
+
 // carrying hides a frame behind an unknown value, since a stream's methods are not a DataFrame's.
 func (r *reader) carrying(f *frame) value { return r.Unknown("stream", f) }
 
@@ -55,14 +66,21 @@ func (r *reader) sink(made value, rows []program.Data, at eval.Origin) {
 	switch {
 	case !isLibrarys:
 		r.RunCallbacks(&call{Args: []value{made}, Carries: rows, Called: true})
-		if r.emitted == emitted && !r.guessing {
+		if r.emitted == emitted && r.guessing {
+			r.leaveToCallers(at)
+		} else if r.emitted == emitted {
 			r.gap(at, graph.GapUnsupported, "", r.file.Text, "where this sink writes its rows is not known")
 		}
 	case c.Find("JdbcSink") != nil && len(c.Args) > 0:
+		if len(rows) == 0 && r.guessing {
+			r.leaveToCallers(at)
+		}
 		to, _ := r.connectionOf(c.Args[len(c.Args)-1])
 		r.execute(to, r.Text(c.Args[0]), &call{Name: "execute", Args: []value{c.Args[0], &call{Carries: rows}}, At: at})
 	case len(rows) > 0 || !r.guessing:
 		r.writeTo(r.untraced(rows, at), r.connectorOf(c), at)
+	default:
+		r.leaveToCallers(at)
 	}
 }
 
@@ -72,10 +90,14 @@ func (r *reader) connectorOf(c *call) endpoint {
 	for at := c; at != nil; at = at.Parent() {
 		names += strings.ToLower(at.Name) + " "
 	}
-	if serializer, ok := o["setrecordserializer"].(*call); ok {
-		maps.Copy(o, r.builderOptions(serializer))
+	for _, name := range [...]string{"setrecordserializer", "setdorisoptions"} {
+		if inner, ok := o[name].(*call); ok {
+			maps.Copy(o, r.builderOptions(inner))
+		}
 	}
 	switch {
+	case o["settableidentifier"] != nil:
+		return r.endpointOf("doris", options{"doris.table.identifier": o["settableidentifier"]})
 	case strings.Contains(names, "kafka"):
 		topic := cmp.Or(o["settopics"], o["settopic"], o["set_topics"], o["set_topic"], o["topics"], o["topic"], c.Arg(0))
 		if len(c.Args) >= 3 && r.IsText(c.Args[0]) && r.IsText(c.Args[1]) { // the brokers come first

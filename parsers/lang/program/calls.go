@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -130,6 +131,7 @@ func (r *Run) spread(n *Node, v Value) ([]Value, bool) {
 	return r.Items(v)
 }
 
+// apply makes a call. What one of the program's own functions gives may be an *eval.Either.
 func (r *Run) apply(n *Node) Value {
 	callee := n.Kids[0]
 	var on, function Value
@@ -152,6 +154,9 @@ func (r *Run) apply(n *Node) Value {
 	case isType && n.Has(Constructs):
 		return r.construct(class, c)
 	case function != nil && !(callee.Kind == Name && callee.Text == "this"):
+		if f, ok := function.(*Function); ok {
+			return r.call(f.overloadFor(r, c), c)
+		}
 		return r.Invoke(function, c)
 	}
 	if c.Name, c.On = callee.Text, on; on == nil {
@@ -164,7 +169,7 @@ func (r *Run) apply(n *Node) Value {
 func (r *Run) Invoke(function Value, c *Call) Value {
 	switch f := function.(type) {
 	case *Function:
-		return r.call(f.overloadFor(r, c), c)
+		return r.settled(r.call(f.overloadFor(r, c), c))
 	case *Type:
 		if object := cmp.Or(f.companion, f); object.def.Has(Singleton) {
 			if apply := r.memberOfInstance(r.singleton(object), "apply"); apply != nil {
@@ -196,6 +201,9 @@ func (r *Run) Invoke(function Value, c *Call) Value {
 
 // overloadFor picks the definition that takes so many arguments, and is not the one that is making the call.
 func (f *Function) overloadFor(r *Run, c *Call) *Function {
+	if len(f.overloads) == 0 {
+		return f
+	}
 	best, bestFit := f, -1
 	for _, other := range append([]*Function{f}, f.overloads...) {
 		fit, params := 0, other.def.Kids[1:]
@@ -207,7 +215,7 @@ func (f *Function) overloadFor(r *Run, c *Call) *Function {
 		if r.running[other.def] == 0 {
 			fit++
 		}
-		if len(f.overloads) > 0 && fit > bestFit {
+		if fit > bestFit {
 			own := *other
 			own.self, own.class, own.scope = f.self, f.class, f.scope
 			best, bestFit = &own, fit
@@ -235,9 +243,10 @@ func (r *Run) call(f *Function, c *Call) Value {
 	r.inFrame(own, func() {
 		decisions := len(r.m.Decided)
 		r.bindParameters(f, c)
+		r.m.Set(own.resultKey(), None{})
 		r.surviving(func() {
 			if f.def.Has(Valued) {
-				r.m.Set(own.resultKey(), r.value(body))
+				r.m.Set(own.resultKey(), r.undecided(body))
 			} else {
 				r.statement(body)
 			}
@@ -250,7 +259,7 @@ func (r *Run) call(f *Function, c *Call) Value {
 	if own.scope.release(r); own.yielded != nil {
 		return own.yielded
 	}
-	return r.settled(result)
+	return cmp.Or[Value](result, None{})
 }
 
 func (r *Run) bindParameters(f *Function, c *Call) {
@@ -314,6 +323,23 @@ const guessing = "guessing"
 // Guess calls a function with the given arguments, and unknown ones for the rest, which carry some rows.
 func (r *Run) Guess(function Value, carries []Data, args ...Value) Value {
 	return r.Invoke(function, &Call{Name: guessing, Args: args, Carries: carries, Called: true})
+}
+
+// guessed is Guess for a caller that needs only the rows behind the result, whichever it is.
+func (r *Run) guessed(function Value, carries []Data) Value {
+	if f, ok := function.(*Function); ok {
+		const patience = 8 // runs that show nothing, after which a function is taken to work on cells alone
+		if r.fruitless[f.def] >= patience {
+			return None{}
+		}
+		c, found := &Call{Name: guessing, Carries: carries, Called: true}, r.found
+		result := r.call(f.overloadFor(r, c), c)
+		if r.fruitless[f.def]++; r.found != found || len(r.Carried(result, c)) > len(carries) {
+			r.fruitless[f.def] = math.MinInt
+		}
+		return result
+	}
+	return r.Guess(function, carries)
 }
 
 // GuessNamed is Guess with arguments by name.
@@ -392,7 +418,7 @@ func (r *Run) NoteData() { r.hasData = true }
 func (r *Run) RunCallbacks(c *Call) {
 	run := func(function Value) {
 		r.m.Fork(func() {
-			c.Carries = r.Carried(&Call{Carries: c.Carries}, r.Guess(function, c.Carries))
+			c.Carries = r.Carried(&Call{Carries: c.Carries}, r.guessed(function, c.Carries))
 		})
 	}
 	offer := func(v Value) {

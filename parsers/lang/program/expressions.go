@@ -35,7 +35,7 @@ func (r *Run) value(n *Node) Value {
 	case Member:
 		return r.member(r.value(n.Kids[0]), n)
 	case Apply:
-		return r.apply(n)
+		return r.settled(r.apply(n))
 	case Index:
 		return r.index(r.value(n.Kids[0]), r.value(n.Kids[1]), n)
 	case Slice:
@@ -62,20 +62,14 @@ func (r *Run) value(n *Node) Value {
 	case Named, Spread:
 		return r.value(n.Kids[0])
 	case Assign:
-		return r.assignment(n)
+		return r.settled(r.assignment(n))
 	case If:
 		if r.truth(r.value(n.Kids[0])) {
 			return r.value(n.Kids[1])
 		}
 		return r.value(n.Kids[2])
 	case Block:
-		if last := len(n.Kids) - 1; last >= 0 {
-			r.hoist(n)
-			for _, kid := range n.Kids[:last] {
-				r.statement(kid)
-			}
-			return r.valueOf(n.Kids[last])
-		}
+		return r.settled(r.blockValue(n))
 	case Try:
 		key := eval.Key{Owner: r.m.NewObject(nil), Name: "value"}
 		r.try(n, func(body *Node) { r.m.Set(key, r.value(body)) })
@@ -88,6 +82,26 @@ func (r *Run) value(n *Node) Value {
 		r.step(n)
 	}
 	return None{}
+}
+
+// undecided is value for what is only stored. It may give an *eval.Either, since to decide one runs the statement again.
+func (r *Run) undecided(n *Node) Value {
+	switch {
+	case n == nil || r.m.State == nil:
+	case n.Kind == Apply:
+		return r.apply(n)
+	case n.Kind == Block:
+		return r.blockValue(n)
+	}
+	return r.value(n)
+}
+
+// valueFor evaluates what is to be bound to a target.
+func (r *Run) valueFor(target, n *Node) Value {
+	if target.Kind == Name {
+		return r.undecided(n)
+	}
+	return r.value(n)
 }
 
 func number(text string) Value {

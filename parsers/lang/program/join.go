@@ -75,7 +75,7 @@ func (r *Run) isVague(v Value) bool {
 	case bool, int, float64:
 		return true
 	case *eval.String:
-		return v.Whole || !v.Known() && !strings.ContainsFunc(withoutUnknowns(v.Text), unicode.IsLetter)
+		return v.Whole || strings.EqualFold(v.Text, "null") || !v.Known() && !strings.ContainsFunc(withoutUnknowns(v.Text), unicode.IsLetter)
 	case *Call:
 		return !v.Called || isDate(v) || len(v.Args)+len(v.Named) == 0 && v.On == nil || v.Name == "[]" || WordEnd(v.Name, 0, "") == 0
 	}

@@ -137,6 +137,11 @@ func (r *Run) memberOfModule(m *Module, name string) Value {
 	if file := r.Files.Module("."+name, m.File); file != nil && (m.Tree == nil || strings.Contains(m.Path, "__init__")) {
 		return r.load(file, m.name+"."+name)
 	}
+	if m.Tree == nil { // the folder may itself be on the path, and hold a module of its own name
+		if file := r.Files.Module("."+m.name[strings.LastIndexByte(m.name, '.')+1:], m.File); file != nil && file.Tree != nil {
+			return r.memberOfModule(r.load(file, m.name), name)
+		}
+	}
 	return nil
 }
 
@@ -168,7 +173,7 @@ func (r *Run) Entrances(m *Module) (mains, others []Entrance) {
 					}
 				}
 			case *Function:
-				if e := r.entrance(v, class); v.scope.module == m && name == "main" && m.Language.Declares {
+				if e := r.entrance(v, class); v.scope.module == m && name == "main" && m.Language.Declares && (class == nil || class.def.Has(Singleton) || v.def.Has(Static)) {
 					mains = append(mains, e)
 				} else if v.scope.module == m && v.def.Kids[0] != nil && !v.def.Has(Constructs) && !strings.HasPrefix(name, "__") {
 					others = append(others, e)

@@ -42,6 +42,9 @@ type Run struct {
 	reached   map[*Node]bool
 	offered   map[*Type]bool
 	hasData   bool
+	found     int
+	fruitless map[*Node]int
+	doubts    doubts
 	inText    map[string][]Data
 	raised    *[]*eval.Escape
 }
@@ -59,7 +62,7 @@ type frame struct {
 func NewRun(library Library, files Files) *Run {
 	r := &Run{
 		Library: library, Files: files, m: eval.New(limits), modules: map[string]*Module{},
-		running: map[*Node]int{}, reached: map[*Node]bool{}, offered: map[*Type]bool{}, raised: new([]*eval.Escape),
+		running: map[*Node]int{}, fruitless: map[*Node]int{}, reached: map[*Node]bool{}, offered: map[*Type]bool{}, raised: new([]*eval.Escape),
 	}
 	r.m.Join = r.join
 	return r
@@ -105,6 +108,9 @@ func (r *Run) Language() *Language { return r.frame.scope.module.Language }
 
 // Spend accounts for a Library's work.
 func (r *Run) Spend(steps int) { r.m.Spend(steps) }
+
+// NoteFinding tells that a Library has met a table or a statement for the first time.
+func (r *Run) NoteFinding() { r.found++ }
 
 // Renew gives a part of the program that runs by itself, such as a task, all the steps of a run. That is done only so often.
 func (r *Run) Renew() { r.m.Steps = min(r.m.Spent()+limits.Steps, maxRenewals*limits.Steps) }

@@ -1,7 +1,9 @@
 package program
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -18,20 +20,55 @@ func (r *Run) statement(n *Node) {
 		r.block(n)
 		return
 	}
-	r.m.Fork(func() { r.step(n) })
+	if !isMessage(n) {
+		r.forking(func() { r.step(n) })
+	}
 }
 
-// valueOf is statement for a node whose value counts.
-func (r *Run) valueOf(n *Node) Value {
+// forking runs a statement's action, which starts with no variable in doubt.
+func (r *Run) forking(action func()) {
+	outer := r.doubts
+	defer func() { r.doubts = outer }()
+	r.m.Fork(func() {
+		r.doubts = doubts{}
+		action()
+	})
+}
+
+// isMessage is true of a line that only logs some values.
+func isMessage(n *Node) bool {
+	if n.Kind != Apply || !slices.Contains([]string{"print", "println", "info", "debug", "warn", "warning"}, n.Kids[0].Text) {
+		return false
+	}
+	calls := false
+	for _, arg := range n.Kids[1:] {
+		arg.Walk(func(n *Node) bool {
+			calls = calls || n.Kind == Apply && !slices.Contains([]string{"len", "str", "format"}, n.Kids[0].Text)
+			return !calls
+		})
+	}
+	return !calls
+}
+
+// blockValue gives that of the last statement, undecided.
+func (r *Run) blockValue(n *Node) Value {
+	last := len(n.Kids) - 1
+	if last < 0 {
+		return None{}
+	}
+	r.hoist(n)
+	for _, kid := range n.Kids[:last] {
+		r.statement(kid)
+	}
 	key := eval.Key{Owner: r.m.NewObject(nil), Name: "value"}
-	r.m.Fork(func() { r.m.Set(key, r.value(n)) })
+	r.forking(func() { r.m.Set(key, r.undecided(n.Kids[last])) })
 	v := r.m.State[key]
 	r.m.Set(key, nil)
-	return r.settled(v)
+	return cmp.Or[Value](v, None{})
 }
 
 func (r *Run) settled(v Value) Value {
-	if either, ok := v.(*eval.Either); ok && r.m.TooManyWays {
+	if either, ok := v.(*eval.Either); ok && (r.m.TooManyWays || !r.doubts.admit(either)) {
 		return r.Unknown("value", either)
 	}
 	if v = r.m.Outcome(v); v == nil {
@@ -70,7 +107,7 @@ func (r *Run) step(n *Node) {
 	case Declare:
 		var v Value = None{}
 		if n.Kids[1] != nil {
-			v = r.value(n.Kids[1])
+			v = r.valueFor(n.Kids[0], n.Kids[1])
 		}
 		r.bind(n.Kids[0], v, true)
 	case If:
@@ -96,7 +133,7 @@ func (r *Run) step(n *Node) {
 		r.statement(n.Kids[2])
 	case Return:
 		if n.Kids[0] != nil {
-			r.m.Set(r.frame.resultKey(), r.value(n.Kids[0]))
+			r.m.Set(r.frame.resultKey(), r.undecided(n.Kids[0]))
 		}
 		r.m.Leave(&r.frame.returns)
 	case Break, Continue:
@@ -114,15 +151,16 @@ func (r *Run) step(n *Node) {
 	case Broken:
 		r.Library.Broken(r.origin(n), n.Text)
 	default:
-		r.value(n)
+		r.undecided(n)
 	}
 }
 
 func (f *frame) resultKey() eval.Key { return eval.Key{Owner: f.scope.owner, Name: "return"} }
 
 func (r *Run) assignment(n *Node) Value {
-	v := r.value(n.Kids[1])
+	v := r.valueFor(n.Kids[0], n.Kids[1])
 	if n.Text != "" {
+		v = r.settled(v)
 		old := r.value(n.Kids[0])
 		if held, ok := old.(*eval.Object); ok && (n.Text == "+" || n.Text == "++") {
 			r.addTo(held, v, n.Text == "++" || !r.Language().Declares)
@@ -230,24 +268,47 @@ func (r *Run) elements(v Value, at *Node) []Value {
 func (r *Run) forEach(n *Node) {
 	items := r.elements(r.value(n.Kids[1]), n)
 	r.looping(func(l *loop) {
+		isIdle := r.idling()
 		for _, item := range items {
+			_, counts := item.(int)
+			isLast := counts && isIdle()
+			if isLast {
+				item = r.Unknown("number")
+			}
 			r.iterate(l, func() {
 				if r.m.State != nil {
 					r.m.Fork(func() { r.bind(n.Kids[0], item, true); r.statement(n.Kids[2]) })
 				}
 			})
+			if isLast {
+				return
+			}
 		}
 	})
+}
+
+// idling gives a test for the start of each round of a counting loop: whether it has long found nothing new, as one that
+// makes up rows or retries does not.
+func (r *Run) idling() func() bool {
+	const patience = 5000
+	since, found := r.m.Spent(), r.found
+	return func() bool {
+		if r.found != found {
+			since, found = r.m.Spent(), r.found
+		}
+		return r.m.Spent()-since > patience
+	}
 }
 
 // while goes on for as long as its test is known, and runs once if it is not.
 func (r *Run) while(n *Node) {
 	r.looping(func(l *loop) {
+		isIdle := r.idling()
 		for i, goesOn := 0, true; goesOn && r.m.State != nil; i++ {
 			r.m.Fork(func() {
 				test := r.value(n.Kids[0])
 				_, isUnknown := test.(*Call)
-				if goesOn = !isUnknown && n.Kids[0].Kind != Constant && i < maxIterations; !isUnknown && !r.truth(test) {
+				if goesOn = !isUnknown && n.Kids[0].Kind != Constant && i < maxIterations && !isIdle(); !isUnknown && !r.truth(test) {
 					goesOn = false
 					return
 				}

@@ -18,7 +18,11 @@ type Value = eval.Value
 type None struct{}
 
 // Data is a Library's value that stands for rows. Whatever is made from it in an unknown way carries it along.
-type Data interface{ Serial() int }
+type Data interface {
+	Serial() int
+	// Identity is the same when a statement is run again, so that a test of the rows keeps its answer.
+	Identity() uint64
+}
 
 // A Call is what the program asks of code that is not there: a name, a member, a call or an operator. Unless the Library
 // knows better it is also the answer, so a chain of them shows how an unknown value was made.
@@ -95,7 +99,7 @@ func identity(v Value) uint64 {
 		}
 		return v.id
 	case Data:
-		return uint64(v.Serial())
+		return v.Identity()
 	case int:
 		return uint64(v)
 	}
@@ -285,7 +289,7 @@ func labelOf(c *Call) string {
 		if at.Label != "" {
 			return at.Label
 		}
-		if at.Name != "" && WordEnd(at.Name, 0, "") == len(at.Name) && (!at.Called || at.Parent() == nil) {
+		if at.Name != "" && at.Name != "toString" && WordEnd(at.Name, 0, "") == len(at.Name) && (!at.Called || at.Parent() == nil) {
 			return at.Name
 		}
 	}
