@@ -166,6 +166,7 @@ var (
 	commentOrString = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|'[^'\n]*'`)
 	parameter       = regexp.MustCompile(`%(?:\(\w+\))?s\b`)
 	rowsParameter   = regexp.MustCompile(`(?i)\(([^()]*)\)\s*values\s*%s`)
+	unknownColumns  = regexp.MustCompile(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
 	pastedFrame     = regexp.MustCompile(`\$\{rows_of_(\d+)\}`)
 	runsSQL         = regexp.MustCompile(`(?i)exec|sql|query|^run|update|statement|batch|records|first|pandas|fetch|^text$|hql|prepare|^command$|copy_expert|^read_gbq$`)
 )
@@ -320,7 +321,13 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 	if changesNames.MatchString(text.Text) {
 		r.pinQueries(to, "")
 	}
-	r.send(to, text, c.At)
+	if found := unknownColumns.FindStringSubmatch(text.Text); found != nil && !strings.Contains(strings.ToLower(text.Text), "select") {
+		target := tableFilledBy(text.Text)
+		r.save(r.untraced(nil, c.At), to.table(target), byName, c.At)
+		r.gap(c.At, graph.GapUnknownVariable, found[1], target, "the columns that go into %s are in ${%s}, whose value is not known", target, found[1])
+	} else {
+		r.send(to, text, c.At)
+	}
 	statement := &call{Name: preparedStatement, On: c.On, Args: []value{&text}, Called: true, At: c.At}
 	r.fillWith(to, text.Text, r.Carried(slices.Concat(c.Args[min(1, len(c.Args)):], []value{&text, c.Arg(-1, "parameters", "params", "vars")})...), c.At)
 	return statement

@@ -104,11 +104,14 @@ func (r *reader) finish(start *program.File) {
 	if len(missed) > 0 {
 		at := eval.Origin{File: start.Path, Line: int(missed[0].Line)}
 		r.gap(at, graph.GapOpaqueProgram, start.Path, r.file.Text, "%s, and the way to %s was not followed", countOfWrites(len(missed)), itOrThem(len(missed)))
-	} else if len(r.leftToCallers) > 0 {
-		r.gap(r.leftToCallers[0], graph.GapOpaqueProgram, start.Path, r.file.Text, "this fills a table as its callers say, and no call of it was found")
+	} else if line := r.leftToCallers[start.Path]; line > 0 {
+		r.gap(eval.Origin{File: start.Path, Line: line}, graph.GapOpaqueProgram, start.Path, r.file.Text, "this fills a table as its callers say, and no call of it was found")
 	}
 	for _, file := range r.files.loaded {
-		if missed, all := r.unfollowed(file); file.Path != start.Path && len(missed) < all && !r.startsItself[file.Path] && !hasMain(file.Tree) &&
+		if file.Path == start.Path || r.startsItself[file.Path] || r.leftToCallers[file.Path] > 0 {
+			continue
+		}
+		if missed, all := r.unfollowed(file); len(missed) < all && !hasMain(file.Tree) &&
 			(len(missed) == 0 || !hasFunctions(file.Tree) || needArguments(file.Tree, missed)) {
 			r.root.Open(rooted(file.Path), start.Path)
 		}

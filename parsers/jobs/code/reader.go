@@ -35,7 +35,7 @@ type reader struct {
 	guessing      bool // the function at hand is called with unknown arguments, since nothing else calls it
 	emitted       int
 	followed      map[eval.Origin]bool
-	leftToCallers []eval.Origin   // the writes of guessed functions whose rows or targets are their arguments
+	leftToCallers map[string]int  // by file, the first line where a guessed function writes what its arguments say
 	startsItself  map[string]bool // the modules that touch data as they are imported
 	frames        []*frame
 	framesDone    int // those before it lead somewhere, or have been selected
@@ -51,7 +51,7 @@ func newReader(job parsers.Builder, file parsers.File, given parsers.Call) *read
 		root: job, out: newOutput(job), file: file, given: given,
 		files:    &files{job: job, parsed: map[string]*program.File{}, found: map[[3]string]*program.File{}},
 		followed: map[eval.Origin]bool{}, startsItself: map[string]bool{}, widgets: map[string]value{},
-		views: map[string]bool{}, wildFunctions: strings.Contains(file.Text, "functions import *"), airflow: airflow{pushed: map[string]value{}},
+		leftToCallers: map[string]int{}, views: map[string]bool{}, wildFunctions: strings.Contains(file.Text, "functions import *"), airflow: airflow{pushed: map[string]value{}},
 	}
 	r.Run = program.NewRun(r, r.files)
 	r.Vars = given.Vars
@@ -121,8 +121,8 @@ func (r *reader) unknown(at eval.Origin, what string, text eval.String) {
 
 // leaveToCallers passes over a write that means nothing without the arguments of its function.
 func (r *reader) leaveToCallers(at eval.Origin) {
-	if r.followed[at] = true; at.File == r.file.Path {
-		r.leftToCallers = append(r.leftToCallers, at)
+	if r.followed[at] = true; r.leftToCallers[at.File] == 0 {
+		r.leftToCallers[at.File] = at.Line
 	}
 }
 

@@ -229,13 +229,13 @@ func (r *Run) collectionFunction(owner string, c *Call) Value {
 		for _, arg := range c.Named {
 			r.put(made, String(arg.Name), arg.Value)
 		}
-		return made
+		return r.finished(made)
 	case "Map.of", "ImmutableMap.of", "Collections.singletonMap":
 		made := r.NewMap(nil, nil)
 		for pair := range slices.Chunk(c.Args, 2) {
 			r.put(made, pair[0], pair[len(pair)-1])
 		}
-		return made
+		return r.finished(made)
 	case ".enumerate":
 		if isList {
 			start, _ := c.Arg(1, "start").(int)

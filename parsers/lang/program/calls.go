@@ -257,7 +257,7 @@ func (r *Run) call(f *Function, c *Call) Value {
 	})
 	r.m.Set(own.resultKey(), nil)
 	if own.scope.release(r); own.yielded != nil {
-		return own.yielded
+		return r.finished(own.yielded)
 	}
 	return cmp.Or[Value](result, None{})
 }
@@ -349,6 +349,9 @@ func (r *Run) GuessNamed(function Value, args []Value, named []Argument) Value {
 
 // Method answers a member that the program does not define.
 func (r *Run) Method(c *Call) Value {
+	if (c.Name == "resolve" || c.Name == "joinpath") && len(c.Args) == 1 && r.IsText(c.Args[0]) && scopeOf(c.On) == nil {
+		return r.within(c.On, c.Args[0])
+	}
 	var v Value
 	switch on := c.On.(type) {
 	case *Instance:

@@ -19,6 +19,13 @@ func (r *Run) valueMethod(c *Call) Value {
 		if _, isCollection := r.Items(c.On); !isCollection || len(c.Args) == 0 {
 			return c.On
 		}
+	case "foreach", "map", "flatMap", "ifPresent": // likewise
+		f, isFunction := c.Arg(0).(*Function)
+		if _, isNone := c.On.(None); isNone {
+			return c.On
+		} else if isFunction && r.IsText(c.On) {
+			return r.Invoke(f, &Call{Args: []Value{c.On}, Called: true, At: c.At})
+		}
 	case "equals":
 		return r.equal(c.On, c.Arg(0))
 	case "length", "size":
@@ -211,7 +218,7 @@ func (r *Run) each(items []Value, c *Call) Value {
 			}
 		})
 	}
-	return result
+	return r.finished(result)
 }
 
 func (r *Run) reduce(function Value, items []Value, c *Call) Value {

@@ -73,7 +73,9 @@ func (r *Run) value(n *Node) Value {
 	case Try:
 		key := eval.Key{Owner: r.m.NewObject(nil), Name: "value"}
 		r.try(n, func(body *Node) { r.m.Set(key, r.value(body)) })
-		return r.settled(r.m.State[key])
+		v := r.m.State[key]
+		r.m.Set(key, nil)
+		return r.settled(v)
 	case Switch:
 		return r.value(n.Kids[0])
 	case Unknown:
@@ -280,9 +282,9 @@ func (r *Run) collect(n *Node) Value {
 	r.inFrame(f, func() { r.statement(n.Kids[0]) })
 	f.scope.release(r)
 	if n.Text == "map" {
-		return r.mapOfPairs(f.yielded)
+		return r.mapOfPairs(r.finished(f.yielded))
 	}
-	return f.yielded
+	return r.finished(f.yielded)
 }
 
 func (r *Run) mapOfPairs(pairs Value) Value {

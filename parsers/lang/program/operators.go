@@ -80,8 +80,8 @@ func (r *Run) compute(operator string, left, right Value) Value {
 	case "->":
 		return r.NewList(left, right)
 	case "/":
-		if r.IsText(left) && !r.Language().Declares { // of a path
-			return r.m.Sized(eval.Concat(r.Text(left), eval.Literal("/"), r.Text(right)))
+		if (r.IsText(left) || r.IsText(right)) && !r.Language().Declares {
+			return r.within(left, right)
 		}
 	case "%":
 		if r.IsText(left) {
@@ -103,6 +103,11 @@ func (r *Run) compute(operator string, left, right Value) Value {
 	return nil
 }
 
+// within gives the path of a file in a folder.
+func (r *Run) within(folder, name Value) Value {
+	return r.m.Sized(eval.Concat(r.Text(folder), eval.Literal("/"), r.Text(name)))
+}
+
 func (r *Run) sum(operator string, left, right Value) Value {
 	if operator == "+" && (r.IsText(left) || r.IsText(right)) {
 		return r.m.Sized(eval.Concat(r.Text(left), r.Text(right)))
@@ -118,7 +123,7 @@ func (r *Run) sum(operator string, left, right Value) Value {
 	}
 	sum := r.m.NewObject(r.contents(left))
 	r.addTo(sum, right, operator != ":+" && (operator != "+" || !r.Language().Declares))
-	return sum
+	return r.finished(sum)
 }
 
 func (r *Run) arithmetic(operator string, a, b int) Value {

@@ -43,6 +43,7 @@ type Run struct {
 	offered   map[*Type]bool
 	hasData   bool
 	found     int
+	variants  map[string]map[uint64]int
 	fruitless map[*Node]int
 	doubts    doubts
 	inText    map[string][]Data
@@ -62,7 +63,8 @@ type frame struct {
 func NewRun(library Library, files Files) *Run {
 	r := &Run{
 		Library: library, Files: files, m: eval.New(limits), modules: map[string]*Module{},
-		running: map[*Node]int{}, fruitless: map[*Node]int{}, reached: map[*Node]bool{}, offered: map[*Type]bool{}, raised: new([]*eval.Escape),
+		variants: map[string]map[uint64]int{},
+		running:  map[*Node]int{}, fruitless: map[*Node]int{}, reached: map[*Node]bool{}, offered: map[*Type]bool{}, raised: new([]*eval.Escape),
 	}
 	r.m.Join = r.join
 	return r

@@ -192,6 +192,13 @@ func (r *Run) NewMap(keys, values []Value) *eval.Object {
 	return r.m.NewObject(entries)
 }
 
+// finished moves what a new list or map has gathered out of the machine's state, which every unknown test copies.
+func (r *Run) finished(o *eval.Object) *eval.Object {
+	held := r.heldBy(o)
+	r.m.Change(o, nil)
+	return r.m.NewObject(held)
+}
+
 func (r *Run) with(entries *eval.Map, key, v Value) *eval.Map {
 	entries, copied := entries.With(key, v)
 	r.m.Spend(copied / 32)
@@ -280,8 +287,36 @@ func (r *Run) unknownText(c *Call) eval.String {
 		name = "date"
 	} else if value, given := r.Vars[name]; given {
 		return eval.Received(value)
+	} else {
+		name = r.toldApart(name, c)
 	}
 	return r.m.Settled(eval.String{Text: "${" + name + "}", ID: identity(c), Whole: true})
+}
+
+// toldApart numbers a name that stands for the answers to different questions, so that their tables are not taken for one.
+func (r *Run) toldApart(name string, c *Call) string {
+	var asked uint64
+	for depth := 0; c != nil && depth < 4; c, depth = c.Parent(), depth+1 {
+		for _, arg := range c.Args {
+			if s, ok := arg.(*eval.String); ok {
+				asked = asked*31 + xxhash.Sum64String(s.Text)
+			}
+		}
+	}
+	if asked == 0 {
+		return name
+	}
+	if r.variants[name] == nil {
+		r.variants[name] = map[uint64]int{}
+	}
+	seen := r.variants[name]
+	if seen[asked] == 0 {
+		seen[asked] = len(seen) + 1
+	}
+	if seen[asked] == 1 {
+		return name
+	}
+	return name + "_" + strconv.Itoa(seen[asked])
 }
 
 func labelOf(c *Call) string {
