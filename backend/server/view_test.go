@@ -31,7 +31,7 @@ func TestHiddenTablesCountTowardsNeitherDepthNorLimit(t *testing.T) {
 	c.get("view?table=hub&depth=1&limit=3&hide=tmp_*").has("truncated", "true", "tables.0.unseen", `{"downstream":1}`)
 	c.get("view?table=hub&depth=1&limit=3&hide=tmp_*&grow=d:d.hub&grow=u:gone").has("truncated", "false", "tables.#", "5")
 	c.get("view?table=hub&limit=3&grow=d:d.hub").has("truncated", "true", "tables.#", "5")
-	for pattern, hidden := range map[string]string{"TMP": "4", "*_0，d.t*1": "3", "mp_*": "0", "(": "0", " , ": "0", "hub": "0"} {
+	for pattern, hidden := range map[string]string{"TMP": "4", "*_0，d.t*1": "3", "mp_*": "0", "(": "0", ",": "0", "hub": "0"} {
 		c.get("view?table=hub&hide="+url.QueryEscape(pattern)).has("hidden", hidden)
 	}
 }

@@ -270,7 +270,7 @@ func (v *viewer) describe(ctx context.Context) error {
 		}
 		v.view.Tables[i] = card
 	}
-	all := append(drawn, slices.SortedFunc(maps.Keys(v.hidden), store.CompareVertices)...)
+	all := slices.Concat(drawn, slices.SortedFunc(maps.Keys(v.hidden), store.CompareVertices))
 	if err := v.ix.Complete(ctx, all, store.ByWrite); err != nil {
 		return err
 	}

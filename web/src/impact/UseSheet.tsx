@@ -41,7 +41,7 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
                 {withTable && <th>{kinds.table}</th>}
                 {reads && <th>{text.headers.how}</th>}
                 {named && <th>{tableText.columns}</th>}
-                {reads && <th>{text.headers.target}</th>}
+                {reads && <th className="target">{text.headers.target}</th>}
               </tr>
             </thead>
             <tbody>
