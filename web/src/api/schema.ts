@@ -1175,6 +1175,8 @@ export interface components {
         Task: {
             after?: string[];
             name: string;
+            owner?: string;
+            schedule?: string;
             workflow: string;
         };
         UDFFunction: {
