@@ -36,8 +36,9 @@ func (c *comparison) findColumnBreaks(before, after *table) {
 func (c *comparison) findMissingColumn(name, column string) {
 	needed := map[string]bool{} // the statements that named it before
 	for _, u := range c.old.uses[name] {
-		if u.names(column) && u.statement().Text != "" {
-			needed[u.statement().Text] = true
+		// A trigger that passes a whole row on uses each column, and spells out none.
+		if text := u.statement().Text; u.names(column) && graph.MentionsOf(text).Has(column) {
+			needed[text] = true
 		}
 	}
 	for _, u := range c.uses(name) {

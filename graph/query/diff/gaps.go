@@ -201,11 +201,22 @@ func (c *comparison) takeMisfit(b Break, gap graph.Gap, stale, certain bool) {
 	case c.overtaken[b.Table] && b.Code == ColumnCount:
 		gap.Message += " in the schema, which differs from the DDL here"
 		c.doubts = append(c.doubts, gap)
+	case b.Code == ColumnCount && c.isBuiltAt(b.Place):
+		gap.Message += "; but this SQL is built as it runs, and its list may be known only in part"
+		c.doubts = append(c.doubts, gap)
 	case gap.Accepted != "":
 		c.doubts = append(c.doubts, gap)
 	default:
 		c.report.Breaks = append(c.report.Breaks, b)
 	}
+}
+
+// isBuiltAt reports whether what stands at a place only runs other SQL.
+func (c *comparison) isBuiltAt(at Place) bool {
+	runs := func(s Statement) bool {
+		return s.File == at.File && s.Line == at.Line && (s.Kind == "call" || strings.HasPrefix(s.Kind, "exec"))
+	}
+	return slices.ContainsFunc(c.new.jobs, func(j *job) bool { return j.name == at.Job && slices.ContainsFunc(j.Statements, runs) })
 }
 
 // formerFile gives the file that the gap's job used to find under the name that it now misses, or "".
