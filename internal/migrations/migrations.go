@@ -15,7 +15,7 @@ func pattern(expression string) func() *regexp.Regexp {
 var (
 	migration = pattern(`(^|/)(v\d[\d._]*__[^/]*|[^/]*\.up\.sql)$|` +
 		`(^|/)\w*(migrations?|migrate|change_?logs?|flyway|liquibase|patches|upgrades?|releases?)/(.*/)?[^/\d]{0,9}\d[^/]*(/|$)`)
-	undo   = pattern(`(^|/)u\d[\d._]*__|(^|[/.])down\.sql$|(^|/)\d[^/]*[_-]down\.sql$|(^|[/._-])(downgrade|undo|revert|rollback|teardown|uninstall)[/._-]`)
+	undo   = pattern(`(^|/)u\d[\d._]*__|(^|[/.])down\.sql$|(^|/)\d[^/]*[_-]down\.sql$|(^|[/._-])(downgrade|undo|revert|rollback|teardown|destroy|uninstall)[/._-]`)
 	digits = pattern(`\d+`)
 )
 
