@@ -45,7 +45,7 @@ func (m *Machine) Decide(c Choice) bool {
 }
 
 func (m *Machine) answer(c Choice) (yes, settled bool) {
-	m.Spend(len(m.Decided) / 256)
+	m.Spend(len(m.Decided) / 64)
 	for _, d := range m.Decided {
 		if yes, settled = d.settles(c); settled {
 			return yes, true

@@ -85,12 +85,28 @@ type Split struct {
 
 // join makes one state of those that the two answers to a choice led to.
 func (m *Machine) join(c Choice, yes, no State) State {
-	joined := maps.Clone(no)
-	maps.Copy(joined, yes)
+	m.Spend(len(yes) / 8)
+	joined, shared := maps.Clone(no), 0
 	var splits []Split
-	for key := range joined {
-		if a, b := yes.at(key), no.at(key); a != b {
+	compare := func(key Key, a, b Value) {
+		if a != b {
 			splits = append(splits, Split{Key: key, Yes: assuming(a, Decision{c, true}), No: assuming(b, Decision{c, false})})
+		}
+	}
+	for key, a := range yes {
+		if b, both := no[key]; both {
+			shared++
+			compare(key, a, b)
+		} else {
+			joined[key] = a
+			compare(key, a, no.at(key))
+		}
+	}
+	if shared < len(no) {
+		for key, b := range no {
+			if _, both := yes[key]; !both {
+				compare(key, yes.at(key), b)
+			}
 		}
 	}
 	slices.SortFunc(splits, func(a, b Split) int {

@@ -36,7 +36,11 @@ func (m *Machine) hasLeft(subject uint64) bool {
 	m.escaped[subject] = slices.DeleteFunc(m.escaped[subject], func(left *Escape) bool { return left.back })
 	m.Spend(len(m.escaped[subject]) / 8)
 	return slices.ContainsFunc(m.escaped[subject], func(left *Escape) bool {
-		for _, d := range slices.Backward(left.decided) {
+		m.Spend(len(left.decided) / 64)
+		for i, d := range slices.Backward(left.decided) {
+			if i < len(m.Decided) && m.Decided[i] == d { // as most are, since the two ways share their start
+				continue
+			}
 			if yes, settled := m.answer(d.Choice); !settled || yes != d.Yes {
 				return false
 			}
@@ -58,7 +62,7 @@ func (m *Machine) Rejoin(escapes []*Escape, decisions int) {
 			if m.State == nil {
 				break
 			}
-			m.Spend(1 + len(state)/64)
+			m.Spend(1)
 			if d.Yes {
 				state = m.join(d.Choice, state, m.State)
 			} else {

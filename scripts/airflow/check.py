@@ -3,6 +3,7 @@
 check.py BINARY ARCHIVE
 """
 
+import gzip
 import json
 import os
 import re
@@ -35,10 +36,10 @@ def by_airflow(folder: Path) -> Tasks:
 
 
 def by_riverhead(binary: str, folder: Path, scratch: Path) -> Tasks:
-    store, backup = scratch / "store.db", scratch / "backup.jsonl"
+    store, backup = scratch / "store.db", scratch / "backup.jsonl.gz"
     subprocess.run([binary, "ingest", folder, "--store", store], check=True, capture_output=True)
     subprocess.run([binary, "backup", backup, "--store", store], check=True, capture_output=True)
-    tasks = [task for line in backup.read_text().splitlines() if (task := json.loads(line).get("job", {}).get("task"))]
+    tasks = [task for line in gzip.decompress(backup.read_bytes()).splitlines() if (task := json.loads(line).get("job", {}).get("task"))]
     return {f"{t['workflow']}.{t['name']}": (t.get("after", []), t.get("owner", "airflow"), t.get("schedule")) for t in tasks}
 
 
