@@ -62,11 +62,12 @@ func (t *tracer) cteRelation(c *cte) *relation {
 	ctes, probing := t.ctes, t.probing
 	t.ctes, t.probing, c.tracing = c.sees, 0, true
 	c.relation = t.derive(nil, nil)
-	if c.Value != nil { // a IN name
+	switch {
+	case c.Value != nil: // a IN name
 		c.relation = t.derive(nil, []column{t.value(t.newScope(c.outer, 0), c.Value)})
-	} else if c.Write != nil {
+	case c.Write != nil:
 		c.relation = t.rename(t.write(c.Write), c.Columns, sql.Span{})
-	} else {
+	default:
 		t.traceCTE(c)
 	}
 	t.ctes, t.probing, c.tracing = ctes, probing, false

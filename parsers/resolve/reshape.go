@@ -85,10 +85,11 @@ func (t *tracer) pivot(sc *scope, p *sql.Pivot, in []column) {
 			t.outputs = append(t.outputs, aggregates[i].as(t.pivotName(aggregate)))
 		}
 	case len(p.Values) == 0: // the data names the columns
+		parts := slices.Clone(aggregates)
 		for _, key := range p.Keys {
-			aggregates = append(aggregates, t.blend("", use{kind: conditional, span: key.Span}, t.value(sc, key)))
+			parts = append(parts, t.blend("", use{kind: conditional, span: key.Span}, t.value(sc, key)))
 		}
-		t.outputs = append(t.outputs, t.blend(graph.AllColumns, use{}, aggregates...))
+		t.outputs = append(t.outputs, t.blend(graph.AllColumns, use{}, parts...))
 	}
 	for _, value := range p.Values {
 		t.spend(len(aggregates))

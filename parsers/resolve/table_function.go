@@ -131,19 +131,20 @@ func (t *tracer) polymorphic(sc *scope, e *sql.Expr, args []*sql.Expr) *relation
 			t.shape(sc, filter, arg)
 		}
 	}
-	if name == "exclude_columns" {
+	switch {
+	case name == "exclude_columns":
 		for _, excluded := range descriptors(args) {
 			var gone []column
 			gone, columns = split(columns, func(c column) bool { return slices.Contains(excluded.Name, c.name) })
 			t.need(gone...)
 		}
-	} else if slices.ContainsFunc(args, func(arg *sql.Expr) bool { return arg.Kind == sql.Constant && arg.Text == "model" }) {
+	case slices.ContainsFunc(args, func(arg *sql.Expr) bool { return arg.Kind == sql.Constant && arg.Text == "model" }):
 		features := columns
 		if described := descriptors(args); described != nil {
 			features, _ = split(columns, func(c column) bool { return c.isStar() || slices.Contains(mentioned(nil, described...), c.name) })
 		}
 		columns = append(columns, t.blend(graph.AllColumns, use{kind: transformation, span: e.Span}, features...))
-	} else if name != "noop" && name != "noopwithmap" {
+	case name != "noop" && name != "noopwithmap":
 		t.warnLocally(name, e.Span, "the columns that the table function "+name+" adds are not traced")
 	}
 	rel.columns = columns

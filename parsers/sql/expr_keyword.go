@@ -251,6 +251,7 @@ func (p *grammar) localNames() *Expr {
 	result := p.wrap(Lambda, start, p.expr())
 	p.want(")")
 	e := p.node(Operator, first)
-	result.Name, e.Args = names, append(values, result)
+	result.Name, e.Args = names, values
+	e.Args = append(e.Args, result)
 	return e
 }

@@ -99,7 +99,7 @@ func (p *grammar) describedSource(s *Source) bool {
 		s.Table = table
 		return true
 	case !slices.Contains(signatures[function], "path"):
-		s.Remote = append(arguments, Option{"connector", function})
+		s.Remote = slices.Concat(arguments, []Option{{"connector", function}})
 		return true
 	}
 	p.at = first

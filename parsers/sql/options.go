@@ -16,12 +16,13 @@ func (p *grammar) options() (list []Option) {
 		}
 		p.takeAny("=", "=>")
 		first := p.at
-		if p.is("[") && p.isString(1) && option.Key == "uris" {
+		switch {
+		case p.is("[") && p.isString(1) && option.Key == "uris":
 			option.Key, option.Value = "location", p.unquoted(p.ahead(1))
 			p.skip()
-		} else if p.isString(1) && p.touches(1) && p.is("n") {
+		case p.isString(1) && p.touches(1) && p.is("n"):
 			option.Value = p.stringValue()
-		} else if p.isString(0) || p.tok().kind == quotedToken {
+		case p.isString(0) || p.tok().kind == quotedToken:
 			option.Value = p.stringValue()
 		}
 		for start := p.at; p.at < end && !p.is(","); {

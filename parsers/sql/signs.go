@@ -52,12 +52,12 @@ func (index *signIndex) add(pattern string) *sign {
 	index.count++
 	best := -1
 	for _, token := range strings.Fields(pattern) {
-		switch {
-		case token == "^":
+		switch token {
+		case "^":
 			s.starts = true
-		case token == "DDL":
+		case "DDL":
 			s.ddl = true
-		case token == "*" || token == "|":
+		case "*", "|":
 			s.tokens = append(s.tokens, []string{token})
 		default:
 			s.tokens = append(s.tokens, strings.Split(token, "|"))

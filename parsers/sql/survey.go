@@ -199,7 +199,9 @@ func (s *surveyor) mention(n int, as MentionKind) {
 	for t := &s.tokens[end]; t.kind != endToken && (end == first || t.start == s.tokens[end-1].end); t = &s.tokens[end] {
 		if t.text == "[" && t.partner > 0 {
 			end = int(t.partner) + 1
-		} else if t.kind == quotedToken || t.text == "." || t.text == "-" || t.kind == wordToken && (t.role&reserved == 0 && t.text != "table" || end > first) ||
+			continue
+		}
+		if t.kind == quotedToken || t.text == "." || t.text == "-" || t.kind == wordToken && (t.role&reserved == 0 && t.text != "table" || end > first) ||
 			t.kind == stringToken && s.text[t.start] == '"' || t.kind == numberToken && end > first {
 			end++
 		} else {

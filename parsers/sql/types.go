@@ -5,11 +5,12 @@ import "strings"
 // dataType: a type in any dialect's notation. It gives the text.
 func (p *grammar) dataType() string {
 	first := p.at
-	if p.isString(0) && p.dialect.NamedExpressions {
+	switch {
+	case p.isString(0) && p.dialect.NamedExpressions:
 		p.at++
-	} else if p.takeAny("interval") {
+	case p.takeAny("interval"):
 		p.intervalUnit()
-	} else {
+	default:
 		p.takeAny("national", "nchar", "setof", "long")
 		if p.at == first || p.isName(0) && isAny(p.peek(0), "char", "character", "varchar", "varbinary", "raw") || p.peek(-1) == "setof" {
 			p.name()
