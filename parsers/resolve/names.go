@@ -100,7 +100,13 @@ func (c *client) qualify(name sql.Name) place {
 // locate gives the place of a name whether or not a table is there, as CREATE does.
 func (c *client) locate(name sql.Name) place {
 	if c.dialect.Branches {
-		name = c.withoutBranch(name)
+		if base := c.withoutBranch(name); len(base) < len(name) {
+			name = base
+		} else if last := len(name) - 1; base[last] != name[last] {
+			p := c.locate(base)
+			p.written += name[last][len(base[last]):]
+			return p
+		}
 	}
 	n := len(name)
 	table := name[n-1]
