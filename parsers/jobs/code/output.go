@@ -2,6 +2,7 @@ package code
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -13,15 +14,18 @@ import (
 type output struct {
 	job      parsers.Builder
 	lastSent string
+	hasNames map[string]bool // the clients that have been sent what changes the meaning of a name
 	told     map[string]bool
 	bound    map[boundName]*frame
 	views    map[*frame]bool // the frames that are temporary views in it
 }
 
+var makesNames = regexp.MustCompile(`(?i)\b(?:use|create|alter|cache|search_path)\s|#`)
+
 type boundName struct{ client, name string }
 
 func newOutput(job parsers.Builder) *output {
-	return &output{job: job, told: map[string]bool{}, bound: map[boundName]*frame{}, views: map[*frame]bool{}}
+	return &output{job: job, told: map[string]bool{}, hasNames: map[string]bool{}, bound: map[boundName]*frame{}, views: map[*frame]bool{}}
 }
 
 // isNew is false for what the arms of an unknown test would say twice.
@@ -59,15 +63,21 @@ func (r *reader) send(to client, text eval.String, at eval.Origin, bindings ...r
 func (r *reader) sendAs(ofFrames bool, to client, text eval.String, at eval.Origin, bindings []resolve.Binding) {
 	r.follow(text)
 	r.followed[at] = true
-	// A statement that is sent again after another may mean other tables, unless nothing came between.
-	if r.isMuted(at) || len(bindings) == 0 && r.out.lastSent == to.key()+text.Text {
+	if r.sends++; r.isMuted(at) {
+		return
+	}
+	// A statement that is sent again after another may mean other tables, once the client has names of its own.
+	connection := to.key()
+	key := connection + text.Text
+	if r.out.isNew(key) {
+		r.NoteFinding()
+	} else if len(bindings) == 0 && (r.out.lastSent == key || !r.out.hasNames[connection]) {
 		return
 	}
 	r.Spend(4 + len(text.Text)/256)
-	r.out.lastSent = to.key() + text.Text
-	if r.emitted++; r.out.isNew(text.Text) {
-		r.NoteFinding()
-	}
+	r.out.lastSent = key
+	r.out.hasNames[connection] = r.out.hasNames[connection] || makesNames.MatchString(text.Text)
+	r.emitted++
 	sent := r.sent(to, text, at)
 	sent.Bindings, sent.OfFrames = bindings, ofFrames
 	r.claimFiles(text)

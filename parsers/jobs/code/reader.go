@@ -33,6 +33,7 @@ type reader struct {
 	files *files
 
 	guessing      bool // the function at hand is called with unknown arguments, since nothing else calls it
+	sends         int  // the statements that the program has sent, even twice
 	emitted       int
 	followed      map[eval.Origin]bool
 	leftToCallers map[string]int  // by file, the first line where a guessed function writes what its arguments say

@@ -62,13 +62,13 @@ func (r *reader) carrying(f *frame) value { return r.Unknown("stream", f) }
 func (r *reader) sink(made value, rows []program.Data, at eval.Origin) {
 	r.followed[at] = true
 	c, isLibrarys := made.(*call)
-	emitted := r.emitted
+	sends := r.sends
 	switch {
 	case !isLibrarys:
 		r.RunCallbacks(&call{Args: []value{made}, Carries: rows, Called: true})
-		if r.emitted == emitted && r.guessing {
+		if r.sends == sends && r.guessing {
 			r.leaveToCallers(at)
-		} else if r.emitted == emitted {
+		} else if r.sends == sends {
 			r.gap(at, graph.GapUnsupported, "", r.file.Text, "where this sink writes its rows is not known")
 		}
 	case c.Find("JdbcSink") != nil && len(c.Args) > 0:

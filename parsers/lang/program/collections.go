@@ -26,6 +26,10 @@ func (r *Run) valueMethod(c *Call) Value {
 		} else if isFunction && r.IsText(c.On) {
 			return r.Invoke(f, &Call{Args: []Value{c.On}, Called: true, At: c.At})
 		}
+	case "toAbsolutePath", "normalize", "toPath", "toFile", "toUri", "getPath", "getAbsolutePath", "getCanonicalPath":
+		if r.IsText(c.On) {
+			return c.On
+		}
 	case "equals":
 		return r.equal(c.On, c.Arg(0))
 	case "length", "size":

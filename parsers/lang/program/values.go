@@ -297,7 +297,7 @@ func (r *Run) unknownText(c *Call) eval.String {
 func (r *Run) toldApart(name string, c *Call) string {
 	var asked uint64
 	for depth := 0; c != nil && depth < 4; c, depth = c.Parent(), depth+1 {
-		for _, arg := range c.Args {
+		for _, arg := range append([]Value{c.On}, c.Args...) {
 			if s, ok := arg.(*eval.String); ok {
 				asked = asked*31 + xxhash.Sum64String(s.Text)
 			}
