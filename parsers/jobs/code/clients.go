@@ -183,7 +183,7 @@ func mayStartSQL(text string) bool {
 	text = strings.TrimLeft(text, " \t\r\n(")
 	first := text[:program.WordEnd(text, 0, "")]
 	if first == "" {
-		return text != "" && strings.Contains("-/{", text[:1])
+		return text != "" && strings.ContainsAny(text[:1], "-/{")
 	}
 	return slices.ContainsFunc(firstWords, func(word string) bool { return len(word) == len(first) && strings.EqualFold(word, first) })
 }
@@ -207,7 +207,7 @@ func (r *reader) querying(c *call) value {
 	if v := r.boundRows(c); v != nil {
 		return v
 	}
-	if is(c.Name, "execute_values", "execute_batch") && len(c.Args) > 1 { // psycopg's, which take the cursor first
+	if is(c.Name, "execute_values", "execute_batch", "fromdb") && len(c.Args) > 1 { // psycopg's and petl's, which take the connection first
 		c = &call{Name: "execute", On: c.Args[0], Args: c.Args[1:], Named: c.Named, Called: true, At: c.At}
 	}
 	given := c.Arg(0, "sql", "query", "hql", "sqlQuery", "operation", "statement")
@@ -378,7 +378,7 @@ func (r *reader) withFrames(to client, text eval.String, c *call) eval.String {
 		serial, _ := strconv.Atoi(text.Text[place[2]:place[3]])
 		if serial >= 1 && serial <= len(r.frames) && r.frames[serial-1].client == to {
 			r.pin(r.frames[serial-1])
-			text = eval.Concat(text.Slice(0, place[0]), eval.Literal(r.frames[serial-1].name), text.Slice(place[1], len(text.Text)))
+			text = eval.Concat(text.Slice(0, place[0]), eval.Literal(" "+r.frames[serial-1].name), text.Slice(place[1], len(text.Text)))
 		}
 	}
 	return text

@@ -65,7 +65,8 @@ func (r *reader) concatenated(c *call) value {
 }
 
 func (r *reader) pandasWriter(c *call) value {
-	rows, to := c.On, resolve.Dataset{}
+	var to resolve.Dataset
+	rows := c.On
 	connected := func(v value) client { own, _ := r.connectionOf(v); return own }
 	switch c.Name {
 	case "to_sql":

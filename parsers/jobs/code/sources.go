@@ -177,7 +177,7 @@ func (r *reader) endpointOf(format string, o options) (e endpoint) {
 	name := r.option(o, "dbtable", "table")
 	for _, c := range connectors {
 		if strings.Contains(format, c.word) && (r.option(o, c.names...) != "" || o["query"] != nil) {
-			e.client, name = clientOf(connection.Product(c.system)), ""
+			e.client = clientOf(connection.Product(c.system))
 			e.client.Database, e.client.Schema = r.option(o, c.databases...), r.option(o, "sfschema")
 			for _, own := range r.list(cmp.Or(o[c.names[0]], value(program.String(r.option(o, c.names...))))) {
 				for each := range strings.SplitSeq(r.text(own), ",") {

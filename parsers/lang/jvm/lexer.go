@@ -178,9 +178,10 @@ func interpolation(text string) (expression string, size int) {
 	}
 	depth := 0
 	for i := range min(len(text), longest) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return text[1:i], i + 1
 			}

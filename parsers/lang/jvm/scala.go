@@ -76,7 +76,7 @@ func (p *scala) statement() *program.Node {
 		return p.imported(line)
 	case p.Take("val", "var"):
 		n := p.Node(program.Declare, line, "", p.pattern("=", ":"), nil)
-		if p.typed(); p.Take("=") && !(p.Is("_") && p.Ahead(1).StartsLine && p.Take("_")) {
+		if p.typed(); p.Take("=") && (!p.Ahead(1).StartsLine || !p.Take("_")) {
 			n.Kids[1] = p.expression()
 		}
 		return n

@@ -153,7 +153,7 @@ func (r *Run) apply(n *Node) Value {
 		return None{}
 	case isType && n.Has(Constructs):
 		return r.construct(class, c)
-	case function != nil && !(callee.Kind == Name && callee.Text == "this"):
+	case function != nil && (callee.Kind != Name || callee.Text != "this"):
 		if f, ok := function.(*Function); ok {
 			return r.call(f.overloadFor(r, c), c)
 		}
@@ -240,7 +240,6 @@ func (r *Run) call(f *Function, c *Call) Value {
 	r.m.Spend(2)
 	own := &frame{scope: r.newScope(f.scope), function: f}
 	var result Value
-	before, decided := r.m.State, r.m.Decided
 	r.inFrame(own, func() {
 		decisions := len(r.m.Decided)
 		r.bindParameters(f, c)
@@ -256,9 +255,6 @@ func (r *Run) call(f *Function, c *Call) Value {
 		})
 		result = r.m.State[own.resultKey()]
 	})
-	if r.m.State == nil { // tests that were taken for one have ruled out every way, and what follows must not be lost
-		r.m.State, r.m.Decided, result = before, decided, r.Unknown(cmp.Or(f.def.Text, "value"), c.Args...)
-	}
 	r.m.Set(own.resultKey(), nil)
 	if own.scope.release(r); own.yielded != nil {
 		return r.finished(own.yielded)

@@ -11,6 +11,9 @@ func (r *Run) binary(n *Node) Value {
 	left := r.value(n.Kids[0])
 	switch n.Text {
 	case "and", "or":
+		if isTest(left) && isComparison(n.Kids[1]) { // as one test, or each elif after it would run twice
+			return &Call{Name: "==", On: left, Args: []Value{r.value(n.Kids[1])}, Called: true, At: r.origin(n)}
+		}
 		if r.truth(left) == (n.Text == "or") {
 			return left
 		}
@@ -24,6 +27,16 @@ func (r *Run) binary(n *Node) Value {
 		}
 	}
 	return r.operate(n.Text, left, r.value(n.Kids[1]), n)
+}
+
+var comparisons = []string{"==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not"}
+
+func isComparison(n *Node) bool { return n.Kind == Binary && slices.Contains(comparisons, n.Text) }
+
+// isTest is true of a comparison whose answer is not known.
+func isTest(v Value) bool {
+	c, isCall := v.(*Call)
+	return isCall && slices.Contains(comparisons, c.Name)
 }
 
 func (r *Run) unary(n *Node) Value {

@@ -45,6 +45,7 @@ type Run struct {
 	found     int
 	variants  map[string]map[uint64]int
 	fruitless map[*Node]int
+	renewedAt int
 	doubts    doubts
 	inText    map[string][]Data
 	raised    *[]*eval.Escape
@@ -115,7 +116,10 @@ func (r *Run) Spend(steps int) { r.m.Spend(steps) }
 func (r *Run) NoteFinding() { r.found++ }
 
 // Renew gives a part of the program that runs by itself, such as a task, all the steps of a run. That is done only so often.
-func (r *Run) Renew() { r.m.Steps = min(r.m.Spent()+limits.Steps, maxRenewals*limits.Steps) }
+func (r *Run) Renew() {
+	r.renewedAt = r.m.Spent()
+	r.m.Steps = min(r.renewedAt+limits.Steps, maxRenewals*limits.Steps)
+}
 
 // Unknown makes a value of which nothing is known, but the rows behind some others.
 func (r *Run) Unknown(name string, from ...Value) *Call {

@@ -2,7 +2,6 @@ package program
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -69,7 +68,7 @@ func (s *scope) held(r *Run, name string) Value {
 func (s *scope) get(r *Run, name string) Value {
 	v := s.held(r, name)
 	if either, ok := v.(*eval.Either); ok {
-		if r.m.TooManyWays || !r.doubts.admit(either) {
+		if !r.mayDecide(either) {
 			return r.Unknown(name, either)
 		}
 		if v = r.m.Outcome(v); v == nil {
@@ -77,38 +76,6 @@ func (s *scope) get(r *Run, name string) Value {
 		}
 	}
 	return r.forced(v)
-}
-
-// doubts are the unknown tests that the variables of one statement depend on. Each doubles its runs, and a statement
-// with many is a row of values rather than a query.
-type doubts struct {
-	subjects [4]uint64
-	count    int
-}
-
-func (d *doubts) admit(either *eval.Either) bool {
-	if slices.Contains(d.subjects[:d.count], either.Subject) || !isSmall(either.Yes) || !isSmall(either.No) {
-		return true
-	}
-	if d.count == len(d.subjects) {
-		return false
-	}
-	d.subjects[d.count] = either.Subject
-	d.count++
-	return true
-}
-
-// isSmall is false of rows, objects and what may be a clause of SQL.
-func isSmall(v Value) bool {
-	switch v := v.(type) {
-	case *eval.String:
-		return !strings.ContainsAny(v.Text, " \n")
-	case *eval.Either:
-		return isSmall(v.Yes) && isSmall(v.No)
-	case nil, None, bool, int, float64, *Call:
-		return true
-	}
-	return false
 }
 
 // release forgets the changes of a call that has ended.

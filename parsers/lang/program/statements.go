@@ -20,9 +20,22 @@ func (r *Run) statement(n *Node) {
 		r.block(n)
 		return
 	}
-	if !isMessage(n) {
-		r.forking(func() { r.step(n) })
+	if isMessage(n) {
+		return
 	}
+	state, decided, left := r.m.State, r.m.Decided, r.waysLeft()
+	r.forking(func() { r.step(n) })
+	if r.m.State == nil && r.waysLeft() == left { // tests that were taken for one have ruled out every way
+		r.m.State, r.m.Decided = state, decided
+	}
+}
+
+func (r *Run) waysLeft() int {
+	n := len(*r.raised) + len(r.frame.returns)
+	if l := r.frame.loop; l != nil {
+		n += len(l.breaks) + len(l.continues)
+	}
+	return n
 }
 
 // forking runs a statement's action, which starts with no variable in doubt.
@@ -68,7 +81,7 @@ func (r *Run) blockValue(n *Node) Value {
 }
 
 func (r *Run) settled(v Value) Value {
-	if either, ok := v.(*eval.Either); ok && (r.m.TooManyWays || !r.doubts.admit(either)) {
+	if either, ok := v.(*eval.Either); ok && !r.mayDecide(either) {
 		return r.Unknown("value", either)
 	}
 	if v = r.m.Outcome(v); v == nil {
@@ -350,5 +363,10 @@ func (r *Run) aside(state eval.State, n *Node) {
 	defer func() { r.m.State, r.m.Decided, r.raised = nil, decided, raised }()
 	r.m.Spend(len(state) / 16)
 	r.m.State, r.raised = maps.Clone(state), new([]*eval.Escape)
-	r.inFrame(&frame{scope: r.frame.scope, function: r.frame.function}, func() { r.statement(n) })
+	own := &frame{scope: r.frame.scope, function: r.frame.function}
+	r.inFrame(own, func() { r.statement(n) })
+	for _, left := range slices.Concat(*r.raised, own.returns) { // or the machine would rule out the real ways that answer alike
+		r.m.State = nil
+		r.m.Rejoin([]*eval.Escape{left}, len(r.m.Decided))
+	}
 }

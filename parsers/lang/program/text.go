@@ -290,11 +290,13 @@ func (r *Run) braceFormat(template eval.String, c *Call) Value {
 		if entries := r.Entries(c.Arg(0)); v == nil && entries != nil {
 			v = entries.Field(parts[0])
 		}
-		if v == nil && at > 0 && template.Text[at-1] == '$' { // an unknown part, or the engine's own variable
+		switch {
+		case v != nil:
+		case at > 0 && template.Text[at-1] == '$': // an unknown part, or the engine's own variable
 			return nil
-		} else if v == nil && position < 0 {
+		case position < 0:
 			return r.Unknown(parts[0], c.Args...)
-		} else if v == nil {
+		default:
 			return r.Unknown("value", c.Args...)
 		}
 		for _, part := range parts[1:] {

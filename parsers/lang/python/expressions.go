@@ -212,11 +212,12 @@ func (p *parser) atom() *program.Node {
 	case "{":
 		return p.display(t.Line, "}")
 	}
-	if t.Kind == program.Word {
+	switch {
+	case t.Kind == program.Word:
 		return p.Node(program.Name, t.Line, t.Text)
-	} else if t.Kind != program.Literal {
+	case t.Kind != program.Literal:
 		p.Fail()
-	} else if !p.isKind(program.Literal) {
+	case !p.isKind(program.Literal):
 		return t.Node
 	}
 	parts := []*program.Node{t.Node}

@@ -22,7 +22,7 @@ func (p *parser) statements(indented bool) *program.Node {
 	defer p.Restore(p.Deeper())
 	line := p.Token().Line
 	var kids []*program.Node
-	for !p.isKind(program.End) && !(p.takeKind(program.Dedent) && indented) {
+	for !p.isKind(program.End) && (!p.takeKind(program.Dedent) || !indented) {
 		if !p.takeKind(program.Newline) && !p.Take(";") && !p.isKind(program.Dedent) && !p.isKind(program.End) {
 			kids = append(kids, p.Tolerate(p.statement, func() bool { return p.isKind(program.Newline) }))
 		}
