@@ -12,7 +12,13 @@ func (r *Run) binary(n *Node) Value {
 	switch n.Text {
 	case "and", "or":
 		if isTest(left) && isComparison(n.Kids[1]) { // as one test, or each elif after it would run twice
-			return &Call{Name: "==", On: left, Args: []Value{r.value(n.Kids[1])}, Called: true, At: r.origin(n)}
+			right := r.value(n.Kids[1])
+			if known, ok := right.(bool); ok && known == (n.Text == "or") {
+				return known
+			} else if ok {
+				return left
+			}
+			return &Call{Name: "==", On: left, Args: []Value{right}, Called: true, At: r.origin(n)}
 		}
 		if r.truth(left) == (n.Text == "or") {
 			return left

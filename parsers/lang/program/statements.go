@@ -54,8 +54,8 @@ func isMessage(n *Node) bool {
 		return false
 	}
 	calls := false
-	for _, arg := range n.Kids[1:] {
-		arg.Walk(func(n *Node) bool {
+	for _, kid := range n.Kids {
+		kid.Walk(func(n *Node) bool {
 			calls = calls || n.Kind == Apply && !slices.Contains([]string{"len", "str", "format"}, n.Kids[0].Text)
 			return !calls
 		})
