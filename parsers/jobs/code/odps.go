@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 
+	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/program"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -45,8 +46,10 @@ func (r *reader) odpsTable(named *call) (resolve.Dataset, bool) {
 		return resolve.Dataset{}, false
 	}
 	to, _ := r.connectionOf(named.On)
-	if to.dialect == "odps" {
+	own, known := engine.Named(to.dialect)
+	hasProjects := known && own.ProjectSchemas
+	if hasProjects {
 		r.lastODPS = to
 	}
-	return to.table(r.qualified(named.Arg(-1, "project"), named.Arg(0, "name"))), to.dialect == "odps"
+	return to.table(r.qualified(named.Arg(-1, "project"), named.Arg(0, "name"))), hasProjects
 }

@@ -24,7 +24,8 @@ func TestTasksKeepTheirOrder(t *testing.T) {
 	}
 	var got []string
 	for _, result := range repotest.Trace(files, repo.Options{}) {
-		got = append(got, fmt.Sprint(result.Job.Name, " ", *result.Job.Task))
+		task := result.Job.Task
+		got = append(got, fmt.Sprintf("%s {%s %s %v}", result.Job.Name, task.Workflow, task.Name, task.After))
 	}
 	want := []string{
 		"az/end.job {az end [a b]}",
