@@ -91,6 +91,17 @@ func isOperator(name string) bool {
 	return program.WordEnd(name, 0, "$%") == 0 && name != "@" && !strings.ContainsAny(name, "[(") || name == "%"
 }
 
+// Matters implements program.Library.
+func (r *reader) Matters(c *call) bool {
+	for depth := 0; c != nil && depth < 16; c, depth = c.Parent(), depth+1 {
+		isClass := c.Called && c.Name != "" && unicode.IsUpper(rune(c.Name[0])) && c.Name != "DataFrame"
+		if isClass || is(c.Name, "read", "readStream", "write", "writeStream", "writeTo", "connect", "getConnection", "create_engine", "cursor", "open", "col", "when") {
+			return true
+		}
+	}
+	return false
+}
+
 // Broken implements program.Library.
 func (r *reader) Broken(at eval.Origin, text string) {
 	lower := strings.ToLower(text)

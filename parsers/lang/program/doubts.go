@@ -45,8 +45,8 @@ func (r *Run) isSmall(v Value, depth int) bool {
 		return depth == 0 && r.isSmall(r.heldBy(v), depth+1)
 	case *eval.List:
 		return len(v.Items) <= maxOutcomes && !slices.ContainsFunc(v.Items, func(item Value) bool { return !r.isSmall(item, depth) })
-	case *Call: // unless it is a connection, a writer or the like
-		return r.isVague(v)
+	case *Call:
+		return !r.Library.Matters(v)
 	case nil, None, bool, int, float64:
 		return true
 	}

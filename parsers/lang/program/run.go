@@ -14,6 +14,8 @@ type Library interface {
 	Within(v Value) (leave func())
 	// Join gives one value for two of its own that the arms of a test left, or nil.
 	Join(a, b Value) Value
+	// Matters reports whether the way that an unknown value was made may yet tell something, as a connection's does.
+	Matters(c *Call) bool
 	// Broken is told of text that was reached, but could not be parsed.
 	Broken(at eval.Origin, text string)
 }
