@@ -168,7 +168,6 @@ var (
 	rowsParameter   = regexp.MustCompile(`(?i)\(([^()]*)\)\s*values\s*%s`)
 	unknownColumns  = regexp.MustCompile(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
 	pastedFrame     = regexp.MustCompile(`\$\{rows_of_(\d+)\}`)
-	runsSQL         = regexp.MustCompile(`(?i)exec|sql|query|^run|update|statement|batch|records|first|pandas|fetch|^text$|hql|prepare|^command$|copy_expert|^read_gbq$`)
 )
 
 func isSQL(text string) bool {
@@ -199,6 +198,13 @@ func isQuery(text string) bool {
 // bare leaves out the comments and strings of SQL.
 func bare(text string) string { return commentOrString.ReplaceAllLiteralString(text, " ") }
 
+func mayRunSQL(method string) bool {
+	method = strings.ToLower(method)
+	return strings.HasPrefix(method, "run") || is(method, "text", "command", "read_gbq") || slices.ContainsFunc(
+		[]string{"exec", "sql", "query", "update", "statement", "batch", "records", "first", "pandas", "fetch", "hql", "prepare", "copy_expert"},
+		func(word string) bool { return strings.Contains(method, word) })
+}
+
 // querying follows SQL that is handed to any client.
 func (r *reader) querying(c *call) value {
 	if !c.Called || isMessage(c.Name) {
@@ -211,7 +217,7 @@ func (r *reader) querying(c *call) value {
 		c = &call{Name: "execute", On: c.Args[0], Args: c.Args[1:], Named: c.Named, Called: true, At: c.At}
 	}
 	given := c.Arg(0, "sql", "query", "hql", "sqlQuery", "operation", "statement")
-	if given == nil || !runsSQL.MatchString(c.Name) {
+	if given == nil || !mayRunSQL(c.Name) {
 		return nil
 	}
 	if wrapped, ok := given.(*call); ok && is(wrapped.Name, "text", "SQL", "format") && wrapped.Find("text", "SQL") != nil && wrapped.Find("text", "SQL").Called {

@@ -18,6 +18,8 @@ type doubts struct {
 // that is a gap.
 const hurriedAfter = 100_000
 
+func (r *Run) isHurried() bool { return r.m.Spent()-r.renewedAt > hurriedAfter }
+
 // mayDecide reports whether a statement is worth running once for each outcome of a value. If not, the value is unknown.
 func (r *Run) mayDecide(either *eval.Either) bool {
 	d := &r.doubts
@@ -26,7 +28,7 @@ func (r *Run) mayDecide(either *eval.Either) bool {
 		return false
 	case slices.Contains(d.subjects[:d.count], either.Subject) || !r.isSmall(either, 0):
 		return true
-	case d.count == len(d.subjects) || r.m.Spent()-r.renewedAt > hurriedAfter:
+	case d.count == len(d.subjects) || r.isHurried():
 		return false
 	}
 	d.subjects[d.count] = either.Subject

@@ -176,7 +176,10 @@ func (r *Run) arithmetic(operator string, a, b int) Value {
 
 // numbers gives a range. A long one is rows or retries rather than tables, and one unknown number stands for it.
 func (r *Run) numbers(from, to, step int) Value {
-	const longest = 1024
+	longest := 1024
+	if r.isHurried() {
+		longest = maxOutcomes
+	}
 	if step == 0 || (to-from)/step > longest || to-from > 1<<30 || to-from < -1<<30 {
 		return r.NewList(r.Unknown("number"))
 	}
