@@ -125,7 +125,8 @@ func (r *reader) operate(op operator) (result value) {
 		r.runCommand(r.NewList(words...), nil, op.at)
 	case o["configuration"] != nil && strings.Contains(op.name, "BigQuery"):
 		r.bigQueryJob(op)
-	case transfers && r.transfer(op, from, to):
+	case transfers:
+		r.transfer(op, from, to)
 	case cmp.Or(o["sql"], o["hql"], o["bql"], o["query"]) != nil:
 		result = r.runStatements(op, r.operatorClient(op, op.name), "sql", "hql", "bql", "query")
 	case strings.Contains(op.name, "CreateExternalTable") && o["source_objects"] != nil:
@@ -258,8 +259,8 @@ var storageSchemes = []struct{ word, scheme string }{
 	{"GCS", "gs://"}, {"GoogleCloudStorage", "gs://"}, {"S3", "s3://"}, {"Stage", "s3://"}, {"Local", "file:"}, {"File", "file:"}, {"FTP", "sftp://"}, {"Wasb", "wasb://"},
 }
 
-// transfer follows an XToYOperator, and reports whether both of its ends were found.
-func (r *reader) transfer(op operator, from, to string) bool {
+// transfer follows an XToYOperator.
+func (r *reader) transfer(op operator, from, to string) {
 	r.runStatements(op, r.operatorClient(op, to), "preoperator", "mysql_preoperator", "postgres_preoperator")
 	var rows *frame
 	if query := cmp.Or(op.options["sql"], op.options["query"], op.options["select_query"], op.options["source_sql"], op.options["hql"]); query != nil {
@@ -277,12 +278,11 @@ func (r *reader) transfer(op operator, from, to string) bool {
 	targets := r.ends(op, to, writtenSide, nil)
 	if rows == nil || len(targets) == 0 {
 		r.gap(op.at, graph.GapOpaqueProgram, op.name, "", "what %s reads and writes is not known", op.name)
-		return true
+		return
 	}
 	for _, target := range targets {
 		r.save(rows, target, map[bool]mode{true: byPosition, false: byName}[rows.binding != nil && rows.binding.Query != nil && target.Path == "" && target.System != ""], op.at)
 	}
-	return true
 }
 
 // withFields names the columns of a file by BigQuery's list of fields.
