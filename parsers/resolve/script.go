@@ -105,11 +105,22 @@ func (c *client) startParser() *sql.Parser {
 	return parser
 }
 
-// each hands every simple statement of the script to a tracer, whatever block it is in.
+// each hands every simple statement of the script to a tracer, whatever block it is in. Routines are defined.
 func (c *client) each(do func(t *tracer)) {
+	var visit func(parsed *sql.Parsed)
+	visit = func(parsed *sql.Parsed) {
+		switch parsed.Statement.(type) {
+		case *sql.Definition:
+			c.follow(parsed)
+		case *sql.Block, *sql.If, *sql.Loop, *sql.Labelled:
+			eachPart(parsed.Statement, visit)
+		default:
+			c.withTracer(parsed, do)
+		}
+	}
 	parser := c.startParser()
-	for parsed := parser.Next(); parsed != nil; parsed = parser.Next() {
-		c.withTracer(parsed, do)
+	for parsed := parser.NextWhole(); parsed != nil; parsed = parser.NextWhole() {
+		visit(parsed)
 	}
 }
 

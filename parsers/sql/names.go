@@ -29,6 +29,10 @@ func (p *grammar) identifier() string {
 
 // label: an identifier, or a string in its place.
 func (p *grammar) label() string {
+	if p.dialect.IdentifierClause && p.is("identifier") && p.peek(1) == "(" && p.isString(2) && p.peek(3) == ")" {
+		p.at += 2
+		defer p.want(")")
+	}
 	if p.isString(0) {
 		return lowerName(p.stringValue())
 	}

@@ -87,11 +87,12 @@ func (s *unterminated) startsAt(i int) bool {
 	case "rollback":
 		return before != "with"
 	case "with":
-		if before == "for" { // a cursor's query
+		as := max(i+1, int(s.tokens[i+2].partner)) + 1
+		namesQuery := s.tokens[as].text == "as" && s.tokens[as+1].text == "(" && s.tokens[i+1].kind != markToken
+		if before == "for" || before == "as" && namesQuery { // the query of a cursor, or of a new table
 			s.become(word)
 		}
-		as := max(i+1, int(s.tokens[i+2].partner)) + 1
-		return s.tokens[as].text == "as" && s.tokens[as+1].text == "(" && s.tokens[i+1].kind != markToken && !isAny(before, "as", "for") && !s.wantsRows
+		return namesQuery && !isAny(before, "as", "for") && !s.wantsRows
 	case "enable", "disable":
 		return next == "trigger" && s.verb != "alter"
 	case "throw":
