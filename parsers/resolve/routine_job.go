@@ -52,11 +52,12 @@ func (c *client) define(def *sql.Definition) {
 		c.scope().addRoutine(own)
 		c.traceAlone(own)
 	case r.Temporary:
-		own.Definition, own.isLocal = c.definitionOf(def).tree(), true
-		if own.Definition != nil {
-			c.scope().outermost().addRoutine(own)
-			c.traceAlone(own)
+		own.isLocal = true
+		kept := *own // with a tree that outlives the statement, but has lines of its own
+		if kept.Definition = c.definitionOf(def).tree(); kept.Definition != nil {
+			c.scope().outermost().addRoutine(&kept)
 		}
+		c.traceAlone(own)
 	default:
 		c.asJob(own, dottedName(r.Name))
 	}
