@@ -195,7 +195,7 @@ exec ('create table written (a int)')`)...)[0].Job
 
 func TestTemporaryFunctionKeepsItsLines(t *testing.T) {
 	script := Script{Origin: Origin{File: "f.sql", Line: 1}, Dialect: "spark", Text: "select 1;\ncreate temporary function f() returns int\nreturn (select max(a) from t)"}
-	result := Analyze(Options{}, &Job{Name: "f", Units: []Unit{script}})[0]
+	result := Analyze(Options{}, &Job{Units: []Unit{script}})[0]
 	if last := result.Statements[len(result.Statements)-1]; last.Line != 3 || len(last.Reads) != 1 {
 		t.Errorf("its body is %+v", last)
 	}
