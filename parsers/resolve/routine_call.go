@@ -118,7 +118,7 @@ func (t *tracer) reportCut(r *closure) {
 	if s := t.session; s.isCut && s.running == nil {
 		s.isCut = false
 		t.warn(graph.GapLimit, r.key, sql.Span{},
-			fmt.Sprintf("the calls from %s nest more than %d deep or run more than %d statements, and are not all followed", r.key, maxCalls, maxRetraced))
+			fmt.Sprintf("the calls from %s recur, nest more than %d deep or run more than %d statements, and are not all followed", r.key, maxCalls, maxRetraced))
 	}
 }
 
@@ -133,8 +133,15 @@ func (s *Session) recurs(r *closure, call invocation) bool {
 	case s.alones > 0: // other runs are measured against that one
 		return true
 	}
-	return slices.ContainsFunc(s.open[first+1:], same) || !slices.ContainsFunc(call.arguments, (*value).hasRows) ||
-		first < len(s.open)-1 && len(s.open)-first <= s.depth
+	if !slices.ContainsFunc(call.arguments, (*value).hasRows) {
+		return true
+	}
+	if slices.ContainsFunc(s.open[first+1:], same) {
+		const reached = 2 // the parameters that a value can have passed through by now
+		s.isCut = s.isCut || len(call.arguments) > reached
+		return true
+	}
+	return first < len(s.open)-1 && len(s.open)-first <= s.depth
 }
 
 // outcomeOf runs a routine with a caller's arguments, unless it has been run with all that matters of them.
