@@ -49,7 +49,7 @@ func (t *tracer) noteUses() {
 	for _, d := range t.parsed.Dependencies {
 		_, def := t.findTable(d.Table)
 		columns := slices.DeleteFunc(slices.Concat(d.Columns, d.Words), func(word string) bool { return def.position(word) < 0 })
-		if def.isOpen() || len(d.Words) == 0 {
+		if def.isOpen() || len(d.Words) == 0 || t.statement.Kind == "create_index" {
 			columns = append(columns, d.Columns...)
 		}
 		t.noteDDL(d.Table, columns...)
