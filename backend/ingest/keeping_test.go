@@ -171,6 +171,23 @@ func TestHalfAnIngestIsAGapUntilItIsFinished(t *testing.T) {
 	f.wantAsIfFresh("etl")
 }
 
+// In a racedStore, another ingest ends while this one saves its records.
+type racedStore struct{ store.Store }
+
+func (s racedStore) PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error {
+	distrust := func(stored graph.Source) graph.Source { stored.ReadWith = ""; return stored }
+	return errors.Join(s.ChangeSource(ctx, source, distrust), s.Store.PutFiles(ctx, source, put, remove))
+}
+
+func TestRecordsOfARacedIngestVouchForNothing(t *testing.T) {
+	f := newFixture(t, "etl/a.sql", copies("a", "b"))
+	_, err := Run(t.Context(), racedStore{f.store}, f.paths("etl"), f.opts)
+	f.must(err)
+	f.wantGaps()
+	f.same("up to date after the race", f.ingest("etl").UpToDate, false)
+	f.same("up to date after that", f.ingest("etl").UpToDate, true)
+}
+
 func TestHostsInDifferentVariablesConflict(t *testing.T) {
 	pull := func(host string) string {
 		return "sqoop import --connect jdbc:mysql://" + host + "/app --table users --columns id --target-dir /in/users"

@@ -111,7 +111,7 @@ func (u *update) seal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	raced := false
+	raced, seen := false, maps.Clone(now)
 	for name, s := range now {
 		if u.claimed[name] {
 			raced = raced || s.Unfinished != u.token && filepath.IsAbs(s.Place)
@@ -136,7 +136,7 @@ func (u *update) seal(ctx context.Context) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(u.claimed)) {
 		if s, exists := now[name]; exists {
-			if err := u.sealSource(ctx, s, raced); err != nil {
+			if err := u.sealSource(ctx, s, seen[name], raced); err != nil {
 				return err
 			}
 		}
@@ -144,14 +144,19 @@ func (u *update) seal(ctx context.Context) error {
 	return nil
 }
 
-func (u *update) sealSource(ctx context.Context, s graph.Source, raced bool) error {
-	before, t := s, u.treeNamed(s.Name)
+func (u *update) sealed(s graph.Source, raced bool) graph.Source {
 	if s.Unfinished == u.token {
 		s.Unfinished, s.Pending, s.Ingested = "", nil, time.Now().UTC()
 	}
 	if raced {
 		s.ReadWith = ""
 	}
+	return s
+}
+
+// sealSource is given the source as it is to be, and as it was in the store before the records were saved.
+func (u *update) sealSource(ctx context.Context, before, seen graph.Source, raced bool) error {
+	s, t := u.sealed(before, raced), u.treeNamed(before.Name)
 	if t != nil && t.dissolved {
 		logged, err := u.store.JobHeads(ctx, store.JobFilter{Source: s.Name})
 		if err != nil {
@@ -164,5 +169,10 @@ func (u *update) sealSource(ctx context.Context, s graph.Source, raced bool) err
 	if reflect.DeepEqual(s, before) {
 		return nil
 	}
-	return u.store.PutSource(ctx, s)
+	return u.store.ChangeSource(ctx, s.Name, func(stored graph.Source) graph.Source {
+		if filepath.IsAbs(stored.Place) && !reflect.DeepEqual(stored, seen) {
+			return u.sealed(stored, true)
+		}
+		return s
+	})
 }

@@ -46,6 +46,20 @@ func (s *store) PutSource(ctx context.Context, source graph.Source) error {
 	return s.backend.Write(ctx, func(Snapshot) (Update, error) { return Update{Pages: []Page{page}}, err })
 }
 
+func (s *store) ChangeSource(ctx context.Context, name string, change func(graph.Source) graph.Source) error {
+	if err := checkSourceName(name); err != nil {
+		return err
+	}
+	return s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) {
+		found, err := itemsIn[graph.Source](ctx, snapshot, pagesOf(sourcePages, name))
+		if err != nil {
+			return Update{}, err
+		}
+		page, err := SourcePage(change(append(found, graph.Source{})[0]))
+		return Update{Pages: []Page{page}}, err
+	})
+}
+
 func checkSourceName(name string) error {
 	if strings.Contains(name, "/") {
 		return fmt.Errorf("the source name %q holds a slash", name)

@@ -86,6 +86,8 @@ type Writer interface {
 	// Delete removes jobs, and the tables and columns that only they mentioned.
 	Delete(ctx context.Context, ids []string) error
 	PutSource(ctx context.Context, source graph.Source) error
+	// ChangeSource replaces a source by what change makes of it, with no other write between. One that is not stored is empty.
+	ChangeSource(ctx context.Context, name string, change func(stored graph.Source) graph.Source) error
 	// PutFiles removes the records of some paths, then stores each record in place of that of its path.
 	PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error
 	// Annotate replaces a source's annotations.
