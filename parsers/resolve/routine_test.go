@@ -192,7 +192,6 @@ exec ('create table written (a int)')`)...)[0].Job
 	}
 }
 
-
 func TestTemporaryFunctionKeepsItsLines(t *testing.T) {
 	script := Script{Origin: Origin{File: "f.sql", Line: 1}, Dialect: "spark", Text: "select 1;\ncreate temporary function f() returns int\nreturn (select max(a) from t)"}
 	result := Analyze(Options{}, &Job{Units: []Unit{script}})[0]
