@@ -181,6 +181,17 @@ func (r *reader) list(values ...value) (items []value) {
 	return items
 }
 
+// byKey gives the entries of a map, and none for any other value.
+func (r *reader) byKey(v value) map[string]value {
+	named := map[string]value{}
+	if entries := r.Entries(v); entries != nil {
+		for i, key := range entries.Keys {
+			named[r.text(key)] = entries.Values[i]
+		}
+	}
+	return named
+}
+
 // options are settings by their names in lower case.
 type options map[string]value
 

@@ -226,10 +226,14 @@ func (r *reader) peek(name string, at eval.Origin) (parsers.File, bool) {
 	return finder.Peek(name, cmp.Or(at.File, r.file.Path))
 }
 
+func textOf(file parsers.File) eval.String {
+	return eval.Written(file.Text, eval.Origin{File: file.Path, Line: 1})
+}
+
 // fileText gives a file's text, or nil. SQL that is not there is a gap.
 func (r *reader) fileText(name string, at eval.Origin) value {
 	if file, found := r.peek(name, at); found {
-		return new(eval.Written(file.Text, eval.Origin{File: file.Path, Line: 1}))
+		return new(textOf(file))
 	} else if !isSQLFile(name) {
 		return nil
 	}

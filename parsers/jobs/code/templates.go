@@ -44,12 +44,7 @@ func (r *reader) variants(text eval.String, at eval.Origin) []eval.String {
 			return nil
 		}
 	}
-	globals := options{}
-	if macros := r.Entries(r.task.dag.settings["user_defined_macros"]); macros != nil {
-		for i, key := range macros.Keys {
-			globals[r.text(key)] = macros.Values[i]
-		}
-	}
+	globals := r.byKey(r.task.dag.settings["user_defined_macros"])
 	globals["params"] = r.params()
 	return r.render(text, globals, at)
 }
@@ -57,7 +52,7 @@ func (r *reader) variants(text eval.String, at eval.Origin) []eval.String {
 func (r *reader) templateFile(name string, at eval.Origin) eval.String {
 	for _, folder := range append(r.list(r.task.dag.settings["template_searchpath"]), nil) {
 		if file, found := r.out.job.Open(path.Join(r.text(folder), name), r.file.Path); found {
-			return eval.Written(file.Text, eval.Origin{File: file.Path, Line: 1})
+			return textOf(file)
 		}
 	}
 	r.gap(at, graph.GapMissingFile, name, "", "%s is run, but is not among the files", name)
@@ -98,23 +93,18 @@ func (r *reader) templating(c *call) value {
 		if !found {
 			return nil
 		}
-		text = eval.Written(file.Text, eval.Origin{File: file.Path, Line: 1})
+		text = textOf(file)
 	default:
 		return nil
 	}
-	globals := options{}
-	if entries := r.Entries(c.Arg(0)); entries != nil {
-		for i, key := range entries.Keys {
-			globals[r.text(key)] = entries.Values[i]
-		}
-	}
+	globals := r.byKey(c.Arg(0))
 	for _, arg := range c.Named {
 		globals[arg.Name] = arg.Value
 	}
 	return new(asScript(r.render(text, globals, c.At)))
 }
 
-func (r *reader) render(text eval.String, globals options, at eval.Origin) []eval.String {
+func (r *reader) render(text eval.String, globals map[string]value, at eval.Origin) []eval.String {
 	if !jinja.HasTags(text.Text) {
 		return []eval.String{text}
 	}
