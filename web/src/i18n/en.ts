@@ -1,17 +1,15 @@
-import { databaseName, formats } from "./formats";
-
-const { number, time } = formats("en");
-const counted = (noun: string) => (n: number) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-const tables = counted("table");
-const statements = counted("statement");
-const steps = counted("step");
-
-/** Words that are looked up by a name from the server, which may be one that the page does not know. */
-const words = <T>(known: T) => known as T & Partial<Record<string, string>>;
+import { counted, number, statements, tables, time, words } from "./english";
+import { diagram } from "./diagram.en";
+import { explore } from "./explore.en";
+import { playground } from "./playground.en";
+import { databaseName } from "./formats";
 
 export const en = {
   number,
   time,
+  ...diagram,
+  ...explore,
+  ...playground,
   count: {
     tables,
     columns: counted("column"),
@@ -142,73 +140,6 @@ export const en = {
     reallyRemove: (source: string) => `Remove ${source}, with all its jobs and their lineage?`,
     skipped: (n: number) => `${counted("file")(n)} skipped:`,
   },
-  toolbar: {
-    direction: "Direction",
-    both: "Both",
-    depth: "Depth",
-    all: "All",
-    detail: "Detail",
-    tables: "Tables",
-    columns: "Columns",
-    jobs: "Jobs",
-    jobsHint: "Show the jobs that write each table",
-    indirect: "Indirect",
-    indirectHint: "Also follow columns that only join, filter, group, sort or partition",
-    hide: "Hide",
-    hideExample: "tmp_*, *_bak  ↵",
-    hideHint: "Parts of names, or patterns with *, separated by commas. Edges bridge over the hidden tables.",
-  },
-  graph: {
-    label: "Lineage graph",
-    drawing: (n: number) => `Laying out ${tables(n)}…`,
-    minimap: "Minimap",
-    zoomIn: "Zoom in",
-    zoomOut: "Zoom out",
-    actualSize: "Actual size",
-    fit: "Fit to window",
-    grow: {
-      upstream: (n: number) => `Show more upstream: ${tables(n)} hidden`,
-      downstream: (n: number) => `Show more downstream: ${tables(n)} hidden`,
-    },
-    moreColumns: (n: number) => `${number(n)} more`,
-    fewerColumns: "Fold",
-    following: "Following",
-    whatBreaks: "What depends on it",
-    pathOnly: "Only its path",
-    inContext: "Whole tables",
-    noColumn: (table: string, column: string) => `${table} has no column ${column}. Click a column to follow it.`,
-    columnAlone: "No known job takes this column from another table, or to one.",
-    shapes: (n: number) => `It also joins, filters or groups the rows of ${tables(n)}.`,
-    queried: (n: number) =>
-      `${statements(n)} ${n === 1 ? "reads it and writes" : "read it and write"} nothing from it.`,
-    addIndirect: "Include those",
-    stopFollowing: "Stop following",
-    truncated: (n: number) => `Only the nearest ${tables(n)} are drawn.`,
-    listAll: "List them all",
-    hidden: (n: number) => `${tables(n)} hidden and bridged.`,
-    unhide: "Show all",
-    alone: "No known job takes data from another table to this one, or from it to another.",
-  },
-  legend: {
-    title: "Legend",
-    warehouse: "Warehouse",
-    database: "Database",
-    analytic: "Analytic database",
-    stream: "Stream",
-    file: "Files",
-    value: "Values flow",
-    indirect: "Joins, filters, groups or sorts",
-    returning: "Closes a cycle",
-    bridged: "Passes through hidden tables",
-    help: "Click a column to follow it, an edge for its SQL, a table for its details. Double-click a table to centre on it. Drag to pan, scroll to zoom. The arrow keys move along edges.",
-  },
-  exports: {
-    title: "Export",
-    png: "Picture",
-    svg: "Drawing that scales",
-    csv: "Edges, for a spreadsheet",
-    json: "Tables and edges",
-  },
   table: {
     details: "Details",
     widen: "Widen the panel",
@@ -282,18 +213,6 @@ export const en = {
       remove: "It was not removed:",
       download: "The download failed:",
     }),
-  },
-  path: {
-    title: "The path between two tables",
-    from: "From table",
-    to: "To table",
-    swap: "Swap",
-    choose: "Choose both ends above to see the shortest way that data takes between them.",
-    found: (n: number) => `The shortest path has ${steps(n)}.`,
-    reversed: (n: number) => `Data flows the other way, in ${steps(n)}.`,
-    cycle: "Data flows back too, so these tables lie on a cycle.",
-    none: "No path joins these tables",
-    noneAdvice: "Neither feeds the other. Choose another table, or look in the gaps for a job that could not be read.",
   },
   job: {
     about: "Each script, scheduler node or recurring query that Riverhead has read.",
@@ -370,26 +289,6 @@ export const en = {
     }),
     /** By code. The server's own advice is in English. */
     advice: words({}),
-  },
-  playground: {
-    editor: "SQL",
-    placeholder: "Paste or type SQL",
-    dialect: "Dialect",
-    automatic: "Automatic",
-    schemas: "Known schemas",
-    schemasHint: "Take the columns of tables that the text does not declare from the store",
-    samples: "Samples",
-    sample: {
-      hive: "A CTE, an aggregate and a view",
-      spark: "MERGE from a temporary view",
-      flink: "A tumbling window over a topic",
-      odps: "One scan, two inserts",
-      trino: "UNNEST and a window function",
-    },
-    tooLong: "This text is too long for a link to carry. It stays in this tab.",
-    notStored: "Nothing here is stored",
-    nothing: "No lineage yet",
-    nothingAdvice: "Type a statement that reads a table, such as a SELECT or an INSERT, or take a sample.",
   },
 };
 

@@ -1,13 +1,16 @@
+import { counted, number, tables, time } from "./chinese";
 import type { Text } from "./en";
-import { databaseName, formats } from "./formats";
-
-const { number, time } = formats("zh-CN");
-const counted = (noun: string) => (n: number) => `${number(n)} ${noun}`;
-const tables = counted("张表");
+import { diagram } from "./diagram.zh";
+import { explore } from "./explore.zh";
+import { playground } from "./playground.zh";
+import { databaseName } from "./formats";
 
 export const zh: Text = {
   number,
   time,
+  ...diagram,
+  ...explore,
+  ...playground,
   count: {
     tables,
     columns: counted("个字段"),
@@ -130,66 +133,6 @@ export const zh: Text = {
     reallyRemove: (source) => `要移除 ${source} 及其全部作业和血缘吗？`,
     skipped: (n) => `跳过了 ${number(n)} 个文件：`,
   },
-  toolbar: {
-    direction: "方向",
-    both: "双向",
-    depth: "层数",
-    all: "全部",
-    detail: "粒度",
-    tables: "表级",
-    columns: "字段级",
-    jobs: "作业",
-    jobsHint: "显示写入每张表的作业",
-    indirect: "间接血缘",
-    indirectHint: "同时追踪只用于关联、过滤、分组、排序或开窗的字段",
-    hide: "隐藏",
-    hideExample: "tmp_*, *_bak  ↵",
-    hideHint: "输入名称片段或带 * 的模式，用逗号分隔。血缘会跨过被隐藏的表。",
-  },
-  graph: {
-    label: "血缘图",
-    drawing: (n) => `正在排布 ${tables(n)}…`,
-    minimap: "缩略图",
-    zoomIn: "放大",
-    zoomOut: "缩小",
-    actualSize: "实际大小",
-    fit: "适应窗口",
-    grow: {
-      upstream: (n) => `展开上游：还有 ${tables(n)}`,
-      downstream: (n) => `展开下游：还有 ${tables(n)}`,
-    },
-    moreColumns: (n) => `还有 ${number(n)} 个`,
-    fewerColumns: "收起",
-    following: "正在追踪",
-    whatBreaks: "查看影响",
-    pathOnly: "只看这条链路",
-    inContext: "显示完整的表",
-    noColumn: (table, column) => `${table} 没有字段 ${column}，请点击要追踪的字段。`,
-    columnAlone: "没有已知的作业从其他表写入这个字段，或把它写入其他表。",
-    shapes: (n) => `它还用于 ${tables(n)}的关联、过滤或分组。`,
-    queried: (n) => `还有 ${number(n)} 条语句读取它，但不写入别的表。`,
-    addIndirect: "一并显示",
-    stopFollowing: "停止追踪",
-    truncated: (n) => `只画出了最近的 ${tables(n)}。`,
-    listAll: "查看完整列表",
-    hidden: (n) => `已隐藏并跨接 ${tables(n)}。`,
-    unhide: "全部显示",
-    alone: "没有已知的作业在这张表和其他表之间传递数据。",
-  },
-  legend: {
-    title: "图例",
-    warehouse: "数仓",
-    database: "业务数据库",
-    analytic: "分析型数据库",
-    stream: "消息流",
-    file: "文件",
-    value: "值的传递",
-    indirect: "关联、过滤、分组或排序",
-    returning: "形成环路",
-    bridged: "经过被隐藏的表",
-    help: "点击字段追踪血缘，点击连线查看 SQL，点击表查看详情，双击表以它为中心。拖动可平移，滚轮可缩放，方向键可沿连线移动。",
-  },
-  exports: { title: "导出", png: "图片", svg: "矢量图", csv: "血缘明细，用于电子表格", json: "表和血缘" },
   table: {
     details: "详情",
     widen: "加宽面板",
@@ -259,18 +202,6 @@ export const zh: Text = {
       remove: "移除失败：",
       download: "下载失败：",
     },
-  },
-  path: {
-    title: "两张表之间的路径",
-    from: "起点表",
-    to: "终点表",
-    swap: "交换",
-    choose: "在上方选择起点和终点，查看数据在两者之间的最短路径。",
-    found: (n) => `最短路径共 ${number(n)} 步。`,
-    reversed: (n) => `数据是反方向流动的，共 ${number(n)} 步。`,
-    cycle: "数据也会反向流动，这些表位于同一个环路上。",
-    none: "这两张表之间没有路径",
-    noneAdvice: "两者互不为上下游。请换一张表，或到缺口中查看是否有作业未能解析。",
   },
   job: {
     about: "Riverhead 读取过的每个脚本、调度节点或周期性查询。",
@@ -366,25 +297,5 @@ export const zh: Text = {
       unread_file: "请在 riverhead.yaml 中声明它读写的表，或写明理由后接受。",
       tables_only: "记录中没有完整的 SQL。导入作业的源码可得到字段级血缘。",
     },
-  },
-  playground: {
-    editor: "SQL",
-    placeholder: "粘贴或输入 SQL",
-    dialect: "方言",
-    automatic: "自动识别",
-    schemas: "使用已有表结构",
-    schemasHint: "SQL 中没有建表语句的表，使用已导入的表结构",
-    samples: "示例",
-    sample: {
-      hive: "CTE、聚合与视图",
-      spark: "从临时视图 MERGE",
-      flink: "Kafka 主题上的滚动窗口",
-      odps: "一次扫描，多路插入",
-      trino: "UNNEST 与窗口函数",
-    },
-    tooLong: "文本太长，链接无法携带，它只保留在当前标签页中。",
-    notStored: "这里的内容不会被保存",
-    nothing: "还没有血缘",
-    nothingAdvice: "输入一条读取表的语句，例如 SELECT 或 INSERT，或者选一个示例。",
   },
 };

@@ -1,0 +1,32 @@
+import { steps } from "./english";
+
+export const explore = {
+  toolbar: {
+    direction: "Direction",
+    both: "Both",
+    depth: "Depth",
+    all: "All",
+    detail: "Detail",
+    tables: "Tables",
+    columns: "Columns",
+    jobs: "Jobs",
+    jobsHint: "Show the jobs that write each table",
+    indirect: "Indirect",
+    indirectHint: "Also follow columns that only join, filter, group, sort or partition",
+    hide: "Hide",
+    hideExample: "tmp_*, *_bak  ↵",
+    hideHint: "Parts of names, or patterns with *, separated by commas. Edges bridge over the hidden tables.",
+  },
+  path: {
+    title: "The path between two tables",
+    from: "From table",
+    to: "To table",
+    swap: "Swap",
+    choose: "Choose both ends above to see the shortest way that data takes between them.",
+    found: (n: number) => `The shortest path has ${steps(n)}.`,
+    reversed: (n: number) => `Data flows the other way, in ${steps(n)}.`,
+    cycle: "Data flows back too, so these tables lie on a cycle.",
+    none: "No path joins these tables",
+    noneAdvice: "Neither feeds the other. Choose another table, or look in the gaps for a job that could not be read.",
+  },
+};

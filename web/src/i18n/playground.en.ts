@@ -1,0 +1,22 @@
+export const playground = {
+  playground: {
+    editor: "SQL",
+    placeholder: "Paste or type SQL",
+    dialect: "Dialect",
+    automatic: "Automatic",
+    schemas: "Known schemas",
+    schemasHint: "Take the columns of tables that the text does not declare from the store",
+    samples: "Samples",
+    sample: {
+      hive: "A CTE, an aggregate and a view",
+      spark: "MERGE from a temporary view",
+      flink: "A tumbling window over a topic",
+      odps: "One scan, two inserts",
+      trino: "UNNEST and a window function",
+    },
+    tooLong: "This text is too long for a link to carry. It stays in this tab.",
+    notStored: "Nothing here is stored",
+    nothing: "No lineage yet",
+    nothingAdvice: "Type a statement that reads a table, such as a SELECT or an INSERT, or take a sample.",
+  },
+};
