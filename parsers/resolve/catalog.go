@@ -156,6 +156,9 @@ func (c *Catalog) Trace(job *Job) *Result {
 	if s.options.Lookups {
 		result.Lookups = s.lookups()
 	}
+	if s.options.Inside {
+		c.lookInside(job, result)
+	}
 	return result
 }
 

@@ -116,6 +116,9 @@ func (t *tracer) keep(d *draft) {
 	if s.pass != tracing {
 		return
 	}
+	if s.inside != nil {
+		t.pieceOf(d)
+	}
 	edges, functions := t.fold(d)
 	step := graph.Step{
 		Kind: t.statement.Kind, File: t.script.File, Line: t.statement.Line, Dialect: t.statement.Dialect,

@@ -68,7 +68,9 @@ func (t *tracer) cteRelation(c *cte) *relation {
 	case c.Write != nil:
 		c.relation = t.rename(t.write(c.Write), c.Columns, sql.Span{})
 	default:
-		t.traceCTE(c)
+		if t.traceCTE(c); t.session.inside != nil {
+			c.relation = t.cutCTE(c)
+		}
 	}
 	t.ctes, t.probing, c.tracing = ctes, probing, false
 	return c.relation

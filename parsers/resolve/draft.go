@@ -53,7 +53,8 @@ func (t *tracer) markDrafted(origins []origin) {
 
 // hasFields reports whether a value that reaches a column is known or likely to have fields.
 func (t *tracer) hasFields(l *leaf, to string) bool {
-	return l.name == graph.AllColumns || to == graph.AllColumns || l.table.temporary != nil && t.session.buildsFields || isNested(l.table.typeOf(l.name))
+	return l.name == graph.AllColumns || to == graph.AllColumns || l.table.temporary != nil && t.session.buildsFields || isNested(l.table.typeOf(l.name)) ||
+		t.session.inside != nil
 }
 
 // edges gives one edge from each table behind a relation, with its column edges.

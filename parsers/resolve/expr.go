@@ -71,12 +71,12 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 	case sql.Condition:
 		t.exprs(sc, e.Args, u.atLeast(conditional))
 	case sql.Subquery, sql.TableArg:
-		rel := t.query(e.Query, sc)
+		rel := t.asPart(t.query(e.Query, sc), e.Query, "")
 		t.dependOn(sc.result, rel)
 		t.mention(t.valueOfRows(rel, e), e, false, u)
 	case sql.Exists:
 		t.probing++
-		t.dependOn(sc.result, t.query(e.Query, sc))
+		t.dependOn(sc.result, t.asPart(t.query(e.Query, sc), e.Query, ""))
 		t.probing--
 		t.mention(column{}, e, false, u)
 	case sql.Lambda:

@@ -12,6 +12,7 @@ import (
 type filler struct {
 	graph.Passage
 	before []*filler
+	piece  *piece // see inside_trace.go
 }
 
 // mostFillersSeen keeps a long chain of temporary tables from costing its square.
@@ -37,10 +38,13 @@ func fillersOf(d *draft) (fillers []*filler) {
 }
 
 func (t *tracer) asFiller(d *draft) *filler {
+	if t.session.inside != nil {
+		return &filler{piece: t.pieceOf(d)}
+	}
 	if !t.keepsUses() {
 		return nil
 	}
-	return &filler{graph.Passage{File: t.script.File, Line: t.statement.Line, SQL: t.statement.SQL, Flat: t.isFlat()}, fillersOf(d)}
+	return &filler{Passage: graph.Passage{File: t.script.File, Line: t.statement.Line, SQL: t.statement.SQL, Flat: t.isFlat()}, before: fillersOf(d)}
 }
 
 // passagesBehind gives the statements through which a draft's sources came, nearest first.

@@ -94,7 +94,9 @@ func (t *tracer) addSource(sc *scope, entry *sql.Source) {
 	default:
 		src.relation = t.group(sc, entry)
 	}
-	src.relation = t.rename(src.relation, columns, entry.Span)
+	if src.relation = t.rename(src.relation, columns, entry.Span); entry.Query != nil {
+		src.relation = t.asPart(src.relation, entry.Query, entry.Alias)
+	}
 	t.dependOn(sc.result, src.relation)
 	sc.sources = append(sc.sources, src)
 }

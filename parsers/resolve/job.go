@@ -84,6 +84,7 @@ type Result struct {
 	// case, spacing and comments do not change it. Under "" is a hash of the conditions on its rows.
 	Formulas map[string]map[string]uint64
 	Lookups  Lookups
+	Inside   *Inside
 }
 
 // A Statement is the lineage of one statement or transfer.
@@ -119,6 +120,8 @@ type Options struct {
 	Formulas bool
 	// Uses fills the job's Uses.
 	Uses bool
+	// Inside fills Result.Inside, for which each job is traced twice.
+	Inside bool
 	// Details fills those of each Statement.
 	Details bool
 	// Lookups fills Result.Lookups.

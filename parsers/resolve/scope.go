@@ -261,7 +261,11 @@ func (t *tracer) undeclaredIn(sources []source, name string, at sql.Span) (colum
 		return column{}, false
 	}
 	t.spend(len(stars))
-	stars = slices.CompactFunc(stars, t.sameLeaves)
+	if stars = slices.CompactFunc(stars, t.sameLeaves); len(stars) > 1 && t.session.inside != nil {
+		if owner := t.ownerBehind(stars, name); owner >= 0 {
+			stars = stars[owner : owner+1]
+		}
+	}
 	if len(stars) > 1 {
 		// Where the statement says t.c elsewhere, t has c; and had another table one too, the engine would refuse it.
 		owns := func(star column) bool { return t.mentions(star, name) }

@@ -54,6 +54,7 @@ type Session struct {
 	buildsFields bool // some edge so far has a field
 	results      int  // how many queries have been given a target
 	result       *Result
+	inside       *dissection // set only while the job is traced for its Inside
 }
 
 // findings are what a job adds to the catalog.
@@ -85,6 +86,11 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func (c *Catalog) run(job *Job, p pass, search *derivation) *Session {
 	s := &Session{catalog: c, options: c.optionsOf(job), job: job, pass: p, derivation: search, cycle: noCycle}
+	return s.runUnits()
+}
+
+func (s *Session) runUnits() *Session {
+	job, p := s.job, s.pass
 	s.workspace = workspaces.Get().(*workspace) //nolint:forcetypeassert // the pool holds nothing else
 	if p == tracing {
 		s.result = &Result{Job: job.Job, Statements: s.statements}
