@@ -41,6 +41,9 @@ func chain(a, b ColumnEdge) (_ ColumnEdge, meet bool) {
 	if b.To != "" && slices.Index(kindsByStrength, a.Kind) > slices.Index(kindsByStrength, b.Kind) {
 		joined.Kind, joined.Expression = a.Kind, a.Expression
 	}
+	if b.To != "" && a.Mask != "" {
+		joined.Mask = a.Mask
+	}
 	joined.KeepsFields = (a.KeepsFields || b.KeepsFields) && a.passesFields() && b.passesFields()
 	return joined.WithinLimits(), true
 }

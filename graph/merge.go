@@ -55,8 +55,10 @@ func (e *Edge) Tidy() {
 			return strings.Compare(a.From, b.From)
 		}
 		if order := cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.ToField, b.ToField), strings.Compare(a.FromField, b.FromField),
-			strings.Compare(a.Expression, b.Expression)); order != 0 || a.KeepsFields == b.KeepsFields {
+			strings.Compare(a.Expression, b.Expression)); order != 0 {
 			return order
+		} else if a.KeepsFields == b.KeepsFields {
+			return strings.Compare(a.Mask, b.Mask) // of twins, one that is not masked stays
 		}
 		if a.KeepsFields {
 			return 1
@@ -64,7 +66,7 @@ func (e *Edge) Tidy() {
 		return -1
 	})
 	e.Columns = slices.CompactFunc(e.Columns, func(a, b ColumnEdge) bool {
-		a.Span = b.Span
+		a.Span, a.Mask = b.Span, b.Mask
 		return a == b
 	})
 }

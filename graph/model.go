@@ -21,6 +21,7 @@ type Job struct {
 	Uses      []Use        `json:"uses,omitempty"`      // in the order of its statements
 	Routine   string       `json:"routine,omitempty"`   // the procedure, function or trigger that it is
 	Task      *Task        `json:"task,omitempty"`      // set for a task of a scheduler
+	Owners    []Owner      `json:"owners,omitempty"`    // those that its own text or its records name
 	Invokes   []Invocation `json:"invokes,omitempty"`
 	Gaps      []Gap        `json:"gaps,omitempty"`
 	Runs      *Runs        `json:"runs,omitempty"` // set for a job known from an engine's records
@@ -93,6 +94,7 @@ type ColumnEdge struct {
 	Kind        Kind   `json:"kind"`
 	KeepsFields bool   `json:"keepsFields,omitempty"` // though it is no plain copy, each field of the value stays that field
 	Expression  string `json:"expression,omitempty"`  // empty for a plain copy, and for row edges but a plan's constraints
+	Mask        string `json:"mask,omitempty"`        // the masking function that all of the value passes through
 	Span        Span   `json:"span,omitzero"`         // zero when the cause is not in the step's own text
 }
 

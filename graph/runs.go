@@ -19,6 +19,6 @@ func MergeRuns(stored, incoming *Job) *Job {
 	slices.Sort(runs.IDs)
 	runs.IDs = slices.Compact(runs.IDs)
 	runs.Count = len(runs.IDs)
-	merged.Runs = &runs
+	merged.Runs, merged.Owners = &runs, JoinOwners(stored.Owners, incoming.Owners)
 	return &merged
 }

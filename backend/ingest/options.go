@@ -51,6 +51,8 @@ type Options struct {
 	Fold                    *regexp.Regexp      // tables to bridge over
 	Exclude                 *regexp.Regexp      // tables to leave out
 
+	ruleFiles []ruleFile // what the settings files say of owners, tags, masks and products
+
 	Source   string // instead of the name of the repository or folder
 	Moved    bool   // the source of that name now lives at this place
 	Force    bool   // trace even what has not changed
@@ -173,7 +175,7 @@ func withoutSecrets(vars map[string]string) map[string]string {
 func (o *Options) digest(answers []settings.Answer) uint64 {
 	digest := xxhash.New()
 	fmt.Fprintf(digest, "%q %q %q %q %q %q %q", o.Version, o.Dialect, o.Database, o.Encoding, o.Systems, o.Catalogs, o.Targets)
-	fmt.Fprintf(digest, "%x %v %v %#v", o.Schema.digest, o.Fold, o.Exclude, answers)
+	fmt.Fprintf(digest, "%x %v %v %#v %q", o.Schema.digest, o.Fold, o.Exclude, answers, o.Masks)
 	for _, values := range append([]map[string]string{o.Vars}, o.Params...) {
 		fmt.Fprintf(digest, "%q", withoutSecrets(values)) // the digest is stored, and a password could be guessed from it
 	}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"errors"
+	"path"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
@@ -81,7 +82,7 @@ func (o *outcome) sort() bool {
 	case c.format != nil:
 		o.Fate, o.Format = graph.Read, c.format.Name
 		o.marks |= logs
-	case isSettings(o.Path):
+	case isSettings(o.Path), path.Base(o.Path) == codeOwnersName:
 		o.Fate, o.Format = graph.Read, settingsFormat
 	case plain != o.Path && twin != nil && twin.has(listed), !c.named && isBackup(plain):
 		o.skip(Backup)

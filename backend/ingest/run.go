@@ -57,6 +57,7 @@ type update struct {
 	ledger
 	registry
 	writing
+	annotating
 
 	decided      bool // dialects, from all evidence
 	rounds       int
@@ -78,6 +79,11 @@ func openUpdate(ctx context.Context, db store.Store, opts Options) (*update, err
 	opts.Uses, opts.Lookups = true, true
 	u := newUpdate(opts)
 	u.writing = newWriting(db)
+	var err error
+	if u.storedMasks, err = db.Annotations(ctx, graph.MaskKey); err != nil {
+		return nil, err
+	}
+	u.opts.Masks = u.masksOf(rulesIn(opts.ruleFiles), "")
 	return u, u.open(ctx, db)
 }
 
@@ -128,7 +134,7 @@ func (u *update) run(ctx context.Context) error {
 	if err := u.put(ctx, u.finishTrees()); err != nil {
 		return err
 	}
-	for _, finish := range []func(context.Context) error{u.removeVanished, u.markStale, u.amendHosts, u.seal} {
+	for _, finish := range []func(context.Context) error{u.removeVanished, u.markStale, u.amendHosts, u.annotate, u.seal} {
 		if err := finish(ctx); err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func (r *round) isWorthStoring(t *tree) bool {
 			hasLogs, hasText = hasLogs || o.has(logs), hasText || len(o.Mentions) > 0
 		}
 	}
-	return hasText && !hasLogs
+	return !hasLogs && (hasText || t.hasOwnRules())
 }
 
 // next gives the source as it is to be stored.

@@ -43,6 +43,7 @@ type Summary struct {
 
 	Unread []graph.File `json:"-"` // the files that have Mentions
 
+	rules         func() []graph.Annotation
 	settingsPaths []string // of the files on disk that said how to read
 	tables, edges map[uint64]struct{}
 	seed          maphash.Seed

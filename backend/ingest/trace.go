@@ -20,6 +20,7 @@ func Trace(ctx context.Context, in Input, opts Options, visit func(*resolve.Resu
 	if err := u.scan(ctx, in); err != nil {
 		return nil, err
 	}
+	u.summary.rules = u.askedRules
 	r := u.newRound()
 	if err := r.prepare(ctx); err != nil {
 		return nil, err

@@ -183,7 +183,7 @@ func (w *watcher) take(event fsnotify.Event) bool {
 	case slices.ContainsFunc(w.places, func(p place) bool { return holds(p.at, at) }):
 		w.changed[at] = true
 		return slices.ContainsFunc(w.settings, leadsTo) || matters(event)
-	case slices.ContainsFunc(w.settings, func(named string) bool { return holds(named, at) }), isSettings(name):
+	case slices.ContainsFunc(w.settings, func(named string) bool { return holds(named, at) }), isSettings(name), name == codeOwnersName:
 	case w.folders[filepath.Dir(at)]: // in a folder that a link leads to
 		w.unsure = true
 		return matters(event)
@@ -222,5 +222,5 @@ func matters(event fsnotify.Event) bool {
 	defer o.close()
 	format, skipped := r.classify(o, false)
 	isOwnLog := bytes.Contains(o.head, []byte("msg=ingested ")) || bytes.Contains(o.head, []byte(`"msg":"ingested"`))
-	return format != nil || isScriptName(name) || skipped != Binary && !isOwnLog && (skipped == "" || isSheetName(name))
+	return format != nil || isScriptName(name) || name == codeOwnersName || skipped != Binary && !isOwnLog && (skipped == "" || isSheetName(name))
 }

@@ -102,6 +102,7 @@ func (r *round) write(ctx context.Context) error {
 			}
 			job := result.Job // a copy, so that the statements need not wait with the batch
 			id := job.ID()
+			r.noteAnnotations(result)
 			digest, known := digests[id]
 			same := known && digest == store.Digest(&job)
 			if !r.written[id] {
@@ -184,6 +185,7 @@ func (u *update) delete(ctx context.Context, ids []string) error {
 		return err
 	}
 	u.summary.Removed += len(ids)
+	u.removed = append(u.removed, ids...)
 	return u.store.Delete(ctx, ids)
 }
 

@@ -92,6 +92,7 @@ func (t *tree) settle(settingsFiles nameSet) (err error) {
 
 func (t *tree) zoneWith(values settings.Values, files []string) (*zone, error) {
 	var answers []settings.Answer
+	var ruleFiles []ruleFile
 	for _, name := range files {
 		text, err := readAll(t.find(name)[0])
 		if err != nil {
@@ -106,11 +107,13 @@ func (t *tree) zoneWith(values settings.Values, files []string) (*zone, error) {
 			return nil, fmt.Errorf("%s: an upload can name only its own files", name)
 		}
 		values, answers = values.Over(file.Values), append(answers, file.Answers...)
+		ruleFiles = append(ruleFiles, t.newRuleFile(file.Annotations, name, folderOf(name)))
 	}
 	opts, err := t.opts.with(values, t.find)
 	if err != nil {
 		return nil, err
 	}
+	opts.ruleFiles, opts.Masks = ruleFiles, t.masksOf(rulesIn(ruleFiles), t.Name)
 	return t.newZone(opts, answers)
 }
 

@@ -117,7 +117,7 @@ func (c *config) read(section *yaml.Node, name string, commands []*cobra.Command
 		}
 		command := slices.IndexFunc(commands, func(command *cobra.Command) bool { return command.Name() == pair[0].Value })
 		switch {
-		case settings.IsAnswers(key):
+		case settings.IsNoFlag(key):
 		case name == "" && command >= 0 && (value.Kind == yaml.MappingNode || !slices.Contains(flags, key)):
 			if err := c.read(value, pair[0].Value, commands[command:command+1]); err != nil {
 				return err

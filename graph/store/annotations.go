@@ -1,21 +1,52 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"maps"
+	"path"
 	"slices"
+	"strings"
+
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
-// An Annotation says something of a table, column or job, such as its owner or a tag. It belongs to a source.
-type Annotation struct {
-	Source  string
-	Subject string
-	Key     string
-	Value   string
+// An Annotation belongs to a source, which has a page of them for each key.
+type Annotation = graph.Annotation
+
+// knownAnnotations are those of one version of the store, by the keys that were asked for.
+type knownAnnotations struct {
+	version int64
+	lists   map[string][]Annotation
 }
 
-func (s *store) Annotations(ctx context.Context) ([]Annotation, error) {
+func (s *store) Annotations(ctx context.Context, keys ...string) ([]Annotation, error) {
+	asked, known := strings.Join(keys, "/"), s.annotations.Load()
+	if known != nil {
+		if list, has := known.lists[asked]; has {
+			if version, err := s.backend.Version(ctx); err != nil || version == known.version {
+				return list, err
+			}
+		}
+	}
 	return read(ctx, s, func(snapshot Snapshot) ([]Annotation, error) {
-		return itemsUnder[Annotation](ctx, snapshot, annotationPages)
+		names, err := pageNames(ctx, snapshot, annotationPages)
+		if err != nil {
+			return nil, err
+		}
+		var list []Annotation
+		if names = slices.DeleteFunc(names, func(name string) bool { return len(keys) > 0 && !slices.Contains(keys, path.Base(name)) }); len(names) > 0 {
+			if list, err = itemsIn[Annotation](ctx, snapshot, names...); err != nil {
+				return nil, err
+			}
+		}
+		now := knownAnnotations{snapshot.Version(), map[string][]Annotation{}}
+		if known != nil && known.version == now.version {
+			maps.Copy(now.lists, known.lists)
+		}
+		now.lists[asked] = list
+		s.annotations.Store(&now)
+		return list, nil
 	})
 }
 
@@ -23,15 +54,47 @@ func (s *store) Annotate(ctx context.Context, source string, annotations []Annot
 	if err := checkSourceName(source); err != nil {
 		return err
 	}
-	name, annotations := pagesOf(annotationPages, source), slices.Clone(annotations)
-	for i := range annotations {
-		annotations[i].Source = source
+	prefix, content := pagesOf(annotationPages, source), map[string][]Annotation{}
+	for _, a := range annotations {
+		a.Source = source
+		content[prefix+a.Key] = append(content[prefix+a.Key], a)
 	}
-	return s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) {
-		stored, err := itemsIn[Annotation](ctx, snapshot, name)
-		if err != nil || slices.Equal(stored, annotations) {
-			return Update{}, err
+	return s.backend.Write(ctx, func(snapshot Snapshot) (update Update, err error) {
+		names, err := pageNames(ctx, snapshot, prefix)
+		if err != nil {
+			return update, err
 		}
-		return pageUpdate(name, annotations...)
+		stored, err := snapshot.Pages(ctx, names)
+		if err != nil {
+			return update, err
+		}
+		before := map[string][]byte{}
+		for _, page := range stored {
+			if before[page.Name] = page.Data; content[page.Name] == nil {
+				update.Pages = append(update.Pages, Page{Name: page.Name})
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(content)) {
+			page, err := newPage(name, content[name])
+			if err != nil {
+				return update, err
+			}
+			if !bytes.Equal(page.Data, before[name]) {
+				update.Pages = append(update.Pages, page)
+			}
+		}
+		return update, nil
 	})
+}
+
+func (e *encoder) owner(o *graph.Owner) {
+	e.text(o.Name)
+	e.text(o.From)
+	e.text(o.File)
+	e.int(o.Line)
+	e.text(o.Section)
+}
+
+func (c cursor) owner() graph.Owner {
+	return graph.Owner{Name: c.text(), From: c.text(), File: c.text(), Line: c.int(), Section: c.text()}
 }

@@ -36,6 +36,7 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.text(j.Task.Schedule)
 		}
 	})
+	list(e, j.Owners, (*encoder).owner)
 }
 
 func (c cursor) head() (j graph.Job, detailSum uint64) {
@@ -48,6 +49,7 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 	if task := c.section(); task.more() {
 		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text()}
 	}
+	j.Owners = all(c.section(), cursor.owner)
 	return j, detailSum
 }
 
@@ -138,11 +140,13 @@ func (e *encoder) columnEdge(c *graph.ColumnEdge) {
 	e.text(c.FromField)
 	e.text(c.ToField)
 	e.bool(c.KeepsFields)
+	e.text(c.Mask)
 }
 
 func (c cursor) columnEdge() graph.ColumnEdge {
 	return graph.ColumnEdge{
 		From: c.text(), To: c.text(), Kind: c.kind(), Expression: c.text(), FromField: c.text(), ToField: c.text(), KeepsFields: c.bool(),
+		Mask: c.text(),
 	}
 }
 

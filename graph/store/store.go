@@ -66,7 +66,8 @@ type Reader interface {
 	Files(ctx context.Context, source string) ([]graph.File, error)
 	// Unread gives the files that have Mentions, by source and path. Callers share the list, and must not change it.
 	Unread(ctx context.Context) ([]graph.File, error)
-	Annotations(ctx context.Context) ([]Annotation, error)
+	// Annotations gives those with the keys, or all, by source and key. Callers share the list, and must not change it.
+	Annotations(ctx context.Context, keys ...string) ([]Annotation, error)
 	// History gives when each fact that was observed about a table held, in the order that they began.
 	History(ctx context.Context, table string) ([]Period, error)
 	// Pages yields, for a backup, all that the store holds beside its jobs and sources.

@@ -23,7 +23,8 @@ type store struct {
 	mu    sync.RWMutex
 	whole *Index
 
-	unread atomic.Pointer[unreadFiles]
+	unread      atomic.Pointer[unreadFiles]
+	annotations atomic.Pointer[knownAnnotations]
 }
 
 // NewStore makes a Store of a Backend, and closes that in turn.

@@ -47,7 +47,10 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 
 func (t *tracer) markDrafted(origins []origin) {
 	for _, o := range origins {
-		t.leaves[o.column].drafted = true
+		l := &t.leaves[o.column]
+		if l.drafted = true; l.masking != nil {
+			t.leaves[l.masking.bare].drafted = true
+		}
 	}
 }
 
@@ -126,6 +129,9 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 			if to != "" && o.kind != identity {
 				c.Expression = t.textOf(o.span)
 				c.KeepsFields = !o.mixed && (o.into != 0 || l.field != "" || t.hasFields(l, to))
+				if l.masking != nil {
+					c.Mask = l.masking.function
+				}
 			}
 			if l.field != "" || o.into != 0 {
 				t.session.buildsFields = true

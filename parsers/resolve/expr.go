@@ -67,7 +67,11 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 		t.star(sc, e)
 		t.mention(t.blend("", use{}, t.takeColumns(mark)...), e, false, u.atLeast(transformation))
 	case sql.Call:
-		t.call(sc, e, u)
+		if len(t.session.options.Masks) > 0 {
+			t.maskedCall(sc, e, u)
+		} else {
+			t.call(sc, e, u)
+		}
 	case sql.Condition:
 		t.exprs(sc, e.Args, u.atLeast(conditional))
 	case sql.Subquery, sql.TableArg:

@@ -85,6 +85,8 @@ type Result struct {
 	Formulas map[string]map[string]uint64
 	Lookups  Lookups
 	Inside   *Inside
+
+	Annotations []graph.Annotation
 }
 
 // A Statement is the lineage of one statement or transfer.
@@ -113,6 +115,7 @@ type Options struct {
 	Vars     map[string]string
 	Systems  map[string]string // host -> the system name that tells it apart, such as mysql-crm
 	Catalogs map[string]string // catalog of Trino, Flink or Spark -> its system; "" for the warehouse
+	Masks    []string          // the functions that hide a value, in lower case
 	Stored   Stored            // may be nil
 	// Results gives a query that writes nothing a target named result:N, so that it can be drawn.
 	Results bool

@@ -39,12 +39,13 @@ type origin struct {
 
 // A leaf is a column of a real table that the statement mentions, or a field of one.
 type leaf struct {
-	table *tableRef
-	name  string
-	field string
-	whole int32  // the leaf of the whole column
-	epoch uint32 // kinds is valid only in this epoch of the tracer
-	kinds uint32
+	table   *tableRef
+	name    string
+	field   string
+	whole   int32  // the leaf of the whole column
+	epoch   uint32 // kinds is valid only in this epoch of the tracer
+	kinds   uint32
+	masking *masking
 
 	needed     bool // the statement fails without it
 	named      bool // it, or a field of it, is reached by name and not only by a star

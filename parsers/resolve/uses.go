@@ -67,7 +67,7 @@ func (t *tracer) noteUses() {
 		}
 	}
 	for i := range t.leaves {
-		if l := &t.leaves[i]; l.needed && !l.drafted && (!l.inPart || l.handedOver) {
+		if l := &t.leaves[i]; l.needed && !l.drafted && l.masking == nil && (!l.inPart || l.handedOver) {
 			t.pending = append(t.pending, origin{column: int32(i), kind: filter})
 		}
 	}

@@ -18,8 +18,7 @@ const (
 	accept   = "accept"
 )
 
-// IsAnswers is true of the settings that answer gaps. They are no flags.
-func IsAnswers(key string) bool { return key == programs || key == accept }
+func isAnswers(key string) bool { return key == programs || key == accept }
 
 // An Answer closes gaps: it says what a Program reads and writes, or gives a Reason why the gaps do not count.
 type Answer struct {

@@ -8,12 +8,15 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // A File is what a settings file says about reading. Its paths start where its own does.
 type File struct {
-	Values  Values
-	Answers []Answer
+	Values      Values
+	Answers     []Answer
+	Annotations []graph.Annotation
 }
 
 // Parse reads a settings file, with a command's section over its top level. It passes over the settings of other
@@ -50,12 +53,14 @@ func (f *File) read(path string, section *yaml.Node, command string) error {
 			err = fmt.Errorf("%s:%d: %s is set twice", path, pair[0].Line, key)
 		case key == command:
 			err = f.read(path, value, "")
-		case IsAnswers(key):
+		case isAnswers(key):
 			err = f.readAnswers(path, key, value)
+		case slices.Contains(annotating, key):
+			err = f.readAnnotations(path, key, value)
 		case slices.Contains(Reading, key):
 			values[key], err = readFlag(path, key, value)
 		default:
-			if slip := DidYouMean(key, append(slices.Clip(Reading), programs, accept), 1); slip != "" {
+			if slip := DidYouMean(key, slices.Concat(Reading, annotating, []string{programs, accept}), 1); slip != "" {
 				err = fmt.Errorf("%s:%d: there is no setting %q%s", path, pair[0].Line, pair[0].Value, slip)
 			}
 		}
