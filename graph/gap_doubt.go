@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // An Asset is what may be dropped or changed: a table as a whole, or some of its columns.
@@ -114,17 +117,29 @@ func NewAssets(list []Asset) *Assets {
 // DoubtedBy gives the place of the first asset that a gap doubts, or -1. Reads lists the tables that the
 // gap's job reads; it is nil for a gap of no job.
 func (s *Assets) DoubtedBy(g *Gap, reads func() []string) int {
-	if g.DoubtsAll() {
-		return min(0, len(s.list)-1)
-	}
 	var read []string
-	if reads != nil && len(s.list) > 0 && len(s.list[0].Columns) > 0 {
+	if reads != nil && len(s.list) > 0 && len(s.list[0].Columns) > 0 && !g.DoubtsAll() {
 		read = reads()
 	}
-	doubts := func(a Asset) bool { return g.Doubts(a, slices.Contains(read, a.Table)) }
+	for place := range s.Near(g, read) {
+		if a := s.list[place]; g.Doubts(a, slices.Contains(read, a.Table)) {
+			return place
+		}
+	}
+	return -1
+}
+
+// Near yields, in order, the places of the only assets that a gap could doubt, given the tables that its job reads.
+func (s *Assets) Near(g *Gap, read []string) iter.Seq[int] {
 	words, listed := s.wordsOf(g)
 	if !listed {
-		return slices.IndexFunc(s.list, doubts)
+		return func(yield func(int) bool) {
+			for place := range s.list {
+				if !yield(place) {
+					return
+				}
+			}
+		}
 	}
 	var places []int
 	for _, name := range slices.Concat(g.Tables, read, []string{g.Subject}) {
@@ -139,17 +154,13 @@ func (s *Assets) DoubtedBy(g *Gap, reads func() []string) int {
 	for _, word := range words {
 		places = append(places, s.byWord[word&^qualifiedWord]...)
 	}
-	slices.Sort(places)
-	if i := slices.IndexFunc(places, func(place int) bool { return doubts(s.list[place]) }); i >= 0 {
-		return places[i]
-	}
-	return -1
+	return slices.Values(sets.Sorted(places))
 }
 
 // wordsOf gives the hashes by which to find the tables that a gap does not name but may doubt, if there are such.
 func (s *Assets) wordsOf(g *Gap) (words []uint32, listed bool) {
 	switch {
-	case g.Code == GapEncoding || len(s.list) == 1:
+	case g.Code == GapEncoding || len(s.list) == 1 || g.DoubtsAll():
 		return nil, false
 	case g.Code == GapUnknownVariable:
 		for _, name := range g.unknownNames() {

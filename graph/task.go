@@ -6,7 +6,11 @@ type Task struct {
 	// they may wait for the tasks of the folders around it.
 	Workflow string   `json:"workflow"`
 	Name     string   `json:"name"`
-	After    []string `json:"after,omitempty"` // the tasks that it waits for directly
+	After    []string `json:"after,omitempty"`  // the tasks that it waits for directly
+	Embeds   string   `json:"embeds,omitempty"` // the last task of a flow that it stands for, which starts when it would
 	Owner    string   `json:"owner,omitempty"`
 	Schedule string   `json:"schedule,omitempty"` // as the scheduler spells it
 }
+
+// SharedJob is the Kind of a job that holds what many others run from one file, which they have among their Calls.
+const SharedJob = "shared"

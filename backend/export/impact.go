@@ -4,7 +4,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query"
@@ -17,14 +16,11 @@ func Impact(w io.Writer, a *query.Assessment) error {
 	out.row("verdict", a.Table, a.Column, string(a.Verdict), "", "", "", "", "", "", "", "")
 	uses := func(row string, uses []query.Usage) {
 		for _, u := range uses {
-			how, lastRun := string(u.How), ""
+			how := string(u.How)
 			for _, also := range u.Also {
 				how += " " + string(also)
 			}
-			if !u.LastRun.IsZero() {
-				lastRun = u.LastRun.UTC().Format(time.RFC3339)
-			}
-			out.row(row, u.Table, strings.Join(u.Columns, " "), how, "", u.Job, u.File, positive(u.Line), u.Target, positive(u.Runs), lastRun, "")
+			out.row(row, u.Table, strings.Join(u.Columns, " "), how, "", u.Job, u.File, positive(u.Line), u.Target, positive(u.Runs), moment(u.LastRun), "")
 		}
 	}
 	table := func(t query.Affected) {

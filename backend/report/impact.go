@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -13,25 +12,17 @@ import (
 )
 
 type impactPrinter struct {
-	*page
+	*listing
 	*query.Assessment
-	most        int  // rows of each list; 0 for all
-	manySources bool // so that a file's name needs its source's
-	cut         bool
 }
 
 // Impact prints the verdict, then the uses, what lies further down, and the doubts: up to most of each; with 0, all.
 func Impact(w io.Writer, a *query.Assessment, most int) error {
-	p := impactPrinter{page: newPage(w), Assessment: a, most: most}
-	var sources []string
+	var jobs []string
 	for _, use := range slices.Concat(a.Uses, a.DeadEnds) {
-		source, _, _ := strings.Cut(use.Job, "/")
-		sources = append(sources, source)
+		jobs = append(jobs, use.Job)
 	}
-	for _, doubt := range a.Doubts {
-		sources = append(sources, doubt.Source)
-	}
-	p.manySources = len(slices.Compact(sources)) > 1
+	p := impactPrinter{newListing(w, most, jobs, a.Doubts), a}
 
 	var reads, writes, ddl []query.Usage
 	for _, use := range a.Uses {
@@ -50,17 +41,8 @@ func Impact(w io.Writer, a *query.Assessment, most int) error {
 	p.section("Named in DDL by", p.useRows(ddl, false))
 	p.section("Further downstream", p.tableRows())
 	p.section("Also read downstream by", p.useRows(a.DeadEnds, true))
-	p.section("Doubts", p.doubtRows())
-	if p.cut || a.Truncated {
-		p.line()
-	}
-	if p.cut {
-		p.line(span{faint, "--all lists every one."})
-	}
-	if a.Truncated {
-		p.line(span{yellow, "More tables are downstream: pass --limit 0 for all."})
-	}
-	return p.flush()
+	p.section("Doubts", p.doubtRows(a.Doubts))
+	return p.finish(a.Truncated)
 }
 
 func (p *impactPrinter) verdict() {
@@ -82,38 +64,6 @@ func (p *impactPrinter) verdict() {
 	if p.Others > 0 {
 		p.line(span{plain, fill("{n} {has|have} to change with it.", p.Others, "statement", "")})
 	}
-}
-
-func (p *impactPrinter) section(title string, rows [][]span) {
-	if len(rows) == 0 {
-		return
-	}
-	p.line()
-	p.line(span{bold, title})
-	if p.most == 0 || len(rows) <= p.most+1 {
-		p.table("  ", rows)
-		return
-	}
-	p.table("  ", rows[:p.most])
-	p.line(span{faint, "  and " + number(len(rows)-p.most) + " more"})
-	p.cut = true
-}
-
-// placeOf is a file and line, or the name of a logged job.
-func (p *impactPrinter) placeOf(use query.Usage) string {
-	source, job, _ := strings.Cut(use.Job, "/")
-	at := place(graph.Gap{Job: job, File: use.File, Line: use.Line})
-	if use.Runs > 0 {
-		at = job
-	}
-	return p.inSource(source, at)
-}
-
-func (p *impactPrinter) inSource(source, at string) string {
-	if p.manySources && at != "" {
-		return source + "/" + at
-	}
-	return cmp.Or(at, source)
 }
 
 // useRows gives one row for a statement that several jobs run alike.
@@ -195,17 +145,6 @@ func (p *impactPrinter) tableRows() (rows [][]span) {
 			what = strings.TrimPrefix(what+", and which rows it has", ", and ")
 		}
 		rows = append(rows, []span{{faint, strconv.Itoa(table.Distance)}, {plain, table.Name}, {faint, what}})
-	}
-	return rows
-}
-
-func (p *impactPrinter) doubtRows() (rows [][]span) {
-	for _, doubt := range p.Doubts {
-		note := "[" + doubt.Code + "]"
-		if doubt.About != "" {
-			note = "about " + doubt.About + " " + note
-		}
-		rows = append(rows, []span{{cyan, p.inSource(doubt.Source, place(doubt.Gap))}, {plain, doubt.Message}, {faint, note}})
 	}
 	return rows
 }

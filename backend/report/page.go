@@ -137,9 +137,11 @@ func number(n int) string {
 	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
 }
 
+const namesShown = 3
+
 // some lists the first few names, and counts the rest of total.
 func some(names []string, total int) string {
-	shown := names[:min(len(names), 3)]
+	shown := names[:min(len(names), namesShown)]
 	list := strings.Join(shown, ", ")
 	if total > len(shown) {
 		list += " and " + number(total-len(shown)) + " more"

@@ -28,6 +28,10 @@ func (s *Server) addRoutes() {
 	handle(s, reads("POST /subgraph", "subgraph", "Give some tables and every edge among them"), s.subgraph)
 	handle(s, reads("GET /evidence", "evidence", "Give the steps behind an edge"), s.evidence)
 
+	handle(s, reads("GET /order", "order", "List in waves the jobs to run again after a table changes").giving(export.CSVType), s.order)
+	handle(s, reads("GET /races", "races", "Find tasks that read a table and do not wait for its writer").giving(export.CSVType).costing(costExport), s.races)
+	handle(s, reads("GET /unused", "unused", "List the tables and columns that nothing reads").giving(export.CSVType).costing(costExport), s.unused)
+
 	handle(s, reads("GET /overview", "overview", "Count the databases and the flows between them"), s.overview)
 	handle(s, reads("GET /flows", "flows", "List the edges from one database to another"), s.flows)
 	handle(s, reads("GET /database", "database", "List a database's tables, best connected first"), s.database)

@@ -17,6 +17,8 @@ func commands() []*cobra.Command {
 		newWalkCommand(graph.Downstream),
 		newPathCommand(),
 		newCallsCommand(),
+		newOrderCommand(),
+		newUnusedCommand(),
 		newSearchCommand(),
 		newExportCommand(),
 		newGapsCommand(),

@@ -17,6 +17,19 @@ func addFormatFlag(cmd *cobra.Command, formats ...string) *string {
 	return &value.value
 }
 
+const rowsOfEachList = 30
+
+// addAllFlag gives how many rows of each list a text shows; 0 for all.
+func addAllFlag(cmd *cobra.Command) func() int {
+	all := cmd.Flags().Bool("all", false, "in text, show the whole of each list")
+	return func() int {
+		if *all {
+			return 0
+		}
+		return rowsOfEachList
+	}
+}
+
 func addStrictFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("strict", false, "exit with status 1 if there is any gap")
 }

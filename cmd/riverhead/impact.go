@@ -9,8 +9,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-const rowsOfEachList = 30
-
 func newImpactCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "impact TABLE",
@@ -24,8 +22,7 @@ Then list each statement that names it, what lies further downstream, and those 
 	flags.StringVar(&question.Column, "column", "", "ask about the column of this `NAME`, or a field such as addr.zip")
 	flags.IntVar(&question.Depth, "depth", 0, "go at most `N` levels downstream (default: all)")
 	flags.IntVar(&question.Limit, "limit", defaultTableLimit, "give at most `N` tables downstream; 0 for all")
-	all := flags.Bool("all", false, "in text, show the whole of each list")
-	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
+	rows, db, format := addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
@@ -43,10 +40,8 @@ Then list each statement that names it, what lies further downstream, and those 
 				return errCutSheet(question.Limit)
 			case *format == "csv":
 				return export.Impact(cmd.OutOrStdout(), impact)
-			case *all:
-				return report.Impact(cmd.OutOrStdout(), impact, 0)
 			}
-			return report.Impact(cmd.OutOrStdout(), impact, rowsOfEachList)
+			return report.Impact(cmd.OutOrStdout(), impact, rows())
 		})
 	}
 	return cmd

@@ -70,18 +70,21 @@ func (w *walk) readers(assets []graph.Asset) map[[2]string][]string {
 		if len(assets[i].Columns) == 0 {
 			continue
 		}
-		note := func(m store.Mention) {
-			source, name, _ := strings.Cut(n.Job(m).ID, "/")
+		eachReader(n, func(job *store.Outline) {
+			source, name, _ := strings.Cut(job.ID, "/")
 			readBy[[2]string{source, name}] = append(readBy[[2]string{source, name}], n.Name)
-		}
-		for _, a := range n.Arcs[graph.Downstream] {
-			note(a.Mention)
-		}
-		for _, m := range n.DeadEnds {
-			note(m)
-		}
+		})
 	}
 	return readBy
+}
+
+func eachReader(n *store.Vertex, visit func(*store.Outline)) {
+	for _, a := range n.Arcs[graph.Downstream] {
+		visit(n.Job(a.Mention))
+	}
+	for _, m := range n.DeadEnds {
+		visit(n.Job(m))
+	}
 }
 
 // shown is a gap without its hashes, which say nothing to a reader.
@@ -92,17 +95,9 @@ func shown(gap *graph.Gap) graph.Gap {
 }
 
 func (w *walk) countGaps(ctx context.Context) (*Doubts, error) {
-	isReached := func(name string) bool {
-		n := w.ix.VertexNamed(name)
-		if n == nil {
-			return false
-		}
-		place, met := w.places[n.Number]
-		return met && place != refused
-	}
 	doubts, hiding := &Doubts{First: []graph.Gap{}}, []graph.Gap(nil)
 	err := w.eachGap(ctx, func(gap *graph.Gap, doubted int) {
-		if slices.ContainsFunc(gap.Tables, isReached) {
+		if slices.ContainsFunc(gap.Tables, w.hasReached) {
 			if doubts.Touching++; doubts.Touching <= doubtsListed {
 				doubts.First = append(doubts.First, shown(gap))
 			}

@@ -55,6 +55,11 @@ type Affected struct {
 // Impact says what uses a table, a column or a field, what lies further downstream, and what could be hidden from both.
 // An unknown name gives a *NotFoundError.
 func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, error) {
+	return afterChange(ctx, r, q, func(w *walk) (*Assessment, error) { return w.assess(ctx) })
+}
+
+// afterChange walks to all that a change reaches, by values or by rows, and answers from that.
+func afterChange[T any](ctx context.Context, r store.Reader, q ImpactQuery, answer func(*walk) (*T, error)) (*T, error) {
 	if q.Limit > 0 {
 		q.Limit++ // a walk counts its start
 	}
@@ -62,7 +67,7 @@ func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, er
 	if err != nil {
 		return nil, err
 	}
-	return store.Ask(ctx, r, func(ix *store.Index) (*Assessment, error) {
+	return store.Ask(ctx, r, func(ix *store.Index) (*T, error) {
 		w := &walk{ix: ix, unread: unread, brief: true, withFamilies: true, Query: Query{
 			Direction: graph.Downstream, Table: q.Table, Column: q.Column, Depth: q.Depth, Limit: q.Limit, Indirect: true,
 		}}
@@ -75,7 +80,7 @@ func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, er
 		if err := ix.Complete(ctx, w.nodes, store.ByDeclared); err != nil {
 			return nil, err
 		}
-		return w.assess(ctx)
+		return answer(w)
 	})
 }
 

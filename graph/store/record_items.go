@@ -34,6 +34,7 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.texts(j.Task.After)
 			e.text(j.Task.Owner)
 			e.text(j.Task.Schedule)
+			e.text(j.Task.Embeds)
 		}
 	})
 	list(e, j.Owners, (*encoder).owner)
@@ -47,7 +48,7 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 		j.Runs = &graph.Runs{First: runs.time(), Last: runs.time(), Count: runs.int() - 1}
 	}
 	if task := c.section(); task.more() {
-		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text()}
+		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text(), Embeds: task.text()}
 	}
 	j.Owners = all(c.section(), cursor.owner)
 	return j, detailSum

@@ -95,7 +95,7 @@ func hoistShared(drafts []*draft) (hoisted []*draft) {
 				continue
 			}
 			if homes[it.file] == nil {
-				homes[it.file] = &draft{name: it.file, kind: "shared", file: it.file, owner: d.owner}
+				homes[it.file] = &draft{name: it.file, kind: graph.SharedJob, file: it.file, owner: d.owner}
 				hoisted = append(hoisted, homes[it.file])
 			}
 			if !moved[it] {

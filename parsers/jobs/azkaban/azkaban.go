@@ -43,11 +43,11 @@ func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 		return
 	}
 	own := readProperties(job, file)
+	n := newNode(job, resolve.Origin{File: file.Path, Line: 1}, sharedProperties(job, file.Path), own, call)
 	job.Add(resolve.Task{
 		Workflow: path.Dir(file.Path), Name: strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)),
-		After: strings.Fields(strings.ReplaceAll(own["dependencies"].text, ",", " ")),
+		After: strings.Fields(strings.ReplaceAll(own["dependencies"].text, ",", " ")), Embeds: n.fill(own["flow.name"].text),
 	})
-	n := newNode(job, resolve.Origin{File: file.Path, Line: 1}, sharedProperties(job, file.Path), own, call)
 	n.run(n.value("type"))
 }
 

@@ -86,7 +86,7 @@ func (r *reader) scheduling(c *call) value {
 		return r.newTask(&call{Name: c.Parent().Parent().Name, Named: c.Parent().Named, Later: []*call{c}, Called: true, At: c.At})
 	case is(c.Name, "chain", "chain_linear", "cross_downstream") && len(r.tasks) > 0:
 		for i := 1; i < len(c.Args); i++ {
-			r.order(c.Args[i-1], c.Args[i])
+			r.chain(c.Args[i-1], c.Args[i], c.Name == "chain")
 		}
 		return program.None{}
 	case r.task == nil:
@@ -263,6 +263,18 @@ func (r *reader) order(first, second value) bool {
 		}
 	}
 	return len(before)+len(later) > 0
+}
+
+// chain joins two lists item by item if it is pairwise, and else each with all.
+func (r *reader) chain(first, second value, pairwise bool) {
+	before, later := r.list(first), r.list(second)
+	if !pairwise || len(before) != len(later) {
+		r.order(first, second)
+		return
+	}
+	for i := range before {
+		r.order(before[i], later[i])
+	}
 }
 
 func (r *reader) orderTasks(c *call) value {
