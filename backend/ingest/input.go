@@ -22,6 +22,7 @@ type Input struct {
 	under     string // the part of files to read; the rest can only be called
 	standsFor string // a folder on disk, of which the input is a copy or another version
 	uploaded  bool
+	sentWhole bool
 	changed   []string // if not nil, all that has changed at the paths since their last ingest
 }
 
@@ -47,6 +48,12 @@ func Files(files ...File) Input { return Input{files: files} }
 // Upload is Files for a folder as a client sent it. Its .gitignore files count, and its settings can name no file on
 // this machine.
 func Upload(files ...File) Input { return Input{files: files, uploaded: true} }
+
+// AllOf says that an upload is all that a folder of its source holds now, so that the jobs of its other files go.
+func (in Input) AllOf(folder string) Input {
+	in.under, in.sentWhole = folder, true
+	return in
+}
 
 // StandingFor makes an input a version of a folder: settings that name a file in that folder mean the input's own.
 func (in Input) StandingFor(dir string) Input {

@@ -135,7 +135,7 @@ func (t *tree) drop(r *record) {
 // dropMissing drops the files that a scan did not find. Those in a folder that could not be read stay.
 func (t *tree) dropMissing(found []File) {
 	mayHideOthers := func(file File) bool { return !t.scanned[file.Path] || t.records[file.Path].Fate == "" }
-	if t.root == "" || len(found) == len(t.scanned) && !slices.ContainsFunc(found, mayHideOthers) {
+	if t.root == "" && !t.sentWhole || len(found) == len(t.scanned) && !slices.ContainsFunc(found, mayHideOthers) {
 		return
 	}
 	count, kept := 0, nameSet{}

@@ -22,6 +22,7 @@ type tree struct {
 	root      string // where names start, without links; empty for files that come from no folder
 	standsFor string
 	uploaded  bool
+	sentWhole bool
 	inMemory  map[string]File // all files, when there is no root
 
 	asked   bool     // it is part of the input, and not only concerned by it
@@ -72,7 +73,7 @@ func (u *update) treeOver(name string, places []place, in Input) *tree {
 func (u *update) treeOf(files []File, in Input) *tree {
 	t := u.newTree(cmp.Or(u.opts.Source, Uploads))
 	t.Place, t.standsFor, t.uploaded, t.asked, t.scope = uploadsPlace, in.standsFor, in.uploaded, true, []string{cmp.Or(in.under, ".")}
-	t.inMemory = make(map[string]File, len(files))
+	t.inMemory, t.sentWhole = make(map[string]File, len(files)), in.sentWhole
 	for _, file := range files {
 		t.inMemory[file.Path] = file
 	}

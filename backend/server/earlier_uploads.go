@@ -2,17 +2,24 @@ package server
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
+	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
 	"github.com/riverhead-lineage/riverhead/graph"
 )
 
 // UploadedSources are those that hold uploaded files.
 type UploadedSources struct {
 	Sources []graph.Source `json:"sources"`
+}
+
+func (u *UploadedSources) has(name string) bool {
+	return slices.ContainsFunc(u.Sources, func(source graph.Source) bool { return source.Name == name })
 }
 
 func (s *Server) uploadedSources(ctx context.Context, _ *struct{}) (*UploadedSources, error) {
@@ -35,7 +42,7 @@ func (s *Server) removeUpload(ctx context.Context, in *removalInput) (*Removed, 
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(uploaded.Sources, func(source graph.Source) bool { return source.Name == in.Source }) {
+	if !uploaded.has(in.Source) {
 		return nil, problem(http.StatusNotFound, "no uploaded source is named %q; riverhead remove removes the others", in.Source)
 	}
 	ids, err := ingest.Remove(ctx, s.Store, ingest.Removal{Source: in.Source, Version: s.Reading.Version})
@@ -45,53 +52,41 @@ func (s *Server) removeUpload(ctx context.Context, in *removalInput) (*Removed, 
 	return &Removed{len(ids)}, err
 }
 
-// A PlacesRequest names files and folders that are about to be uploaded.
-type PlacesRequest struct {
-	Names []string `json:"names" maxItems:"10000"`
-}
+func liesIn(folder, name string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }
 
-// Places has those of the names that an earlier upload has inside a folder.
-type Places struct {
-	Choices []Choice `json:"choices"`
-}
-
-// A Choice is a name, and the uploaded files or folders that it may be a newer copy of.
-type Choice struct {
-	Name   string  `json:"name"`
-	Places []Place `json:"places"`
-}
-
-// A Place is a path in a source.
-type Place struct {
-	Source string `json:"source"`
-	Path   string `json:"path"`
-}
-
-func (s *Server) places(ctx context.Context, in *body[PlacesRequest]) (*Places, error) {
+// refuseAlone refuses files that an earlier upload read together with others, unless those come too or are in the
+// folder that is replaced. No file's text is kept, so alone they would silently give other lineage than an ingest.
+func (s *Server) refuseAlone(ctx context.Context, source, replaced string, files []ingest.File) error {
 	uploaded, err := s.uploadedSources(ctx, nil)
-	if err != nil {
-		return nil, err
+	if err != nil || !uploaded.has(source) {
+		return err
 	}
-	byName, seen := map[string][]Place{}, map[Place]bool{}
-	for _, source := range uploaded.Sources {
-		account, err := ingest.AccountFor(ctx, s.Store, ingest.FileFilter{Source: source.Name})
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range account.Files {
-			for at := (Place{source.Name, file.Path}); at.Path != path.Dir(at.Path) && !seen[at]; at.Path = path.Dir(at.Path) {
-				// A single file that was sent before is replaced anyway.
-				if seen[at] = true; at != (Place{ingest.Uploads, path.Base(at.Path)}) {
-					byName[path.Base(at.Path)] = append(byName[path.Base(at.Path)], at)
-				}
+	earlier, err := s.Store.Files(ctx, source)
+	sent := map[string]bool{}
+	for _, file := range files {
+		sent[file.Path] = true
+	}
+	governed := slices.Sorted(maps.Keys(sent))
+	if source == ingest.Uploads { // it is no folder, so its settings do not hold for new files
+		governed = governed[:0]
+		for _, file := range earlier {
+			if sent[file.Path] {
+				governed = append(governed, file.Path)
 			}
 		}
 	}
-	out := &Places{Choices: []Choice{}}
-	for _, name := range in.Body.Names {
-		if byName[name] != nil && !slices.ContainsFunc(uploaded.Sources, func(source graph.Source) bool { return source.Name == name }) {
-			out.Choices = append(out.Choices, Choice{name, byName[name]})
+	for _, other := range earlier {
+		if sent[other.Path] || replaced != "" && liesIn(replaced, other.Path) {
+			continue
+		}
+		candidates, needsOther := other.Calls, func(name string) bool { return sent[name] }
+		if base := path.Base(other.Path); base == settings.FileName || base == "dbt_project.yml" {
+			candidates, needsOther = governed, func(name string) bool { return liesIn(path.Dir(other.Path), name) }
+		}
+		if i := slices.IndexFunc(candidates, needsOther); i >= 0 {
+			return problem(http.StatusConflict, "%s is read together with %s, and the server keeps no uploaded text; upload the whole folder %s again",
+				candidates[i], other.Path, source)
 		}
 	}
-	return out, nil
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -32,9 +33,16 @@ type uploadInput struct {
 	Dialect  string `query:"dialect" doc:"Decided for each file if left out"`
 	Database string `query:"database" doc:"For bare table names"`
 	Encoding string `query:"encoding" doc:"Such as gbk"`
+	AllOf    string `query:"allOf" maxLength:"2000" doc:"A folder of the source, or . for all of it, that now holds these files and no others"`
 }
 
-func (s *Server) upload(ctx context.Context, in *uploadInput) (*ingest.Summary, error) {
+// Uploaded says what an upload read, and what it did to the store.
+type Uploaded struct {
+	ingest.Summary
+	Added int `json:"added" doc:"Those of the written jobs that are new; the others replaced one"`
+}
+
+func (s *Server) upload(ctx context.Context, in *uploadInput) (*Uploaded, error) {
 	options := s.Reading
 	asked := settings.Values{}
 	for flag, value := range map[string]string{settings.Dialect: in.Dialect, settings.Database: in.Database, settings.Encoding: in.Encoding} {
@@ -53,11 +61,38 @@ func (s *Server) upload(ctx context.Context, in *uploadInput) (*ingest.Summary, 
 	if err != nil {
 		return nil, err
 	}
-	summary, err := ingest.Run(ctx, s.Store, ingest.Upload(files...), options)
-	if err == nil {
-		s.Log.Info("uploaded", "sources", summary.Sources, "files", len(files))
+	input, err := s.inputOf(ctx, in, files)
+	if err != nil {
+		return nil, err
 	}
-	return summary, err
+	before, err := s.stats.get(ctx, s.Store, s.Store.Stats)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := ingest.Run(ctx, s.Store, input, options)
+	if errors.Is(err, ingest.ErrEmptied) {
+		return nil, problem(http.StatusConflict, "these files hold no job, so nothing was replaced; remove the earlier upload if its jobs are gone")
+	} else if err != nil {
+		return nil, err
+	}
+	s.Log.Info("uploaded", "sources", summary.Sources, "files", len(files))
+	after, err := s.stats.get(ctx, s.Store, s.Store.Stats)
+	return &Uploaded{*summary, min(max(after.Jobs-before.Jobs+summary.Removed, 0), summary.Written)}, err
+}
+
+func (s *Server) inputOf(ctx context.Context, in *uploadInput, files []ingest.File) (ingest.Input, error) {
+	input, folder := ingest.Upload(files...), ""
+	if in.AllOf != "" {
+		if in.Source == "" {
+			return input, problem(http.StatusUnprocessableEntity, "allOf needs a source")
+		}
+		folder = path.Clean(in.AllOf)
+		if i := slices.IndexFunc(files, func(file ingest.File) bool { return !liesIn(folder, file.Path) }); i >= 0 {
+			return input, problem(http.StatusUnprocessableEntity, "%s does not lie in the folder %s", files[i].Path, folder)
+		}
+		input = input.AllOf(folder)
+	}
+	return input, s.refuseAlone(ctx, cmp.Or(in.Source, ingest.Uploads), folder, files)
 }
 
 // readFiles keeps the files in memory. Their names label jobs, and never reach the file system.

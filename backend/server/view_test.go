@@ -81,8 +81,6 @@ func TestPlaygroundTellsTheLivesOfATemporaryTableApart(t *testing.T) {
 func TestAnUploadCanBePlacedAndRemoved(t *testing.T) {
 	c := shop(t)
 	c.upload("", "one.sql", "select 1").is(http.StatusOK)
-	c.post("uploads/places", object{"names": []string{"sales.sql", "dw", "etl", "one.sql", "new.sql"}}).has("choices",
-		`[{"name":"sales.sql","places":[{"source":"etl","path":"dw/sales.sql"}]},{"name":"dw","places":[{"source":"etl","path":"dw"}]}]`)
 	c.get("files?q=ETL/d").has("files.#.path", `["ddl/tables.sql","dw/sales.sql"]`, "total", "2")
 	c.do(http.MethodDelete, "uploads?source=etl", nil).has("jobs", "3")
 	c.get("uploads").has("sources.#.name", `["uploads"]`)
