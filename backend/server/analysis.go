@@ -71,19 +71,23 @@ type ParsedStatement struct {
 	Start int    `json:"offset,omitempty" doc:"Where the statement starts in the script"`
 }
 
+// scriptReading gives the options for a script, with the store's tables if they are wanted.
+func (s *Server) scriptReading(ctx context.Context, script Script, stored bool) (ingest.Options, error) {
+	options, err := s.reading(script.Dialect, script.Database, script.Vars)
+	if err != nil || !stored {
+		return options, err
+	}
+	options.Stored = ingest.Stored(ctx, s.Store, nil)
+	return options, s.Store.Ping(ctx)
+}
+
 func (s *Server) parse(ctx context.Context, in *body[ParseRequest]) (*Parsed, error) {
 	request := in.Body
-	options, err := s.reading(request.Dialect, request.Database, request.Vars)
+	options, err := s.scriptReading(ctx, request.Script, request.Stored)
 	if err != nil {
 		return nil, err
 	}
 	options.Results = request.Playground
-	if request.Stored {
-		if err := s.Store.Ping(ctx); err != nil {
-			return nil, err
-		}
-		options.Stored = ingest.Stored(ctx, s.Store, nil)
-	}
 	results, err := ingest.Parse(ctx, ingest.SQL(scriptName, request.SQL), options)
 	if err != nil {
 		return nil, err
@@ -94,8 +98,7 @@ func (s *Server) parse(ctx context.Context, in *body[ParseRequest]) (*Parsed, er
 		for _, result := range results {
 			out.Fields["dialect"] = cmp.Or(result.Job.Dialect, options.Dialect)
 			if request.Playground {
-				numberRefills(result)
-				out.Fields["tables"] = tablesOf(&result.Job, options.Stored)
+				out.Fields["tables"] = shapesOf(resolve.Outside(result).Datasets(), result.Job.Tables, options.Stored)
 			}
 			if err := out.Add(result); err != nil {
 				return err
@@ -105,13 +108,13 @@ func (s *Server) parse(ctx context.Context, in *body[ParseRequest]) (*Parsed, er
 	})
 }
 
-// tablesOf lists the tables that a job mentions, each with the best shape known.
-func tablesOf(job *graph.Job, stored resolve.Stored) []graph.Table {
+// shapesOf gives the tables that are named or declared, each with the best shape known.
+func shapesOf(names []string, declared []graph.Table, stored resolve.Stored) []graph.Table {
 	tables := map[string]graph.Table{}
-	for _, table := range job.Tables {
+	for _, table := range declared {
 		tables[table.Name] = table
 	}
-	mention := func(name string) {
+	for _, name := range names {
 		table, known := tables[name]
 		if !known && stored != nil {
 			table, known = stored.Table(name)
@@ -120,12 +123,6 @@ func tablesOf(job *graph.Job, stored resolve.Stored) []graph.Table {
 			table = graph.Table{Name: name, Kind: graph.KindOf(name)}
 		}
 		tables[name] = table
-	}
-	for _, step := range job.Steps {
-		mention(step.Target)
-		for _, edge := range step.Edges {
-			mention(edge.From)
-		}
 	}
 	return first(slices.SortedFunc(maps.Values(tables), func(a, b graph.Table) int { return cmp.Compare(a.Name, b.Name) }), 0)
 }

@@ -22,13 +22,14 @@ type viewInput struct {
 	Of        string   `query:"of" maxLength:"2000" doc:"The column's table, if it is another"`
 	Only      bool     `query:"only" doc:"Draw nothing but that path"`
 	Indirect  bool     `query:"indirect"`
+	Routines  bool     `query:"routines" doc:"Tell which jobs are routines, and what calls them"`
 	Detail    string   `query:"detail" enum:"tables,columns" doc:"By default, columns if there are at most 20 tables"`
 }
 
 func (s *Server) view(ctx context.Context, in *viewInput) (*query.View, error) {
 	scope := query.Scope{
 		Table: in.Table, Depth: in.Depth, Limit: in.Limit, Hide: namePatterns(in.Hide),
-		Column: in.Column, ColumnOf: cmp.Or(in.Of, in.Table), PathOnly: in.Only, Indirect: in.Indirect,
+		Column: in.Column, ColumnOf: cmp.Or(in.Of, in.Table), PathOnly: in.Only, Indirect: in.Indirect, Routines: in.Routines,
 	}
 	if in.Direction != "downstream" {
 		scope.Directions = append(scope.Directions, graph.Upstream)

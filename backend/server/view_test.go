@@ -69,15 +69,6 @@ func TestSearchSaysWhatWasMeantAndWhenThereIsMore(t *testing.T) {
 	c.get("database?name=dwd&q=TRI").has("tables.#.name", `["dwd.trip"]`, "total", "1")
 }
 
-func TestPlaygroundTellsTheLivesOfATemporaryTableApart(t *testing.T) {
-	start(t, server.Options{}).post("parse", object{"playground": true, "dialect": "hive", "sql": `
-		create temporary table t as select x from a; insert into t select x from b; insert into p select x from t;
-		drop table t; create temporary table t as select x from c;
-		insert overwrite table t select x + 1 from t; insert into q select x from t; insert overwrite table q select x from d`,
-	}).has("statements.#.edges.0.from", `["default.a","default.b","default.t","default.c","default.t #2","default.t #3","default.d"]`,
-		"statements.#.edges.0.to", `["default.t","default.t","default.p","default.t #2","default.t #3","default.q","default.q"]`)
-}
-
 func TestAnUploadCanBePlacedAndRemoved(t *testing.T) {
 	c := shop(t)
 	c.upload("", "one.sql", "select 1").is(http.StatusOK)

@@ -20,6 +20,7 @@ func newParseCommand() *cobra.Command {
 		Args: needs(1, -1),
 	}
 	read, format, strict := addReadFlags(cmd), addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
+	inside := cmd.Flags().Bool("inside", false, "show each CTE, subquery, temporary table and variable as a step of its own")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
 		opts, err := read.settings()
@@ -30,7 +31,12 @@ func newParseCommand() *cobra.Command {
 			Add(*resolve.Result) error
 			Close() error
 		} = report.NewParseText(cmd.OutOrStdout())
-		if *format == "json" {
+		switch opts.Inside = *inside; {
+		case *inside && *format == "json":
+			printer = report.NewInsideJSON(cmd.OutOrStdout())
+		case *inside:
+			printer = report.NewInsideText(cmd.OutOrStdout())
+		case *format == "json":
 			printer = report.NewParseJSON(cmd.OutOrStdout())
 		}
 		var gaps []graph.Gap

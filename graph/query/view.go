@@ -22,6 +22,7 @@ type Scope struct {
 	Column, ColumnOf string // a column whose path is drawn too, and its table
 	PathOnly         bool   // nothing but that path
 	Indirect         bool
+	Routines         bool  // tell which jobs are routines, and what calls them
 	Columns          *bool // whether to give columns; nil leaves it to the size of the drawing
 }
 
@@ -33,13 +34,15 @@ type Growth struct {
 
 // A View is the drawing of a Scope.
 type View struct {
-	Table     string      `json:"table"` // as the store spells it
-	Tables    []ViewCard  `json:"tables"`
-	Edges     []ViewLink  `json:"edges"`
-	Columns   bool        `json:"columns"`
-	Followed  *ColumnPath `json:"followed,omitempty"` // unless the table has no such column
-	Truncated bool        `json:"truncated"`          // a table that the scope asks for is not drawn
-	Hidden    int         `json:"hidden"`             // how many tables next to the drawn ones are bridged over
+	Table     string        `json:"table"` // as the store spells it
+	Tables    []ViewCard    `json:"tables"`
+	Edges     []ViewLink    `json:"edges"`
+	Columns   bool          `json:"columns"`
+	Followed  *ColumnPath   `json:"followed,omitempty"` // unless the table has no such column
+	Trail     *Trail        `json:"trail,omitempty"`    // of that column, among the edges that are drawn
+	Routines  []ViewRoutine `json:"routines,omitempty"`
+	Truncated bool          `json:"truncated"` // a table that the scope asks for is not drawn
+	Hidden    int           `json:"hidden"`    // how many tables next to the drawn ones are bridged over
 }
 
 // A ViewCard is a table in a View.
@@ -275,5 +278,22 @@ func (v *viewer) describe(ctx context.Context) error {
 		return err
 	}
 	v.view.Hidden, v.view.Edges = len(v.hidden), v.links(all)
+	if v.view.Followed != nil && v.view.Columns {
+		v.light()
+	}
+	if v.Routines {
+		return v.findRoutines(ctx)
+	}
 	return nil
+}
+
+func (v *viewer) light() {
+	start := v.view.Followed
+	q := TrailQuery{Start: Spot{start.Table, start.Column, start.Field}, Indirect: v.Indirect}
+	for _, link := range v.view.Edges {
+		q.Edges = append(q.Edges, link.Edge)
+	}
+	if v.view.Trail = q.Follow(); v.PathOnly {
+		v.view.narrow()
+	}
 }

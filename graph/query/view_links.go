@@ -100,3 +100,16 @@ func columnJobs(target *store.Vertex, link *ViewLink) [][]string {
 	}
 	return jobs
 }
+
+func (l *ViewLink) keepColumns(keeps func(graph.ColumnEdge) bool) {
+	columns, jobs := l.Columns, l.ColumnJobs
+	l.Columns, l.ColumnJobs = nil, nil
+	for i, c := range columns {
+		if !keeps(c) {
+			continue
+		}
+		if l.Columns = append(l.Columns, c); jobs != nil {
+			l.ColumnJobs = append(l.ColumnJobs, jobs[i])
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // Inside is the lineage of a job with all that is otherwise folded away. To bridge over its parts gives the edges of
@@ -89,6 +90,21 @@ func (in *Inside) Edges() []graph.Edge {
 		edges = append(edges, in.Statements[i].Edges...)
 	}
 	return graph.Merge(edges)
+}
+
+// Datasets lists what the statements read and write, but for the parts.
+func (in *Inside) Datasets() (names []string) {
+	isPart := make(map[string]bool, len(in.Parts))
+	for _, part := range in.Parts {
+		isPart[part.Name] = true
+	}
+	for _, s := range in.Statements {
+		names = append(names, s.Writes...)
+		for _, edge := range s.Edges {
+			names = append(names, edge.From)
+		}
+	}
+	return slices.DeleteFunc(sets.Sorted(names), func(name string) bool { return isPart[name] })
 }
 
 // folded gives, by dataset, the edges that are left when the parts are bridged over.

@@ -225,6 +225,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/inside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a job's edges through its CTEs, subqueries and temporary tables */
+        get: operations["insideJob"];
+        put?: never;
+        /** Give a script's edges through its CTEs, subqueries and temporary tables */
+        post: operations["insideScript"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/job": {
         parameters: {
             query?: never;
@@ -414,6 +432,23 @@ export interface paths {
         get: operations["table"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Follow a column both ways among some edges */
+        post: operations["trail"];
         delete?: never;
         options?: never;
         head?: never;
@@ -672,6 +707,7 @@ export interface components {
             fromField?: string;
             keepsFields?: boolean;
             kind: string;
+            mask?: string;
             span?: number[];
             to?: string;
             toField?: string;
@@ -870,6 +906,46 @@ export interface components {
             name: string;
             table?: string;
         };
+        InsideRequest: {
+            /** @description For bare table names */
+            database?: string;
+            /** @description Decided from the text if left out */
+            dialect?: string;
+            /** @description Give no parts, and the edges that an ingest would store */
+            folded?: boolean;
+            sql: string;
+            /** @description Take the columns of tables that the script does not declare from the store */
+            stored?: boolean;
+            vars?: {
+                [key: string]: string;
+            };
+        };
+        InsideStatement: {
+            edges: components["schemas"]["Edge"][];
+            file?: string;
+            flat?: boolean;
+            /** Format: int64 */
+            line: number;
+            /** Format: int64 */
+            offset: number;
+            sql: string;
+            writes: string[];
+        };
+        InsideView: {
+            closed?: string[];
+            /** @description As given, or as decided */
+            dialect: string;
+            gaps: components["schemas"]["Gap"][];
+            parts: components["schemas"]["Part"][];
+            statements: components["schemas"]["InsideStatement"][];
+            /** @description The datasets at the ends of its edges; result:N stands for a plain query's rows */
+            tables: components["schemas"]["Table"][];
+            /**
+             * Format: int64
+             * @description How many statements the script has, or steps the job
+             */
+            total: number;
+        };
         Invocation: {
             file?: string;
             /** Format: int64 */
@@ -922,6 +998,16 @@ export interface components {
             sources: components["schemas"]["Source"][];
             stats: components["schemas"]["Stats"];
         };
+        Owner: {
+            file?: string;
+            /** @description riverhead.yaml, CODEOWNERS, dbt meta, dbt group, dbt exposure, scheduler, header or log */
+            from: string;
+            /** Format: int64 */
+            line?: number;
+            name: string;
+            /** @description Of a CODEOWNERS file, or the name of a dbt group */
+            section?: string;
+        };
         ParseRequest: {
             /** @description For bare table names */
             database?: string;
@@ -965,6 +1051,20 @@ export interface components {
             /** @description What the spans index: the statement, with variables filled in and passwords masked */
             sql?: string;
             writes: string[];
+        };
+        Part: {
+            columns: components["schemas"]["PartColumn"][];
+            file?: string;
+            /** @enum {string} */
+            kind: "cte" | "subquery" | "temporary" | "variable";
+            /** Format: int64 */
+            line: number;
+            name: string;
+        };
+        PartColumn: {
+            formula?: string;
+            name: string;
+            type?: string;
         };
         Passage: {
             file?: string;
@@ -1050,6 +1150,11 @@ export interface components {
             unfinished?: string;
             whole?: boolean;
         };
+        Spot: {
+            column: string;
+            field?: string;
+            table: string;
+        };
         Stats: {
             /** Format: int64 */
             edges: number;
@@ -1094,6 +1199,7 @@ export interface components {
             invokes?: components["schemas"]["Invocation"][];
             kind: string;
             name: string;
+            owners?: components["schemas"]["Owner"][];
             routine?: string;
             runs?: components["schemas"]["Runs"];
             source: string;
@@ -1179,6 +1285,19 @@ export interface components {
             schedule?: string;
             workflow: string;
         };
+        Trail: {
+            edges: components["schemas"]["Edge"][];
+            spots: components["schemas"]["Spot"][];
+            start: components["schemas"]["Spot"];
+        };
+        TrailQuery: {
+            edges: components["schemas"]["Edge"][];
+            indirect?: boolean;
+            listed?: {
+                [key: string]: string[];
+            };
+            start: components["schemas"]["Spot"];
+        };
         UDFFunction: {
             class?: string;
             /** @description What named its jars: declaration or registry */
@@ -1255,8 +1374,10 @@ export interface components {
             followed?: components["schemas"]["ColumnPath"];
             /** Format: int64 */
             hidden: number;
+            routines?: components["schemas"]["ViewRoutine"][];
             table: string;
             tables: components["schemas"]["ViewCard"][];
+            trail?: components["schemas"]["Trail"];
             truncated: boolean;
         };
         ViewCard: {
@@ -1283,6 +1404,11 @@ export interface components {
             hops?: components["schemas"]["Edge"][];
             jobs?: string[];
             to: string;
+        };
+        ViewRoutine: {
+            callers: string[];
+            job: string;
+            name: string;
         };
     };
     responses: never;
@@ -1773,6 +1899,75 @@ export interface operations {
             };
         };
     };
+    insideJob: {
+        parameters: {
+            query: {
+                /** @description The job's source, a slash and its name */
+                id: string;
+                /** @description Only this step, counted from 0 */
+                step?: number;
+                /** @description Give no parts, and the stored edges */
+                folded?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InsideView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    insideScript: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InsideRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InsideView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     job: {
         parameters: {
             query: {
@@ -2197,6 +2392,39 @@ export interface operations {
             };
         };
     };
+    trail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrailQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     trinoPut: {
         parameters: {
             query?: never;
@@ -2454,6 +2682,8 @@ export interface operations {
                 /** @description Draw nothing but that path */
                 only?: boolean;
                 indirect?: boolean;
+                /** @description Tell which jobs are routines, and what calls them */
+                routines?: boolean;
                 /** @description By default, columns if there are at most 20 tables */
                 detail?: "tables" | "columns";
             };
