@@ -6,8 +6,9 @@ type Task struct {
 	// they may wait for the tasks of the folders around it.
 	Workflow string   `json:"workflow"`
 	Name     string   `json:"name"`
-	After    []string `json:"after,omitempty"`  // the tasks that it waits for directly
-	Embeds   string   `json:"embeds,omitempty"` // the last task of a flow that it stands for, which starts when it would
+	After    []string `json:"after,omitempty"`   // the tasks that it waits for directly
+	Embeds   string   `json:"embeds,omitempty"`  // the last task of a flow that it stands for, which starts when it would
+	Chooses  bool     `json:"chooses,omitempty"` // only one of the tasks that wait for it goes on
 	Owner    string   `json:"owner,omitempty"`
 	Schedule string   `json:"schedule,omitempty"` // as the scheduler spells it
 }

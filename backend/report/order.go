@@ -101,7 +101,12 @@ func (p *listing) race(race query.Race) {
 		fault = ", but runs before"
 	}
 	p.line(span{plain, "  " + race.Reader.Task + " reads " + table + " at "}, span{cyan, at(race.Reader)}, span{plain, fault})
-	for _, writer := range race.Writers {
+	for i, writer := range race.Writers {
+		if p.most > 0 && i == namesShown && len(race.Writers) > i+1 {
+			p.line(span{faint, "    and " + number(len(race.Writers)-i) + " more"})
+			p.cut = true
+			break
+		}
 		p.line(span{plain, "    " + writer.Task + ", which writes it at "}, span{cyan, at(writer)})
 	}
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -99,6 +100,7 @@ func (w *workflow) races(work []taskWork, wanted func(table string) bool) (races
 		}
 		return sources
 	})
+	choices := w.choices()
 	for reader := range work {
 		for table, read := range work[reader].reads {
 			if !wanted(table) {
@@ -111,7 +113,9 @@ func (w *workflow) races(work []taskWork, wanted func(table string) bool) (races
 				case writer == reader || write.job == read.job || waiting.leads(reader, writer):
 					filled = true
 				case !waiting.leads(writer, reader):
-					unordered = append(unordered, w.place(writer, write))
+					if !slices.ContainsFunc(choices, func(arms []int) bool { return setsApart(arms, reader, writer, waiting) }) {
+						unordered = append(unordered, w.place(writer, write))
+					}
 				case write.loads && !feeding.leads(writer, reader): // else it clears up, or needs what the reader makes
 					later = append(later, w.place(writer, write))
 				}
@@ -129,6 +133,32 @@ func (w *workflow) races(work []taskWork, wanted func(table string) bool) (races
 		return cmp.Or(strings.Compare(a.Reader.Job, b.Reader.Job), strings.Compare(a.Table, b.Table))
 	})
 	return races
+}
+
+// choices gives, for each task that lets only one of its followers go on, those followers.
+func (w *workflow) choices() [][]int {
+	arms := map[int][]int{}
+	for i, t := range w.tasks {
+		for _, earlier := range t.after {
+			if w.tasks[earlier].chooses {
+				arms[earlier] = append(arms[earlier], i)
+			}
+		}
+	}
+	return slices.Collect(maps.Values(arms))
+}
+
+// setsApart reports whether two tasks follow only different arms of one choice, and so never run together.
+func setsApart(arms []int, a, b int, waiting *reach) bool {
+	hasA, hasB := false, false
+	for _, arm := range arms {
+		toA, toB := a == arm || waiting.leads(a, arm), b == arm || waiting.leads(b, arm)
+		if toA && toB {
+			return false
+		}
+		hasA, hasB = hasA || toA, hasB || toB
+	}
+	return hasA && hasB
 }
 
 func (w *workflow) place(task int, a access) TaskAccess {

@@ -23,13 +23,14 @@ type task struct {
 	home      home
 	waitsFor  []string
 	embeds    string
+	chooses   bool
 	after     []int // in its workflow's tasks
 	number    int
 }
 
 // newTask clones its texts, each of which would keep the whole job in memory.
 func newTask(job *graph.Job) *task {
-	t := &task{name: strings.Clone(job.Task.Name), job: job.ID(), embeds: strings.Clone(job.Task.Embeds)}
+	t := &task{name: strings.Clone(job.Task.Name), job: job.ID(), embeds: strings.Clone(job.Task.Embeds), chooses: job.Task.Chooses}
 	if t.home = (home{source: strings.Clone(job.Source), workflow: strings.Clone(job.Task.Workflow)}); t.home.workflow != path.Dir(job.File) {
 		t.home.file = strings.Clone(job.File)
 	}

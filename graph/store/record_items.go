@@ -35,6 +35,7 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.text(j.Task.Owner)
 			e.text(j.Task.Schedule)
 			e.text(j.Task.Embeds)
+			e.bool(j.Task.Chooses)
 		}
 	})
 	list(e, j.Owners, (*encoder).owner)
@@ -48,7 +49,10 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 		j.Runs = &graph.Runs{First: runs.time(), Last: runs.time(), Count: runs.int() - 1}
 	}
 	if task := c.section(); task.more() {
-		j.Task = &graph.Task{Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text(), Embeds: task.text()}
+		j.Task = &graph.Task{
+			Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text(),
+			Embeds: task.text(), Chooses: task.bool(),
+		}
 	}
 	j.Owners = all(c.section(), cursor.owner)
 	return j, detailSum

@@ -20,7 +20,9 @@ type airflow struct {
 	tasks  []*task
 	ran    int
 	task   *task            // that is being evaluated
+	nested []*task          // the operators that it has made
 	pushed map[string]value // XComs, by their keys
+	unseen map[*call]*task  // what code that is not there made, and the DAG puts among its tasks
 }
 
 type dag struct {
@@ -55,7 +57,9 @@ type decorated struct {
 }
 
 func isAirflowOperator(c *call) bool {
-	return c.Called && c.Arg(-1, "task_id") != nil && (strings.Contains(c.Name, "Operator") || strings.HasSuffix(c.Name, "Sensor") || strings.HasSuffix(c.Name, "Transfer"))
+	isSuffix := func(suffix string) bool { return strings.HasSuffix(c.Name, suffix) }
+	return c.Called && c.Arg(-1, "task_id") != nil &&
+		(strings.Contains(c.Name, "Operator") || slices.ContainsFunc([]string{"Sensor", "SensorAsync", "Transfer", "TaskMarker"}, isSuffix))
 }
 
 // scheduling follows the definition of DAGs, and what their tasks ask of Airflow.
@@ -111,6 +115,9 @@ func (r *reader) decorate(c *call) value {
 		return nil
 	}
 	d := &decorated{kind: kind.Name, function: c.Args[0], settings: decorator.Named}
+	if strings.HasPrefix(decorator.Name, "branch") {
+		d.settings = append(slices.Clip(d.settings), program.Argument{Name: "chooses", Value: true})
+	}
 	if decorator.Name == "bash" {
 		d.kind = decorator.Name
 	}
@@ -187,6 +194,12 @@ func (r *reader) Built(instance *program.Instance, c *call) {
 
 func (r *reader) newTask(made *call) *task {
 	t := &task{id: r.text(made.Arg(-1, "task_id")), dag: r.dag, made: made}
+	if running := r.task; running != nil { // which makes an operator only to execute it
+		r.Spend(1)
+		t.dag, t.first = running.dag, cmp.Or(running.first, running)
+		r.nested = append(r.nested, t)
+		return t
+	}
 	if own, ok := made.Arg(-1, "dag").(*dag); ok {
 		t.dag = own
 	}
@@ -236,6 +249,10 @@ func (r *reader) tasksIn(v value, atEnd bool) (tasks []*task) {
 		switch item := item.(type) {
 		case *task:
 			tasks = append(tasks, cmp.Or(item.first, item))
+		case *call:
+			if t := r.unseen[item]; t != nil {
+				tasks = append(tasks, t)
+			}
 		case *program.Instance:
 			if t := r.taskOf(item); t != nil {
 				tasks = append(tasks, t)
@@ -277,7 +294,26 @@ func (r *reader) chain(first, second value, pairwise bool) {
 	}
 }
 
+// standIn makes a task of a value that stands beside one in >> or <<, since only a task can. The order goes through it.
+func (r *reader) standIn(v, beside value) {
+	made, isCall := v.(*call)
+	if !isCall || made.Name == "Label" || r.unseen[made] != nil || r.task != nil || r.tasksIn(beside, true) == nil {
+		return
+	}
+	if r.unseen == nil {
+		r.unseen = map[*call]*task{}
+	}
+	id := cmp.Or(r.text(made.Arg(-1, "task_id", "group_id")), made.Name)
+	r.unseen[made] = r.newTask(&call{Name: made.Name, Called: true, At: made.At, Named: []program.Argument{
+		{Name: "task_id", Value: program.String(id)}, {Name: "dag", Value: r.tasksIn(beside, true)[0].dag}, {Name: "runs_result", Value: false},
+	}})
+}
+
 func (r *reader) orderTasks(c *call) value {
+	if c.Name == ">>" || c.Name == "<<" {
+		r.standIn(c.On, c.Arg(0))
+		r.standIn(c.Arg(0), c.On)
+	}
 	if c.Name == ">>" && r.order(c.On, c.Arg(0)) || c.Name == "<<" && r.order(c.Arg(0), c.On) {
 		if label, ok := c.Args[0].(*call); ok && label.Name == "Label" {
 			return c.On
@@ -329,11 +365,13 @@ func (r *reader) runTasks() {
 			r.out.job.Add(resolve.Task(graph.Task{
 				Workflow: t.dag.id, Name: t.id, After: sets.Sorted(t.after), Owner: cmp.Or(r.text(t.made.Arg(-1, "owner")), r.option(defaults, "owner")),
 				Schedule: r.schedule(cmp.Or(t.dag.settings["schedule"], t.dag.settings["schedule_interval"])),
+				Chooses:  strings.Contains(t.made.Name, "Branch") || t.made.Arg(-1, "chooses") == true,
 			}))
 		})
-		for _, own := range append([]*task{t}, t.twins...) {
-			r.task = own
-			r.guard(func() { r.runTask(own, defaults) })
+		r.nested = append([]*task{t}, t.twins...)
+		for i := 0; i < len(r.nested); i++ {
+			r.task = r.nested[i]
+			r.guard(func() { r.runTask(r.task, defaults) })
 		}
 		r.selectUnwritten()
 	}

@@ -105,7 +105,7 @@ func (r *reader) context() value {
 }
 
 // movesNoData matches the operators that only wait, tell, branch, or make and remove infrastructure.
-var movesNoData = regexp.MustCompile(`Dummy|Empty|Sensor|Branch|Email|Slack|Telegram|Dingding|Discord|TriggerDagRun|LatestOnly|Http|ShortCircuit|SubDag|^Base|` +
+var movesNoData = regexp.MustCompile(`Dummy|Empty|Sensor|TaskMarker|Branch|Email|Slack|Telegram|Dingding|Discord|TriggerDagRun|LatestOnly|Http|ShortCircuit|SubDag|^Base|` +
 	`Delete|Terminate|(?:Create|Start|Stop|Pause|Resume)(?:Empty)?(?:Dataset|Bucket|Cluster|Table|Instance)|List|Get(?:Dataset|Bucket)|Crawler`)
 
 func (r *reader) operate(op operator) (result value) {

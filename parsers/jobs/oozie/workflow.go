@@ -29,20 +29,27 @@ func (r run) runWorkflow() {
 		}
 	}
 	for _, node := range order {
-		if node.name != "action" {
+		if !isTask(node) || node.name != "action" && r.inTask {
 			continue
 		}
 		a := action{run: r, name: node.attributes["name"]}
 		if !r.inTask {
 			root := append(slices.Clip(r.callers), r.file.Path)[0]
 			a.job, a.inTask = r.job.Job(r.title+":"+a.name), true
-			a.job.Add(resolve.Task{Workflow: root + "#" + r.title, Name: a.name, After: actionsBefore(node, before)})
+			a.job.Add(resolve.Task{Workflow: root + "#" + r.title, Name: a.name, After: tasksBefore(node, before), Chooses: node.name == "decision"})
 			for _, name := range r.opened {
 				a.job.Open(shell.Root+"/"+name, r.file.Path)
 			}
 		}
-		a.perform(node)
+		if node.name == "action" {
+			a.perform(node)
+		}
 	}
+}
+
+// isTask is also true of decisions and forks, which say whether the actions after them can run together.
+func isTask(node *element) bool {
+	return node.name == "action" || node.name == "decision" || node.name == "fork"
 }
 
 // walk gives the nodes that can be reached, each after those that lead to it, and for each node those.
@@ -75,13 +82,13 @@ func transitions(node *element) (names []string) {
 	return names
 }
 
-// actionsBefore looks back through forks, joins and decisions.
-func actionsBefore(node *element, before map[*element][]*element) (names []string) {
+// tasksBefore looks back through joins.
+func tasksBefore(node *element, before map[*element][]*element) (names []string) {
 	seen := map[*element]bool{}
 	for waiting := slices.Clone(before[node]); len(waiting) > 0; waiting = waiting[1:] {
 		switch earlier := waiting[0]; {
 		case seen[earlier]:
-		case earlier.name == "action":
+		case isTask(earlier):
 			names = append(names, earlier.attributes["name"])
 		default:
 			waiting = append(waiting, before[earlier]...)
