@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph/query"
@@ -29,14 +30,14 @@ func Unused(w io.Writer, list *query.Inventory, most int) error {
 	p.section("In use, but long unread in the logs", p.idleRows())
 	var kept [][]span
 	for _, t := range list.Kept {
-		kept = append(kept, []span{{plain, t.Name}, {faint, t.Reason}})
+		kept = append(kept, []span{{plain, t.Name}, {faint, strings.ReplaceAll(t.Reason, "_", " ")}})
 	}
-	p.section("Not unused, since they are read elsewhere", kept)
+	p.section("Not unused, since their readers are out of sight", kept)
 	doubts := p.doubtRows(list.Doubts)
 	for i := range doubts {
 		doubts[i] = append([]span{{yellow, number(i + 1)}}, doubts[i]...)
 	}
-	p.section("Doubts", doubts)
+	p.section("Doubts: answer or accept these in riverhead.yaml to settle what is unknown", doubts)
 	return p.finish(false)
 }
 

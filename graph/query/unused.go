@@ -27,8 +27,8 @@ type Inventory struct {
 	Columns  []UnusedColumns `json:"columns"`  // that nothing reads, in the tables that are in use
 	Jobs     []UnusedJob     `json:"jobs"`     // that write nothing but Tables and Upstream
 	Idle     []IdleTable     `json:"idle"`     // in use, though the logs show no read of them for long
-	Kept     []KeptTable     `json:"kept"`     // that nothing reads, since they are meant for the world outside
-	Doubts   []Doubt         `json:"doubts"`   // for each unknown verdict, the first gap that could hide a use
+	Kept     []KeptTable     `json:"kept"`     // that nothing reads, since their readers are bound to be out of sight
+	Doubts   []Doubt         `json:"doubts"`   // those that the lists point to, then without a Text all others that doubt any of it
 }
 
 // An UnusedTable has the verdict unused, or unknown. One upstream has what it would get once those that it feeds had gone.
@@ -76,7 +76,7 @@ type IdleTable struct {
 // A KeptTable is read by nothing that was ingested, and is not unused.
 type KeptTable struct {
 	Name   string `json:"name"`
-	Reason string `json:"reason" enum:"export,exposure,product"`
+	Reason string `json:"reason" enum:"export,exposure,product,unknown_name"`
 }
 
 // FindUnused lists the tables and columns to which Impact gives a verdict other than in use, and the jobs behind them.
@@ -139,6 +139,12 @@ func (s *survey) inventory() *Inventory {
 			}
 			list.Columns = append(list.Columns, columns)
 		}
+	}
+	if pointedTo := len(list.Doubts); s.Text == "" {
+		for _, doubt := range s.doubts {
+			judge(doubt)
+		}
+		list.Doubts = append(list.Doubts[:pointedTo], withoutRepeats(list.Doubts[pointedTo:])...)
 	}
 	for _, job := range s.jobs {
 		if job.Verdict = Unused; slices.ContainsFunc(job.Writes, func(name string) bool { return s.subjects[name].doubt != nil }) {

@@ -24,6 +24,7 @@ type survey struct {
 	jobs     []UnusedJob
 	idle     []IdleTable
 	kept     []KeptTable
+	doubts   []*graph.Gap
 }
 
 // A subject is a table that is dead, or else has columns that nothing reads.
@@ -164,6 +165,8 @@ func (s *survey) reasonToKeep(n *store.Vertex) string {
 		return "exposure"
 	case s.isProduct(n.Name):
 		return "product"
+	case n.Kind != graph.Folder && strings.Contains(strings.ReplaceAll(n.Name, "${date}", ""), "${"):
+		return "unknown_name"
 	case n.Kind == graph.Folder || n.Kind == graph.Topic || slices.ContainsFunc(n.Arcs[graph.Upstream], leaves):
 		return "export"
 	}
