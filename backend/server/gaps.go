@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -11,6 +12,7 @@ import (
 type gapsInput struct {
 	Code  string `query:"code"`
 	Job   string `query:"job" doc:"A job, as its gaps name it"`
+	Text  string `query:"q" maxLength:"500" doc:"A part of the job, file, message or tables"`
 	Limit int    `query:"limit" default:"100" minimum:"0" doc:"The most gaps and tables to list for each cause; 0 for all"`
 }
 
@@ -31,6 +33,9 @@ func (s *Server) gaps(ctx context.Context, in *gapsInput) (*GapGroups, error) {
 	gaps, err := s.Store.Gaps(ctx)
 	gaps = slices.DeleteFunc(gaps, func(gap graph.Gap) bool {
 		return in.Code != "" && gap.Code != in.Code || in.Job != "" && gap.Job != in.Job
+	})
+	gaps = holding(gaps, in.Text, func(gap graph.Gap) string {
+		return strings.Join(append([]string{gap.Source + "/" + gap.Job, gap.File, gap.Message}, gap.Tables...), "\n")
 	})
 	accepted := slices.DeleteFunc(withoutHashes(gaps), func(gap graph.Gap) bool { return gap.Accepted == "" })
 	gaps = slices.DeleteFunc(gaps, func(gap graph.Gap) bool { return gap.Accepted != "" })

@@ -73,7 +73,8 @@ func (s *Server) job(ctx context.Context, in *jobInput) (*StoredJob, error) {
 type jobsInput struct {
 	Source   string `query:"source"`
 	Function string `query:"function"`
-	Text     string `query:"q" maxLength:"500" doc:"A part of the ID"`
+	Routines bool   `query:"routines" doc:"Only those that are stored procedures, functions or triggers"`
+	Text     string `query:"q" maxLength:"500" doc:"A part of the ID, or of the routine's name"`
 	Limit    int    `query:"limit" default:"1000" minimum:"0" doc:"0 for all"`
 }
 
@@ -85,7 +86,10 @@ type JobList struct {
 
 func (s *Server) jobs(ctx context.Context, in *jobsInput) (*JobList, error) {
 	jobs, err := s.Store.JobHeads(ctx, store.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function)})
-	jobs = holding(jobs, in.Text, func(job store.JobHead) string { return job.ID })
+	if in.Routines {
+		jobs = slices.DeleteFunc(slices.Clone(jobs), func(job store.JobHead) bool { return job.Routine == "" })
+	}
+	jobs = holding(jobs, in.Text, func(job store.JobHead) string { return job.ID + "\n" + job.Routine })
 	return &JobList{first(jobs, in.Limit), len(jobs)}, err
 }
 

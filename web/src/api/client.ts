@@ -29,6 +29,11 @@ export async function answer<T>(call: Promise<{ data?: T; error?: Problem; respo
   throw error?.message ? new ApiError(error) : new Error(`HTTP ${response.status} ${response.statusText}`);
 }
 
+/** The same, for an operation that gives text only where CSV is asked for. */
+export const json = answer as <T>(
+  call: Promise<{ data?: T; error?: Problem; response: Response }>,
+) => Promise<Exclude<T, string>>;
+
 function checkSession(error: Error) {
   if (error instanceof ApiError && error.problem.status === 401)
     void queries.invalidateQueries({ queryKey: ["session"] });

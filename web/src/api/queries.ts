@@ -1,6 +1,12 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
-import { answer, api } from "./client";
-import type { Assessment, FilesQuery, ImpactQuery, Lineage, SearchKind, WalkQuery } from "./types";
+import { answer, api, json } from "./client";
+import type { QueryOf, SearchKind } from "./types";
+
+/** A list stays on show while it is asked for with another filter or limit. */
+const list = { placeholderData: keepPreviousData };
+
+/** People act on such an answer, so it is asked anew at each visit. */
+const decisive = { staleTime: 0, structuralSharing: false };
 
 export function useSession() {
   return useQuery({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/v1/session")), staleTime: Infinity });
@@ -32,12 +38,10 @@ export function useFlow(from: string, to: string, limit: number) {
   });
 }
 
-export function useDatabase(query: { name: string; q: string; limit: number }) {
-  return useQuery({
-    queryKey: ["database", query],
-    queryFn: () => answer(api.GET("/api/v1/database", { params: { query } })),
-    placeholderData: keepPreviousData,
-  });
+export const getDatabase = (query: QueryOf<"database">) => answer(api.GET("/api/v1/database", { params: { query } }));
+
+export function useDatabase(query: QueryOf<"database">) {
+  return useQuery({ queryKey: ["database", query], queryFn: () => getDatabase(query), ...list });
 }
 
 export function useTable(name: string) {
@@ -47,24 +51,21 @@ export function useTable(name: string) {
   });
 }
 
-/** People drop columns on its word, so it is asked anew at each visit. */
-export function useImpact(query: ImpactQuery, enabled = true) {
+export function useImpact(query: QueryOf<"impact">, enabled = true) {
   return useQuery({
     queryKey: ["impact", query],
-    queryFn: ({ signal }) => answer(api.GET("/api/v1/impact", { params: { query }, signal })) as Promise<Assessment>,
+    queryFn: ({ signal }) => json(api.GET("/api/v1/impact", { params: { query }, signal })),
     enabled,
-    staleTime: 0,
-    structuralSharing: false,
+    ...decisive,
   });
 }
 
-export function useUpstream(query: WalkQuery, enabled: boolean) {
+export function useUpstream(query: QueryOf<"upstream">, enabled: boolean) {
   return useQuery({
     queryKey: ["upstream", query],
-    // The answer is text only where CSV is asked for.
-    queryFn: ({ signal }) => answer(api.GET("/api/v1/upstream", { params: { query }, signal })) as Promise<Lineage>,
+    queryFn: ({ signal }) => json(api.GET("/api/v1/upstream", { params: { query }, signal })),
     enabled,
-    structuralSharing: false,
+    ...decisive,
   });
 }
 
@@ -82,20 +83,16 @@ export function useJob(id: string) {
   });
 }
 
-export function useJobs(query: { function?: string; source?: string; q: string; limit: number }) {
-  return useQuery({
-    queryKey: ["jobs", query],
-    queryFn: () => answer(api.GET("/api/v1/jobs", { params: { query } })),
-    placeholderData: keepPreviousData,
-  });
+export const getJobs = (query: QueryOf<"jobs">) => answer(api.GET("/api/v1/jobs", { params: { query } }));
+
+export function useJobs(query: QueryOf<"jobs">) {
+  return useQuery({ queryKey: ["jobs", query], queryFn: () => getJobs(query), ...list });
 }
 
-export function useFiles(query: FilesQuery) {
-  return useQuery({
-    queryKey: ["files", query],
-    queryFn: () => answer(api.GET("/api/v1/files", { params: { query } })),
-    placeholderData: keepPreviousData,
-  });
+export const getFiles = (query: QueryOf<"files">) => answer(api.GET("/api/v1/files", { params: { query } }));
+
+export function useFiles(query: QueryOf<"files">) {
+  return useQuery({ queryKey: ["files", query], queryFn: () => getFiles(query), ...list });
 }
 
 export function useFunctions() {
@@ -109,11 +106,34 @@ export function useEvidence(from: string, to: string) {
   });
 }
 
-export function useGaps(limit: number) {
+export const getGaps = (query: QueryOf<"gaps">) => answer(api.GET("/api/v1/gaps", { params: { query } }));
+
+export function useGaps(query: QueryOf<"gaps">) {
+  return useQuery({ queryKey: ["gaps", query], queryFn: () => getGaps(query), ...list, ...decisive });
+}
+
+export function useOrder(query: QueryOf<"order">) {
   return useQuery({
-    queryKey: ["gaps", limit],
-    queryFn: () => answer(api.GET("/api/v1/gaps", { params: { query: { limit } } })),
-    placeholderData: keepPreviousData,
+    queryKey: ["order", query],
+    queryFn: ({ signal }) => json(api.GET("/api/v1/order", { params: { query }, signal })),
+    ...decisive,
+  });
+}
+
+export function useRaces() {
+  return useQuery({
+    queryKey: ["races"],
+    queryFn: ({ signal }) => json(api.GET("/api/v1/races", { signal })),
+    ...decisive,
+  });
+}
+
+export function useUnused(query: QueryOf<"unused">) {
+  return useQuery({
+    queryKey: ["unused", query],
+    queryFn: ({ signal }) => json(api.GET("/api/v1/unused", { params: { query }, signal })),
+    ...list,
+    ...decisive,
   });
 }
 

@@ -317,6 +317,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List in waves the jobs to run again after a table changes */
+        get: operations["order"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/overview": {
         parameters: {
             query?: never;
@@ -360,6 +377,23 @@ export interface paths {
         };
         /** Find a shortest chain between two tables, whichever way it flows */
         get: operations["path"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/races": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find tasks that read a table and do not wait for its writer */
+        get: operations["races"];
         put?: never;
         post?: never;
         delete?: never;
@@ -487,6 +521,23 @@ export interface paths {
         put?: never;
         /** Find the user-defined functions that a script calls, and their jars */
         post: operations["udfs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/unused": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tables and columns that nothing reads */
+        get: operations["unused"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -691,8 +742,10 @@ export interface components {
             upstream?: number;
         };
         Choice: {
-            name: string;
-            places: components["schemas"]["Place"][];
+            /** @description The uploaded files or folders that it may be a newer copy of */
+            earlier: components["schemas"]["Place"][];
+            /** @description Where it replaces nothing; a name that is taken gets a number */
+            new: components["schemas"]["Place"];
         };
         Column: {
             comment?: string;
@@ -728,6 +781,10 @@ export interface components {
             how: string;
             implied?: boolean;
             name: string;
+        };
+        Cycle: {
+            early: components["schemas"]["EarlyRead"][];
+            jobs: string[];
         };
         Database: {
             /** @description Such as dw, mysql:shop or kafka:; empty for tables with no database */
@@ -786,6 +843,11 @@ export interface components {
         Drawing: {
             edges: components["schemas"]["Link"][];
             tables: components["schemas"]["Card"][];
+        };
+        EarlyRead: {
+            job: string;
+            table: string;
+            writers: string[];
         };
         Edge: {
             columns?: components["schemas"]["ColumnEdge"][];
@@ -906,6 +968,15 @@ export interface components {
             name: string;
             table?: string;
         };
+        IdleTable: {
+            columns?: string[];
+            /** Format: date-time */
+            lastRead: string;
+            /** Format: date-time */
+            logsEnd: string;
+            table: string;
+            unlogged: string[];
+        };
         InsideRequest: {
             /** @description For bare table names */
             database?: string;
@@ -952,6 +1023,10 @@ export interface components {
             line: number;
             routine: string;
         };
+        Item: {
+            folder: boolean;
+            name: string;
+        };
         JobHead: {
             calls?: string[];
             file?: string;
@@ -965,6 +1040,11 @@ export interface components {
             jobs: components["schemas"]["JobHead"][];
             /** Format: int64 */
             total: number;
+        };
+        KeptTable: {
+            name: string;
+            /** @enum {string} */
+            reason: "export" | "exposure" | "product" | "unknown_name";
         };
         Lineage: {
             cycle?: boolean;
@@ -980,6 +1060,10 @@ export interface components {
             from: string;
             jobs?: string[];
             to: string;
+        };
+        MissingTask: {
+            job: string;
+            task: string;
         };
         Node: {
             columns?: components["schemas"]["ReachedColumn"][];
@@ -1081,7 +1165,7 @@ export interface components {
             choices: components["schemas"]["Choice"][];
         };
         PlacesRequest: {
-            names: string[];
+            items: components["schemas"]["Item"][];
         };
         Problem: {
             /** @enum {string} */
@@ -1091,6 +1175,23 @@ export interface components {
             status: number;
             /** @description Known names close to an unknown one */
             suggestions?: string[];
+        };
+        Race: {
+            reader: components["schemas"]["TaskAccess"];
+            reversed?: boolean;
+            table: string;
+            view?: string;
+            workflow: string;
+            writers: components["schemas"]["TaskAccess"][];
+        };
+        RaceReport: {
+            doubts: components["schemas"]["Doubt"][];
+            missing: components["schemas"]["MissingTask"][];
+            races: components["schemas"]["Race"][];
+            /** Format: int64 */
+            tasks: number;
+            /** Format: int64 */
+            workflows: number;
         };
         ReachedColumn: {
             /** Format: int64 */
@@ -1110,6 +1211,23 @@ export interface components {
         Removed: {
             /** Format: int64 */
             jobs: number;
+        };
+        Rerun: {
+            /** Format: int64 */
+            cycle?: number;
+            job: string;
+            reads: string[];
+            view?: boolean;
+            writes: string[];
+        };
+        RunOrder: {
+            column?: string;
+            cycles: components["schemas"]["Cycle"][];
+            doubts: components["schemas"]["Doubt"][];
+            readers: components["schemas"]["Usage"][];
+            table: string;
+            truncated: boolean;
+            waves: components["schemas"]["Wave"][];
         };
         Runs: {
             /** Format: int64 */
@@ -1213,50 +1331,6 @@ export interface components {
             columns?: boolean;
             names: string[];
         };
-        Summary: {
-            /** Format: int64 */
-            accepted: number;
-            /** Format: int64 */
-            columnEdges: number;
-            dialects: {
-                [key: string]: number;
-            };
-            /** Format: int64 */
-            edges: number;
-            /** Format: int64 */
-            errors: number;
-            /** Format: int64 */
-            files: number;
-            firstGaps: components["schemas"]["Gap"][];
-            /** Format: int64 */
-            gaps: number;
-            /** Format: int64 */
-            jobs: number;
-            notes: string[];
-            /** Format: int64 */
-            refreshed: number;
-            /** Format: int64 */
-            removed: number;
-            skipped: {
-                [key: string]: components["schemas"]["Skipped"];
-            };
-            sources: string[];
-            /** Format: int64 */
-            stale: number;
-            /** Format: int64 */
-            tables: number;
-            /** Format: int64 */
-            unchanged: number;
-            /** Format: int64 */
-            untouched: number;
-            upToDate: boolean;
-            /** Format: int64 */
-            writes: number;
-            /** Format: int64 */
-            writesTraced: number;
-            /** Format: int64 */
-            written: number;
-        };
         Table: {
             columns?: components["schemas"]["Column"][];
             comment?: string;
@@ -1280,10 +1354,19 @@ export interface components {
         };
         Task: {
             after?: string[];
+            chooses?: boolean;
+            embeds?: string;
             name: string;
             owner?: string;
             schedule?: string;
             workflow: string;
+        };
+        TaskAccess: {
+            file?: string;
+            job: string;
+            /** Format: int64 */
+            line: number;
+            task: string;
         };
         Trail: {
             edges: components["schemas"]["Edge"][];
@@ -1339,6 +1422,116 @@ export interface components {
             vars?: {
                 [key: string]: string;
             };
+        };
+        Unused: {
+            columns: components["schemas"]["UnusedColumns"][];
+            doubts: components["schemas"]["Doubt"][];
+            idle: components["schemas"]["IdleTable"][];
+            jobs: components["schemas"]["UnusedJob"][];
+            kept: components["schemas"]["KeptTable"][];
+            tables: components["schemas"]["UnusedTable"][];
+            totals: components["schemas"]["UnusedTotals"];
+            truncated: boolean;
+            upstream: components["schemas"]["UnusedTable"][];
+        };
+        UnusedColumn: {
+            /** Format: int64 */
+            doubt?: number;
+            name: string;
+            /** @enum {string} */
+            verdict: "unknown" | "unused";
+        };
+        UnusedColumns: {
+            columns: components["schemas"]["UnusedColumn"][];
+            /** Format: int64 */
+            of: number;
+            table: string;
+        };
+        UnusedJob: {
+            job: string;
+            /** Format: date-time */
+            lastRun?: string;
+            /** @enum {string} */
+            verdict: "unknown" | "unused";
+            writes: string[];
+        };
+        UnusedTable: {
+            /** Format: int64 */
+            doubt?: number;
+            feeds?: string[];
+            kind: string;
+            /** Format: date-time */
+            lastWritten?: string;
+            name: string;
+            /** @enum {string} */
+            verdict: "unknown" | "unused";
+            writers: string[];
+        };
+        UnusedTotals: {
+            /**
+             * Format: int64
+             * @description Counts tables, as the list does
+             */
+            columns: number;
+            /** Format: int64 */
+            idle: number;
+            /** Format: int64 */
+            jobs: number;
+            /** Format: int64 */
+            kept: number;
+            /** Format: int64 */
+            tables: number;
+            /** Format: int64 */
+            upstream: number;
+        };
+        Uploaded: {
+            /** Format: int64 */
+            accepted: number;
+            /**
+             * Format: int64
+             * @description Those of the written jobs that are new; the others replaced one
+             */
+            added: number;
+            /** Format: int64 */
+            columnEdges: number;
+            dialects: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            edges: number;
+            /** Format: int64 */
+            errors: number;
+            /** Format: int64 */
+            files: number;
+            firstGaps: components["schemas"]["Gap"][];
+            /** Format: int64 */
+            gaps: number;
+            /** Format: int64 */
+            jobs: number;
+            notes: string[];
+            /** Format: int64 */
+            refreshed: number;
+            /** Format: int64 */
+            removed: number;
+            skipped: {
+                [key: string]: components["schemas"]["Skipped"];
+            };
+            sources: string[];
+            /** Format: int64 */
+            stale: number;
+            /** Format: int64 */
+            tables: number;
+            /** Format: int64 */
+            unchanged: number;
+            /** Format: int64 */
+            untouched: number;
+            upToDate: boolean;
+            /** Format: int64 */
+            writes: number;
+            /** Format: int64 */
+            writesTraced: number;
+            /** Format: int64 */
+            written: number;
         };
         UploadedSources: {
             sources: components["schemas"]["Source"][];
@@ -1409,6 +1602,9 @@ export interface components {
             callers: string[];
             job: string;
             name: string;
+        };
+        Wave: {
+            jobs: components["schemas"]["Rerun"][];
         };
     };
     responses: never;
@@ -1786,6 +1982,8 @@ export interface operations {
                 code?: string;
                 /** @description A job, as its gaps name it */
                 job?: string;
+                /** @description A part of the job, file, message or tables */
+                q?: string;
                 /** @description The most gaps and tables to list for each cause; 0 for all */
                 limit?: number;
             };
@@ -1865,6 +2063,8 @@ export interface operations {
                 database?: string;
                 /** @description Such as gbk */
                 encoding?: string;
+                /** @description A folder of the source, or . for all of it, that now holds these files and no others */
+                allOf?: string;
             };
             header?: never;
             path?: never;
@@ -1885,7 +2085,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Summary"];
+                    "application/json": components["schemas"]["Uploaded"];
                 };
             };
             /** @description Error */
@@ -2005,7 +2205,9 @@ export interface operations {
             query?: {
                 source?: string;
                 function?: string;
-                /** @description A part of the ID */
+                /** @description Only those that are stored procedures, functions or triggers */
+                routines?: boolean;
+                /** @description A part of the ID, or of the routine's name */
                 q?: string;
                 /** @description 0 for all */
                 limit?: number;
@@ -2104,6 +2306,43 @@ export interface operations {
             };
         };
     };
+    order: {
+        parameters: {
+            query: {
+                table: string;
+                /** @description The only column that has changed */
+                column?: string;
+                /** @description The most tables to go to; 0 for all */
+                limit?: number;
+                format?: "json" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunOrder"];
+                    "text/csv; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     overview: {
         parameters: {
             query?: never;
@@ -2189,6 +2428,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    races: {
+        parameters: {
+            query?: {
+                /** @description Only the races for this table */
+                table?: string;
+                format?: "json" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RaceReport"];
+                    "text/csv; charset=utf-8": string;
                 };
             };
             /** @description Error */
@@ -2508,6 +2781,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UDFReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unused: {
+        parameters: {
+            query?: {
+                /** @description Only the tables with this in their names */
+                q?: string;
+                /** @description How long the logs must show no read of an idle table; 0 to list none */
+                idleDays?: number;
+                /** @description The most rows of each list in JSON; 0 for all */
+                limit?: number;
+                format?: "json" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unused"];
+                    "text/csv; charset=utf-8": string;
                 };
             };
             /** @description Error */

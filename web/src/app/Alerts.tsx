@@ -3,6 +3,7 @@ import { TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { incompleteSources, queries } from "../api/client";
 import { useText } from "../i18n";
+import { uniqueBy } from "../lib/collections";
 import { IconButton } from "../ui/IconButton";
 
 const cache = queries.getQueryCache();
@@ -15,14 +16,16 @@ function oldAnswer() {
 
 /** What makes any view untrustworthy, and the actions that failed wherever the user has gone since. */
 export function Alerts() {
-  const { alerts: text, states, time } = useText();
+  const { alerts: text, states, time, message } = useText();
   const oldSince = useSyncExternalStore(subscribe, () => oldAnswer()?.state.dataUpdatedAt);
   const incomplete = useSyncExternalStore(subscribe, () => incompleteSources.join(", "));
-  const [dismissed, setDismissed] = useState(0);
-  const last = useMutationState({
+  const [dismissed, setDismissed] = useState<number[]>([]);
+  const actions = useMutationState({
     filters: { predicate: ({ meta }) => meta?.failure !== undefined },
     select: ({ mutationId: id, meta, state }) => ({ id, action: String(meta?.failure), error: state.error }),
-  }).at(-1);
+  });
+  // Each kind of action is judged by its last try.
+  const failures = uniqueBy(actions.toReversed(), ({ action }) => action).filter(({ id }) => !dismissed.includes(id));
   return (
     <>
       {incomplete && <Alert>{text.incomplete(incomplete)}</Alert>}
@@ -34,13 +37,16 @@ export function Alerts() {
           </button>
         </Alert>
       )}
-      {last?.error && last.id !== dismissed && (
-        <Alert>
-          {`${text.failed[last.action]} ${last.error.message}`}
-          <span className="push">
-            <IconButton icon={X} label={states.close} onClick={() => setDismissed(last.id)} />
-          </span>
-        </Alert>
+      {failures.map(
+        ({ id, action, error }) =>
+          error && (
+            <Alert key={id}>
+              {`${text.failed[action]} ${message(error.message)}`}
+              <span className="push">
+                <IconButton icon={X} label={states.close} onClick={() => setDismissed([...dismissed, id])} />
+              </span>
+            </Alert>
+          ),
       )}
     </>
   );

@@ -8,7 +8,7 @@ import { useTitle } from "./useTitle";
 const takeFocus = (input: HTMLElement | null) => input?.focus();
 
 export function SignIn() {
-  const text = useText().signIn;
+  const { signIn: text, message } = useText();
   useTitle(text.title);
   const { mutate, error, isPending } = useMutation({
     mutationFn: (token: string) => answer(api.POST("/api/v1/session", { body: { token } })),
@@ -34,7 +34,7 @@ export function SignIn() {
         aria-label={text.token}
         placeholder={text.token}
       />
-      {error && <p role="alert">{refused ? text.refused : error.message}</p>}
+      {error && <p role="alert">{refused ? text.refused : message(error.message)}</p>}
       <button className="button primary" disabled={isPending}>
         {text.title}
       </button>

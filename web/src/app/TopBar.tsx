@@ -3,19 +3,19 @@ import { Languages, LogOut, Moon, Sun } from "lucide-react";
 import { answer, api, queries } from "../api/client";
 import { useSession } from "../api/queries";
 import logo from "../assets/logo.svg";
-import { useText } from "../i18n";
+import { chooseLanguage, useText } from "../i18n";
 import { SiteSearch } from "../search/SiteSearch";
 import { IconButton } from "../ui/IconButton";
 import { Link } from "./Link";
 import { useLanguage, useTheme } from "./preferences";
 import { usePath } from "./router";
+import { jobLists } from "./urls";
 import "./App.css";
 
 const sections = [
   ["/", "home"],
   ["/jobs", "jobs"],
-  ["/files", "files"],
-  ["/functions", "functions"],
+  ["/unused", "unused"],
   ["/gaps", "gaps"],
   ["/playground", "playground"],
 ] as const;
@@ -28,10 +28,12 @@ async function signOut() {
 export function TopBar({ locked }: { locked: boolean }) {
   const text = useText().nav;
   const path = usePath();
+  const section = jobLists.some(([url]) => url === path) ? "/jobs" : path;
   const [theme, setTheme] = useTheme();
-  const [language, setLanguage] = useLanguage();
+  const language = useLanguage();
   const signedIn = useSession().data?.required && !locked;
   const leave = useMutation({ mutationFn: signOut, meta: { failure: "signOut" } });
+  const translate = useMutation({ mutationFn: chooseLanguage, meta: { failure: "language" } });
   const otherLanguage = language === "en" ? "zh-CN" : "en";
 
   return (
@@ -44,9 +46,9 @@ export function TopBar({ locked }: { locked: boolean }) {
         Riverhead
       </Link>
       {!locked && (
-        <nav>
+        <nav aria-label={text.sections}>
           {sections.map(([url, name]) => (
-            <Link key={url} to={url} aria-current={url === path ? "page" : undefined}>
+            <Link key={url} to={url} aria-current={url === path ? "page" : url === section || undefined}>
               {text[name]}
             </Link>
           ))}
@@ -54,7 +56,7 @@ export function TopBar({ locked }: { locked: boolean }) {
       )}
       <div className="top-search">{!locked && path !== "/" && <SiteSearch />}</div>
       <div className="top-tools">
-        <button className="button quiet" lang={otherLanguage} onClick={() => setLanguage(otherLanguage)}>
+        <button className="button quiet" lang={otherLanguage} onClick={() => translate.mutate(otherLanguage)}>
           <Languages size={16} />
           {text.otherLanguage}
         </button>

@@ -17,9 +17,7 @@ function preference<T extends string>(name: string, options: T[], initial: T, ap
     apply(next);
     for (const notify of listeners) notify();
   }
-  return function usePreference() {
-    return [useSyncExternalStore(subscribe, () => value), set] as const;
-  };
+  return { get: () => value, set, subscribe };
 }
 
 function storage(): Storage | undefined {
@@ -30,16 +28,21 @@ function storage(): Storage | undefined {
   }
 }
 
-export const useTheme = preference<"light" | "dark">(
+const theme = preference<"light" | "dark">(
   "theme",
   ["light", "dark"],
   matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
-  (theme) => (document.documentElement.dataset.theme = theme),
+  (value) => (document.documentElement.dataset.theme = value),
 );
 
-export const useLanguage = preference<"en" | "zh-CN">(
+export type Language = "en" | "zh-CN";
+
+export const language = preference<Language>(
   "language",
   ["en", "zh-CN"],
   navigator.language.startsWith("zh") ? "zh-CN" : "en",
-  (language) => (document.documentElement.lang = language),
+  (value) => (document.documentElement.lang = value),
 );
+
+export const useTheme = () => [useSyncExternalStore(theme.subscribe, theme.get), theme.set] as const;
+export const useLanguage = () => useSyncExternalStore(language.subscribe, language.get);

@@ -1,45 +1,34 @@
-import { type ComponentType, createElement, use } from "react";
-import { DatabasePage } from "../catalog/DatabasePage";
-import { FilesPage } from "../catalog/FilesPage";
-import { FunctionsPage } from "../catalog/FunctionsPage";
-import { GapsPage } from "../catalog/GapsPage";
-import { JobPage } from "../catalog/JobPage";
-import { JobsPage } from "../catalog/JobsPage";
-import { FlowPage } from "../home/FlowPage";
-import { HomePage } from "../home/HomePage";
-import { UploadPage } from "../home/UploadPage";
-import { ImpactPage } from "../impact/ImpactPage";
+import type { ComponentType } from "react";
+import { lazily } from "./lazily";
 
-/** Like React's `lazy`, but a page whose code was fetched ahead is drawn at once, with no fallback in between. */
-function drawing(load: () => Promise<ComponentType>) {
-  let loading: Promise<ComponentType> | undefined;
-  let loaded: ComponentType | undefined;
-  function fetchCode(startEngine: () => Promise<unknown>) {
-    return (loading ??= Promise.all([load(), startEngine()]).then(([page]) => (loaded = page)));
-  }
-  // A graph that is wanted now must not wait behind a rehearsal.
-  const now = () => fetchCode(async () => (await import("../diagram/engine")).layoutEngine());
-  const prepare = () => fetchCode(async () => (await import("../diagram/warmUp")).warmUp());
-  return Object.assign(() => createElement(loaded ?? use(now())), { prepare });
-}
+const list = (name: keyof typeof import("./lists")) => lazily(async () => (await import("./lists"))[name]);
+
+const startEngine = async () => (await import("../diagram/engine")).layoutEngine();
+const drawing = (load: () => Promise<ComponentType>) =>
+  lazily(async () => (await Promise.all([load(), startEngine()]))[0]);
 
 const graph = drawing(async () => (await import("../explore/GraphPage")).GraphPage);
 
 export function prepareDrawing() {
-  graph.prepare().catch(() => {}); // reported if the page is opened
+  // A failure is reported if the page is opened.
+  Promise.all([graph.fetchCode(), import("../diagram/warmUp").then(({ warmUp }) => warmUp())]).catch(() => {});
 }
 
-export const routes: Record<string, ComponentType> = {
-  "/": HomePage,
-  "/upload": UploadPage,
-  "/flow": FlowPage,
-  "/database": DatabasePage,
-  "/job": JobPage,
-  "/jobs": JobsPage,
-  "/files": FilesPage,
-  "/functions": FunctionsPage,
-  "/gaps": GapsPage,
-  "/impact": ImpactPage,
+export const routes: Partial<Record<string, ReturnType<typeof lazily>>> = {
+  "/": list("HomePage"),
+  "/upload": list("UploadPage"),
+  "/flow": list("FlowPage"),
+  "/database": list("DatabasePage"),
+  "/job": list("JobPage"),
+  "/jobs": list("JobsPage"),
+  "/routines": list("RoutinesPage"),
+  "/functions": list("FunctionsPage"),
+  "/files": list("FilesPage"),
+  "/races": list("RacesPage"),
+  "/unused": list("UnusedPage"),
+  "/gaps": list("GapsPage"),
+  "/impact": list("ImpactPage"),
+  "/order": list("OrderPage"),
   "/graph": graph,
   "/path": drawing(async () => (await import("../explore/PathPage")).PathPage),
   "/playground": drawing(async () => (await import("../playground/PlaygroundPage")).PlaygroundPage),

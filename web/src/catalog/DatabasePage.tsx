@@ -1,5 +1,5 @@
 import { SearchX } from "lucide-react";
-import { useDatabase } from "../api/queries";
+import { getDatabase, useDatabase } from "../api/queries";
 import { useParams } from "../app/router";
 import { useTitle } from "../app/useTitle";
 import { useText } from "../i18n";
@@ -7,7 +7,8 @@ import { systemOf } from "../lib/names";
 import { TableLink } from "../ui/Name";
 import { PageHead } from "../ui/Sheet";
 import { Answer, Empty } from "../ui/States";
-import { ListSheet, useListQuery } from "./ListSheet";
+import { useListQuery } from "../ui/useFilter";
+import { ListSheet } from "./ListSheet";
 
 export function DatabasePage() {
   const text = useText();
@@ -16,6 +17,11 @@ export function DatabasePage() {
   useTitle(title);
   const { query, onMore } = useListQuery();
   const answer = useDatabase({ name, ...query });
+  async function load() {
+    const { tables } = await getDatabase({ name, limit: 0 });
+    const rows = tables.map((table) => [table.name, table.kind, table.upstream ?? 0, table.downstream ?? 0]);
+    return [["table", "kind", "upstream", "downstream"], ...rows];
+  }
   return (
     <Answer query={answer}>
       {({ tables, total }) =>
@@ -29,14 +35,18 @@ export function DatabasePage() {
               items={tables}
               total={total}
               onMore={onMore}
-              nameOf={(table) => table.name}
+              csv={{ name: title, load }}
               columns={[
                 { title: text.kinds.table, cell: (table) => <TableLink name={table.name} kind={table.kind} /> },
-                { title: text.directions.upstream, cell: (table) => text.number(table.upstream ?? 0), numeric: true },
+                {
+                  title: text.directions.upstream,
+                  cell: (table) => text.number(table.upstream ?? 0),
+                  className: "number",
+                },
                 {
                   title: text.directions.downstream,
                   cell: (table) => text.number(table.downstream ?? 0),
-                  numeric: true,
+                  className: "number",
                 },
               ]}
             />

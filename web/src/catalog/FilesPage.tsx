@@ -1,14 +1,14 @@
-import { useFiles } from "../api/queries";
+import { getFiles, useFiles } from "../api/queries";
 import type { AccountedFile } from "../api/types";
 import { oneOf, update, useParams } from "../app/router";
-import { useTitle } from "../app/useTitle";
 import { useText } from "../i18n";
-import { Some } from "../ui/Some";
 import { Segmented } from "../ui/Controls";
-import { FilePath, JobLink } from "../ui/Name";
-import { PageHead } from "../ui/Sheet";
+import { FilePath, JobLinks } from "../ui/Name";
+import { Some } from "../ui/Some";
 import { Answer } from "../ui/States";
-import { ListSheet, useListQuery } from "./ListSheet";
+import { useListQuery } from "../ui/useFilter";
+import { JobLists } from "./JobLists";
+import { ListSheet } from "./ListSheet";
 
 const fates = ["read", "read_through", "not_read"] as const;
 
@@ -18,41 +18,56 @@ export function FilesPage() {
   const params = useParams();
   const [source, fate] = [params.get("source") ?? undefined, oneOf(params.get("fate"), fates)];
   const { query, onMore } = useListQuery();
-  useTitle(nav.files);
+  const answer = useFiles({ source, fate, ...query });
+  async function load() {
+    const { files } = await getFiles({ source, limit: 0 });
+    return [
+      ["source", "path", "fate", "format", "reason", "jobs", "through"],
+      ...files.map((f) => [f.source, f.path, f.fate, f.format, f.reason, f.jobs?.join("\n"), f.through?.join("\n")]),
+    ];
+  }
   return (
-    <Answer query={useFiles({ source, fate, ...query })}>
-      {({ read, readThrough, notRead, writes, writesTraced, files, total }) => {
-        const counts = { read, read_through: readThrough, not_read: notRead };
-        return (
-          <div className="page">
-            <PageHead above={source} title={nav.files} below={text.about(writesTraced, writes)} />
-            <div>
-              <Segmented
-                label={text.fate}
-                value={fate ?? "all"}
-                options={[
-                  ["all", text.all],
-                  ...fates.map((each) => [each, `${text.fates[each]} ${number(counts[each])}`] as const),
+    <JobLists
+      title={source ? text.ofSource(source) : nav.files}
+      about={answer.data && text.about(answer.data.writesTraced, answer.data.writes)}
+    >
+      <Answer query={answer}>
+        {({ read, readThrough, notRead, files, total }) => {
+          const counts = { read, read_through: readThrough, not_read: notRead };
+          return (
+            <>
+              <div>
+                <Segmented
+                  label={text.fate}
+                  value={fate ?? "all"}
+                  options={[
+                    ["all", text.all],
+                    ...fates.map((each) => [each, `${text.fates[each]} ${number(counts[each])}`] as const),
+                  ]}
+                  onChange={(value) => update({ fate: value !== "all" && value })}
+                />
+              </div>
+              <ListSheet
+                title={text.count(total)}
+                items={files}
+                total={total}
+                onMore={onMore}
+                csv={{ name: "files", load }}
+                columns={[
+                  { title: job.file, cell: (file) => <FileName file={file} /> },
+                  {
+                    title: text.fate,
+                    cell: (file) => <span className="tag">{text.fates[file.fate]}</span>,
+                    plain: true,
+                  },
+                  { title: text.outcome, cell: (file) => <Outcome file={file} />, plain: true },
                 ]}
-                onChange={(value) => update({ fate: value !== "all" && value })}
               />
-            </div>
-            <ListSheet
-              title={text.count(total)}
-              items={files}
-              total={total}
-              onMore={onMore}
-              nameOf={(file) => `${file.source}/${file.path}`}
-              columns={[
-                { title: job.file, cell: (file) => <FileName file={file} /> },
-                { title: text.fate, cell: (file) => <span className="tag">{text.fates[file.fate]}</span> },
-                { title: text.outcome, cell: (file) => <Outcome file={file} /> },
-              ]}
-            />
-          </div>
-        );
-      }}
-    </Answer>
+            </>
+          );
+        }}
+      </Answer>
+    </JobLists>
   );
 }
 
@@ -66,11 +81,15 @@ function FileName({ file: { source, path } }: { file: AccountedFile }) {
 }
 
 function Outcome({ file: { source, reason, jobs = [], through = [] } }: { file: AccountedFile }) {
-  if (jobs.length === 0) return <span className="muted">{reason ?? through.join(", ")}</span>;
+  const { message } = useText();
+  if (jobs.length > 0) return <JobLinks ids={jobs.map((name) => `${source}/${name}`)} />;
+  if (reason) return <span className="muted">{message(reason)}</span>;
   return (
     <Some atFirst={2}>
-      {jobs.map((name) => (
-        <JobLink key={name} id={`${source}/${name}`} />
+      {through.map((path) => (
+        <span key={path} className="mono muted">
+          <FilePath path={path} />
+        </span>
       ))}
     </Some>
   );

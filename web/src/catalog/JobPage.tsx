@@ -1,5 +1,7 @@
+import { Workflow } from "lucide-react";
 import { useJob } from "../api/queries";
 import type { Step } from "../api/types";
+import { Link } from "../app/Link";
 import { countOf, useParams } from "../app/router";
 import { urls } from "../app/urls";
 import { useTitle } from "../app/useTitle";
@@ -24,6 +26,12 @@ export function JobPage() {
   const isWanted = ({ file, line }: Step) =>
     line === countOf(params.get("line")) && (file ?? null) === params.get("file");
   useTitle(id);
+  const inside = (
+    <Link className="button push" to={urls.inside(id)}>
+      <Workflow size={14} />
+      {text.job.inside}
+    </Link>
+  );
   return (
     <Answer query={useJob(id)} suggest={urls.job}>
       {(job) => {
@@ -31,7 +39,11 @@ export function JobPage() {
         const wanted = countOf(params.get("step")) ?? steps.findIndex(isWanted);
         return (
           <div className="page">
-            <PageHead above={job.routine ? text.calls.routine : text.kinds.job} title={name} />
+            <PageHead
+              above={job.routine ? text.calls.routine : text.kinds.job}
+              title={job.routine ?? name}
+              tools={steps.length > 0 && inside}
+            />
             <div className="sheet sheet-body">
               <JobFacts job={job} />
             </div>
@@ -64,7 +76,7 @@ export function JobPage() {
                     ref={i === wanted ? scrollTo : undefined}
                     className={classes("sheet sheet-body", { wanted: i === wanted })}
                   >
-                    <StepView step={step} />
+                    <StepView step={step} job={id} index={i} />
                   </div>
                 ))
               }

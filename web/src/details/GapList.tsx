@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function GapList({ gaps, total, onMore, named = false }: Props) {
-  const text = useText().gaps;
+  const { gaps: text, message: translated } = useText();
   return (
     <Paged items={gaps} total={total} onMore={onMore} size={8}>
       {(part) =>
@@ -27,7 +27,7 @@ export function GapList({ gaps, total, onMore, named = false }: Props) {
             <SeverityIcon severity={severity} />
             <p>
               {named && <b title={text.advice[code]}>{text.codes[code] ?? code} </b>}
-              {message} {about && <span className="tag">{text.concerns(about)}</span>}
+              {translated(message)} {about && <span className="tag">{text.concerns(about)}</span>}
               {accepted && <span className="muted">{text.accepted(accepted)}</span>}
             </p>
             {source && job && code !== "unread_file" ? (

@@ -26,7 +26,7 @@ export function JobDetails({ id }: { id: string }) {
           </Section>
           <Section title={text.job.steps} count={job.steps.length}>
             <Paged items={job.steps} size={5}>
-              {(part) => part.map((step, i) => <StepView key={i} step={step} />)}
+              {(part) => part.map((step, i) => <StepView key={i} step={step} job={id} index={i} />)}
             </Paged>
           </Section>
         </>

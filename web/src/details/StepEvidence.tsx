@@ -1,5 +1,6 @@
 import { useMemo, useState } from "react";
 import type { ColumnEdge, EdgeStep } from "../api/types";
+import { urls } from "../app/urls";
 import { type EdgeRef, isPicked, isValue } from "../graph/model";
 import { useText } from "../i18n";
 import { pathOf, splitName } from "../lib/names";
@@ -36,7 +37,7 @@ export function StepEvidence({ step, edge: { from, to, fromColumn, toColumn }, o
   return (
     <article className="evidence">
       <div className="stack">
-        <StepPlace {...step} />
+        <StepPlace {...step} inside={urls.inside(step.job, step.step)} />
         <SqlView {...step} marks={marks} />
         <Passages passages={step.through} mark={fromColumn ?? source} open />
       </div>

@@ -1,11 +1,17 @@
 import type { Step } from "../api/types";
+import { Link } from "../app/Link";
 import { useText } from "../i18n";
 import { FilePath, JobLink } from "../ui/Name";
 
-type Props = Pick<Step, "file" | "line" | "kind" | "dialect"> & { job?: string; step?: number };
+type Props = Pick<Step, "file" | "line" | "kind" | "dialect"> & {
+  job?: string;
+  step?: number;
+  /** Where the step is drawn with its CTEs and subqueries. */
+  inside?: string;
+};
 
-export function StepPlace({ job, step, file, line, kind, dialect }: Props) {
-  const text = useText().evidence;
+export function StepPlace({ job, step, file, line, kind, dialect, inside }: Props) {
+  const { evidence: text, job: words } = useText();
   const place = (
     <span className="mono muted step-file">
       {file ? <FilePath path={line > 0 ? `${file}:${line}` : file} /> : line > 0 && text.line(line)}
@@ -17,6 +23,11 @@ export function StepPlace({ job, step, file, line, kind, dialect }: Props) {
         {job ? <JobLink id={job} step={step} /> : place}
         <span className="tag push">{kind.replaceAll("_", " ")}</span>
         {dialect && <span className="tag">{dialect}</span>}
+        {inside && (
+          <Link className="link" to={inside}>
+            {words.inside}
+          </Link>
+        )}
       </div>
       {job && <p className="under-name">{place}</p>}
     </div>

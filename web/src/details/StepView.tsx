@@ -7,7 +7,7 @@ import { SqlView } from "../ui/SqlView";
 import { Passages } from "./Passages";
 import { StepPlace } from "./StepPlace";
 
-export function StepView({ step }: { step: Step }) {
+export function StepView({ step, job, index }: { step: Step; job: string; index: number }) {
   const { job: text, nav } = useText();
   return (
     <article className="stack step">
@@ -35,7 +35,7 @@ export function StepView({ step }: { step: Step }) {
           </dd>
         )}
       </dl>
-      <StepPlace {...step} />
+      <StepPlace {...step} inside={urls.inside(job, index)} />
       <SqlView {...step} />
       <Passages passages={step.through} />
     </article>

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Upload as UploadIcon } from "lucide-react";
 import { type ChangeEvent, useEffect, useState } from "react";
 import { queries } from "../api/client";
@@ -9,9 +9,9 @@ import { classes } from "../ui/classes";
 import { Select } from "../ui/Controls";
 import { Loading } from "../ui/States";
 import { PlaceQuestion } from "./PlaceQuestion";
-import { choicesFor, chosenFiles, droppedFiles, ingest, type Upload } from "./upload";
+import { chosenItems, droppedItems, ingest, isInDoubt, type Item, type Placed, withChoices } from "./upload";
 import { UploadedSources } from "./UploadedSources";
-import { UploadSummary } from "./UploadSummary";
+import { LastUpload } from "./UploadSummary";
 
 /** Takes files dropped anywhere in the window, or chosen. */
 export function DropZone() {
@@ -34,28 +34,26 @@ function Uploader() {
   const [over, setOver] = useState(false);
   const [encoding, setEncoding] = useState("");
   const sending = useMutation({
-    mutationFn: (uploads: Upload[]) => ingest(uploads, encoding || undefined),
+    mutationKey: ["uploads"],
+    mutationFn: (items: Placed[]) => ingest(items, encoding || undefined),
     meta: { failure: "upload" },
     // One that failed may have stored a part.
     onSettled: () => queries.invalidateQueries(),
   });
   const asking = useMutation({
-    async mutationFn(given: Upload[] | Promise<Upload[]>) {
-      const uploads = await given;
-      return { uploads, choices: await choicesFor(uploads) };
-    },
+    mutationFn: async (given: Item[] | Promise<Item[]>) => withChoices(await given),
     meta: { failure: "upload" },
-    onSuccess: ({ uploads, choices }) => choices.length === 0 && sending.mutate(uploads),
+    onSuccess: (items) => items.some(isInDoubt) || sending.mutate(items.map((item) => ({ ...item, place: item.new }))),
   });
+  const isSending = useIsMutating({ mutationKey: ["uploads"] }) > 0; // perhaps since an earlier visit
   const { mutate } = asking;
-  const summaries = sending.data?.filter(({ jobs, gaps, removed }) => jobs + gaps + removed > 0);
 
   useEffect(() => {
     const stop = new AbortController();
     function onDrag(event: DragEvent) {
       event.preventDefault();
       setOver(event.type === "dragover");
-      if (event.type === "drop" && event.dataTransfer) mutate(droppedFiles(event.dataTransfer));
+      if (event.type === "drop" && event.dataTransfer) mutate(droppedItems(event.dataTransfer));
     }
     for (const type of ["dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, { signal: stop.signal });
@@ -63,18 +61,19 @@ function Uploader() {
   }, [mutate]);
 
   function choose({ target }: ChangeEvent<HTMLInputElement>) {
-    mutate(chosenFiles(target.files ?? []));
+    mutate(chosenItems(target.files ?? []));
     target.value = ""; // or the same file could not be chosen again
   }
-  function onAnswer(uploads: Upload[] | undefined) {
+  function onAnswer(items?: Placed[]) {
     asking.reset();
-    if (uploads) sending.mutate(uploads);
+    if (items) sending.mutate(items);
   }
-  if (asking.data?.choices.length) return <PlaceQuestion {...asking.data} onAnswer={onAnswer} />;
+  if (asking.data?.some(isInDoubt))
+    return <PlaceQuestion key={asking.submittedAt} items={asking.data} onAnswer={onAnswer} />;
   return (
     <>
       <section className={classes("drop-zone", { over })}>
-        {asking.isPending || sending.isPending ? (
+        {asking.isPending || isSending ? (
           <Loading label={text.reading} />
         ) : (
           <div className="state">
@@ -97,13 +96,10 @@ function Uploader() {
                 onChange={setEncoding}
               />
             </div>
-            {summaries?.length === 0 && <p role="alert">{text.nothingFound}</p>}
           </div>
         )}
       </section>
-      {summaries?.map((summary, i) => (
-        <UploadSummary key={i} summary={summary} />
-      ))}
+      <LastUpload />
       <UploadedSources />
     </>
   );

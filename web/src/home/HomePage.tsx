@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { useOverview } from "../api/queries";
 import { useTitle } from "../app/useTitle";
 import { useText } from "../i18n";
@@ -6,6 +7,7 @@ import { Answer } from "../ui/States";
 import { Databases } from "./Databases";
 import { DatabaseFlows } from "./DatabaseFlows";
 import { OpenGaps } from "./OpenGaps";
+import { LastUpload } from "./UploadSummary";
 import { Welcome } from "./Welcome";
 import "./Home.css";
 
@@ -14,7 +16,12 @@ export function HomePage() {
   const overview = useOverview();
   const stats = overview.data?.stats;
   useTitle();
-  if (stats?.jobs === 0) return <Welcome />;
+  // The first upload turns this view into the overview, which then tells what the upload did.
+  const [wasEmpty, setWasEmpty] = useState(false);
+  if (stats?.jobs === 0) {
+    if (!wasEmpty) setWasEmpty(true);
+    return <Welcome />;
+  }
   return (
     <div className="page">
       <header className="hero">
@@ -25,6 +32,7 @@ export function HomePage() {
             [text.count.tables(stats.tables), text.count.edges(stats.edges), text.count.jobs(stats.jobs)].join(" · ")}
         </p>
       </header>
+      {wasEmpty && <LastUpload />}
       <Answer query={overview}>
         {({ databases, flows, sources }) => (
           <>

@@ -8,7 +8,7 @@ import { Answer, Empty } from "../ui/States";
 
 export function OpenGaps() {
   const { gaps: text, number } = useText();
-  const query = useGaps(3);
+  const query = useGaps({ limit: 3 });
   const total = query.data?.total ?? 0;
   const all = (
     <Link className="link" to="/gaps">

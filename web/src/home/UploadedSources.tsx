@@ -11,6 +11,7 @@ export function UploadedSources() {
   const { upload: text, time } = useText();
   const { data } = useQuery({ queryKey: ["uploads"], queryFn: () => answer(api.GET("/api/v1/uploads")) });
   const remove = useMutation({
+    mutationKey: ["uploads"],
     meta: { failure: "remove" },
     mutationFn: (source: string) => answer(api.DELETE("/api/v1/uploads", { params: { query: { source } } })),
     onSettled: () => queries.invalidateQueries(),
@@ -18,7 +19,7 @@ export function UploadedSources() {
   if (!data?.sources.length) return null;
   return (
     <Sheet title={text.earlier}>
-      <table className="list stacks headless">
+      <table className="list headless">
         <tbody>
           {data.sources.map(({ name, ingested }) => (
             <tr key={name}>

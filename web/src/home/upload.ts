@@ -1,75 +1,82 @@
 import { answer, api } from "../api/client";
+import type { Choice, Place } from "../api/types";
 import { groupBy } from "../lib/collections";
 
-/** A file, and where it goes. With no source, the server chooses. */
-export interface Upload {
-  source?: string;
-  path: string;
-  file: File;
-}
-
-/** A folder is a source of its name, as it is for `riverhead ingest`. */
-function uploadOf(path: string, file: File): Upload {
-  const slash = path.indexOf("/");
-  return slash < 0 ? { path, file } : { source: path.slice(0, slash), path: path.slice(slash + 1), file };
+/** A file or folder that the user gave. A browser does not tell where it lies. */
+export interface Item {
+  name: string;
+  folder: boolean;
+  /** Each with its path in the folder. */
+  files: { path: string; file: File }[];
 }
 
 // .git and its like hold no jobs, and would use up the limit on files.
-const isWanted = (name: string) => !name.startsWith(".") || name === ".gitignore" || name === ".gitmodules";
+const isWanted = (name: string) => !name.startsWith(".") || /^\.git(ignore|modules|hub|lab)$/.test(name);
 
-export function chosenFiles(files: Iterable<File>): Upload[] {
-  return [...files]
-    .map((file) => uploadOf(file.webkitRelativePath || file.name, file))
-    .filter(({ source, path }) => source === undefined || path.split("/").every(isWanted));
+const loose = (file: File): Item => ({ name: file.name, folder: false, files: [{ path: "", file }] });
+
+export function chosenItems(files: Iterable<File>): Item[] {
+  return [...groupBy(files, (file) => file.webkitRelativePath.split("/")[0] ?? "")].flatMap(([name, members]) => {
+    if (name === "") return members.map(loose);
+    const all = members.map((file) => ({ path: file.webkitRelativePath.slice(name.length + 1), file }));
+    return { name, folder: true, files: all.filter(({ path }) => path.split("/").every(isWanted)) };
+  });
 }
 
-/** The files of a drop, folders included. It must be called during the event, while the browser still lists them. */
-export async function droppedFiles({ items, files }: DataTransfer): Promise<Upload[]> {
+/** What was dropped. It must be called during the event, while the browser still lists it. */
+export async function droppedItems({ items, files }: DataTransfer): Promise<Item[]> {
   const entries = [...items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
-  return entries.length > 0 ? (await Promise.all(entries.map(filesUnder))).flat() : chosenFiles(files);
+  if (entries.length === 0) return [...files].map(loose);
+  return Promise.all(
+    entries.map(async (entry) => ({ name: entry.name, folder: entry.isDirectory, files: await filesUnder(entry, "") })),
+  );
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<Upload[]> {
+async function filesUnder(entry: FileSystemEntry, path: string): Promise<Item["files"]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
-    return [uploadOf(entry.fullPath.slice(1), file)];
+    return [{ path, file: await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail)) }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const uploads: Upload[] = [];
+  const files: Item["files"] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
-    if (batch.length === 0) return uploads;
-    uploads.push(...(await Promise.all(batch.filter(({ name }) => isWanted(name)).map(filesUnder))).flat());
+    if (batch.length === 0) return files;
+    const wanted = batch.filter(({ name }) => isWanted(name));
+    files.push(...(await Promise.all(wanted.map((each) => filesUnder(each, joined(path, each.name))))).flat());
   }
 }
 
-/** Where an upload may belong instead: a browser does not tell which folder a single file or a subfolder came from. */
-export interface Choice {
-  /** The file's or folder's name. */
-  name: string;
-  places: { source: string; path: string }[];
+export const joined = (...parts: string[]) => parts.filter((part) => part !== "" && part !== ".").join("/");
+
+export type Unplaced = Item & Choice;
+export type Placed = Item & { place: Place };
+
+export async function withChoices(items: Item[]): Promise<Unplaced[]> {
+  const body = { items: items.map(({ name, folder }) => ({ name, folder })) };
+  const { choices } = await answer(api.POST("/api/v1/uploads/places", { body }));
+  return items.map((item, i) => ({ ...item, ...choices[i]! }));
 }
 
-export const topOf = ({ source, path }: Upload) => source ?? path;
-
-export async function choicesFor(uploads: Upload[]): Promise<Choice[]> {
-  const names = [...new Set(uploads.map(topOf))];
-  return (await answer(api.POST("/api/v1/uploads/places", { body: { names } }))).choices;
+/** An item whose name is taken needs the user's word: it may replace something, or be renamed. */
+export function isInDoubt({ name, folder, earlier, new: free }: Unplaced): boolean {
+  return earlier.length > 0 || name !== (folder ? free.source : free.path);
 }
 
-/** Puts a file or folder in the place of an earlier one. */
-export function placed(upload: Upload, place: Choice["places"][number] | undefined): Upload {
-  if (!place) return upload;
-  return { ...upload, source: place.source, path: upload.source ? `${place.path}/${upload.path}` : place.path };
-}
-
-/** Sends each source's files together. */
-export async function ingest(uploads: Upload[], encoding: string | undefined) {
+/** Sends each folder as all that its place now holds, and the single files of each source together. */
+export async function ingest(items: Placed[], encoding: string | undefined) {
   const summaries = [];
-  for (const [source, files] of groupBy(uploads, (upload) => upload.source)) {
+  for (const batch of groupBy(items, (item) => (item.folder ? item : item.place.source)).values()) {
+    const { folder, place } = batch[0]!;
     const form = new FormData();
-    for (const { path, file } of files) form.append("files", file, path);
-    const request = { params: { query: { source, encoding } }, body: { files: [] }, bodySerializer: () => form };
+    for (const item of batch)
+      for (const { path, file } of item.files) form.append("files", file, joined(item.place.path, path));
+    // With no source named, a log goes to its engine's.
+    const query = {
+      source: place.source === "uploads" ? undefined : place.source,
+      allOf: folder ? place.path : undefined,
+      encoding,
+    };
+    const request = { params: { query }, body: { files: [] }, bodySerializer: () => form };
     summaries.push(await answer(api.POST("/api/v1/ingest", request)));
   }
   return summaries;

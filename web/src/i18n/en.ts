@@ -1,4 +1,4 @@
-import { counted, number, statements, tables, time, words } from "./english";
+import { counted, date, number, statements, tables, time, words } from "./english";
 import { diagram } from "./diagram.en";
 import { explore } from "./explore.en";
 import { playground } from "./playground.en";
@@ -7,6 +7,9 @@ import { databaseName } from "./formats";
 export const en = {
   number,
   time,
+  date,
+  /** A message from the server, which words them in English. */
+  message: (english: string) => english,
   ...diagram,
   ...explore,
   ...playground,
@@ -49,6 +52,12 @@ export const en = {
     gaps: "Gaps",
     playground: "Playground",
     views: "Views of this table",
+    sections: "Sections",
+    lists: "Lists of jobs and files",
+    routines: "Routines",
+    races: "Races",
+    unused: "Unused",
+    order: "Rerun",
     graph: "Graph",
     impact: "Impact",
     path: "Path",
@@ -76,6 +85,7 @@ export const en = {
     filter: "Filter by name",
     noMatch: "Nothing matches. Shorten or clear the filter.",
     close: "Close",
+    csv: "The whole answer, whatever the filter",
   },
   signIn: {
     title: "Sign in",
@@ -123,16 +133,16 @@ export const en = {
   },
   upload: {
     title: "Add files",
-    about: "A folder is read as a source of its name. A file replaces the one of the same path. Nothing is ever run.",
+    about: "A folder is read as a source of its name, as riverhead ingest reads it. Nothing is ever run.",
     done: "Added",
-    changed: (source: string, written: number, unchanged: number, removed: number) =>
-      `In ${source}: ${counted("job")(written)} added or replaced, ${number(unchanged)} unchanged, ${number(removed)} removed.`,
+    changed: (source: string, added: number, replaced: number, unchanged: number, removed: number) =>
+      `In ${source}: ${counted("job")(added)} added, ${number(replaced)} replaced, ${number(unchanged)} unchanged, ${number(removed)} removed.`,
     why: "Why?",
     encoding: "Encoding",
     usualEncoding: "Default",
-    question: "An earlier upload has these names too",
+    question: "These names are taken",
     replaces: (path: string) => `replaces ${path}`,
-    isNew: "is new",
+    isNew: (path: string) => `is new, as ${path}`,
     send: "Upload",
     cancel: "Cancel",
     earlier: "Uploaded",
@@ -168,7 +178,6 @@ export const en = {
   },
   impact: {
     wholeTable: "Whole table",
-    csv: "The whole answer, whatever the filter",
     verdict: "Verdict",
     verdicts: { in_use: "is in use", unknown: "may be in use", unused: "is unused" },
     readBy: (n: number, below: number) =>
@@ -198,10 +207,75 @@ export const en = {
   },
   calls: {
     routine: "Routine",
+    about: "Stored procedures, functions and triggers. Click one for its SQL, what it calls and what calls it.",
+    count: counted("routine"),
+    none: "No routines",
+    noneAdvice: "Ingest the files or the database that define them, and they are listed here.",
     calledBy: "Called by",
     calls: "Calls these routines",
     notCalled: "Nothing that Riverhead has read calls it.",
     notRead: "not read",
+  },
+  order: {
+    summary: (name: string, jobs: number, waves: number) =>
+      `After ${name} changes, run ${counted("job")(jobs)} in ${counted("wave")(waves)}.`,
+    none: (name: string) => `No known job writes anything from ${name}.`,
+    hasCycles: (n: number) =>
+      `Some of these jobs feed each other, in ${counted("cycle")(n)}, so no order suits them all. The reads that come too early are listed under Cycles.`,
+    jobs: "Jobs to rerun",
+    jobsHint: "Those of a wave may run together, once the waves before it have ended.",
+    wave: (n: string) => `Wave ${n}`,
+    view: "a view: only if it is materialised",
+    cycle: (n: number) => `Cycle ${n}`,
+    cycles: "Cycles",
+    cyclesHint: "Each of these reads a table before another job of its cycle has written it.",
+    laterWriters: "Written later by",
+    readers: "Also read by",
+    readersHint: "They read what changes, and write nothing from it.",
+  },
+  races: {
+    about: "Tasks that read a table, but do not wait for the task of the same workflow that writes it.",
+    summary: (n: number, tasks: number, workflows: number) =>
+      `${n > 0 ? counted("race")(n) : "No race was found"} among ${counted("task")(tasks)} of ${counted("workflow")(workflows)}.`,
+    noWorkflows: "No workflows to check",
+    noWorkflowsAdvice:
+      "Ingest the files of Azkaban, DolphinScheduler, Airflow or Oozie with the scripts that they run.",
+    reader: "Task",
+    table: "Reads",
+    through: (view: string) => `through ${view}`,
+    fault: "But",
+    noWait: "does not wait for",
+    before: "runs before",
+    writers: "Its writers",
+    missing: "Tasks that no file defines",
+    missingHint: "One of them may stand between a reader and its writer.",
+    waitsFor: "Waits for",
+  },
+  unused: {
+    about: "What nothing that Riverhead was given reads. Click a name for the evidence.",
+    none: "Nothing is unused",
+    noneAdvice: "Something reads each table and each known column.",
+    verdicts: { unused: "Unused", unknown: "May be in use" },
+    tables: "Tables that nothing reads",
+    upstream: "Tables that only feed those, or themselves",
+    upstreamHint: "The verdict holds once the tables that they feed are gone.",
+    feeds: "Feeds",
+    lastWritten: "Last written",
+    jobs: "Jobs that write nothing else",
+    columns: "Tables with columns that nothing reads",
+    columnsHint: "The tables themselves are in use.",
+    idle: "In use, but long unread in the logs",
+    unlogged: "Also read by",
+    lastRead: "Last read",
+    logsEnd: "The logs end",
+    kept: "Left out, since they may be read elsewhere",
+    why: "Why",
+    reasons: {
+      export: "It is a file, folder or topic, or is filled from another system.",
+      unknown_name: "A part of its name is not known, so it may be any of several tables.",
+      exposure: "A dbt exposure names it.",
+      product: "It is declared as a product.",
+    },
   },
   alerts: {
     incomplete: (sources: string) =>
@@ -212,6 +286,7 @@ export const en = {
       signOut: "You are still signed in:",
       remove: "It was not removed:",
       download: "The download failed:",
+      language: "The language could not be loaded:",
     }),
   },
   job: {
@@ -224,6 +299,7 @@ export const en = {
     lastSeen: "Last seen",
     runs: "Runs",
     steps: "Steps",
+    inside: "Look inside",
     writes: "Writes",
     reads: "Reads",
     declares: "Declares",
@@ -241,6 +317,7 @@ export const en = {
     about: (traced: number, writes: number) =>
       `What became of each file. Of the statements that write, ${number(traced)} of ${number(writes)} were traced.`,
     count: counted("file"),
+    ofSource: (name: string) => `Files of ${name}`,
     fate: "Fate",
     all: "All",
     fates: words({ read: "Read", read_through: "Read through another", not_read: "Not read" }),

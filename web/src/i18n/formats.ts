@@ -5,6 +5,7 @@ export function formats(locale: string) {
     // Records without a time carry the zero of Go's clock, in the year 1.
     time: (iso: string) =>
       iso.startsWith("0001") ? "" : new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
+    date: (iso: string) => new Date(iso).toLocaleDateString(locale, { dateStyle: "medium" }),
   };
 }
 

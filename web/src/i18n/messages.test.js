@@ -28,7 +28,10 @@ test.each([
     "in dynamic SQL: expected a name, found the end of the statement, in line 3 of the SQL",
     /^动态 SQL 中：应为名称，实际是语句的结尾（SQL 的第 3 行）$/,
   ],
-  ['no table is named "it is not text"; did you mean a.b, it?', '没有名为 "it is not text" 的表；你要找的是不是 a.b, it？'],
+  [
+    'no table is named "it is not text"; did you mean a.b, it?',
+    '没有名为 "it is not text" 的表；你要找的是不是 a.b, it？',
+  ],
   ["it has no column more", "it 没有字段 more"],
   ["5 columns are written to 数仓.订单, which takes 4", "向 数仓.订单 写入了 5 个字段，但它需要 4 个"],
   ["not valid shell (invalid var name); the line was left out", "不是合法的 Shell（不合法的变量名）；这一行已被略去"],

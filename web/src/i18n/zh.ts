@@ -1,13 +1,17 @@
-import { counted, number, tables, time } from "./chinese";
+import { counted, date, number, tables, time } from "./chinese";
 import type { Text } from "./en";
 import { diagram } from "./diagram.zh";
 import { explore } from "./explore.zh";
 import { playground } from "./playground.zh";
 import { databaseName } from "./formats";
+import { translator } from "./messages";
+import messages from "./messages.zh.txt?raw";
 
 export const zh: Text = {
   number,
   time,
+  date,
+  message: translator(messages),
   ...diagram,
   ...explore,
   ...playground,
@@ -42,6 +46,12 @@ export const zh: Text = {
     gaps: "缺口",
     playground: "在线解析",
     views: "这张表的视图",
+    sections: "主导航",
+    lists: "作业和文件列表",
+    routines: "存储过程",
+    races: "调度竞态",
+    unused: "无人使用",
+    order: "重跑顺序",
     graph: "血缘图",
     impact: "影响分析",
     path: "路径",
@@ -69,6 +79,7 @@ export const zh: Text = {
     filter: "按名称筛选",
     noMatch: "没有匹配项，请缩短或清空筛选条件。",
     close: "关闭",
+    csv: "完整结果，不受筛选影响",
   },
   signIn: {
     title: "登录",
@@ -116,16 +127,16 @@ export const zh: Text = {
   },
   upload: {
     title: "添加文件",
-    about: "文件夹会作为同名的来源导入，路径相同的文件会替换之前的版本，其中的内容不会被执行。",
+    about: "文件夹会作为同名的来源导入，结果与 riverhead ingest 相同，其中的内容不会被执行。",
     done: "已添加",
-    changed: (source, written, unchanged, removed) =>
-      `${source}：新增或替换 ${number(written)} 个作业，${number(unchanged)} 个未变，移除 ${number(removed)} 个。`,
+    changed: (source, added, replaced, unchanged, removed) =>
+      `${source}：新增 ${number(added)} 个作业，替换 ${number(replaced)} 个，${number(unchanged)} 个未变，移除 ${number(removed)} 个。`,
     why: "查看原因",
     encoding: "编码",
     usualEncoding: "默认",
-    question: "之前上传的内容中有同名的文件或文件夹",
+    question: "这些名称已经存在",
     replaces: (path) => `替换 ${path}`,
-    isNew: "作为新内容添加",
+    isNew: (path) => `作为新内容添加为 ${path}`,
     send: "上传",
     cancel: "取消",
     earlier: "已上传",
@@ -160,7 +171,6 @@ export const zh: Text = {
   },
   impact: {
     wholeTable: "整张表",
-    csv: "完整结果，不受筛选影响",
     verdict: "结论",
     verdicts: { in_use: "仍在使用", unknown: "可能仍在使用", unused: "无人使用" },
     readBy: (n, below) => `有 ${number(n)} 条语句读取它${below > 0 ? `，下游还有 ${tables(below)}` : ""}。`,
@@ -188,10 +198,73 @@ export const zh: Text = {
   },
   calls: {
     routine: "存储过程或函数",
+    about: "存储过程、函数和触发器。点击可查看它的 SQL、它调用了什么，以及谁调用它。",
+    count: counted("个存储过程"),
+    none: "没有存储过程",
+    noneAdvice: "导入定义它们的文件或数据库后，它们会列在这里。",
     calledBy: "调用方",
     calls: "它调用的存储过程和函数",
     notCalled: "已读取的内容中没有对它的调用。",
     notRead: "未读取",
+  },
+  order: {
+    summary: (name, jobs, waves) => `${name} 变更后，需要分 ${number(waves)} 批重跑 ${number(jobs)} 个作业。`,
+    none: (name) => `没有已知的作业用 ${name} 写入别的表。`,
+    hasCycles: (n) =>
+      `部分作业互为上下游，形成 ${number(n)} 个环路，没有一种顺序能同时满足它们。过早的读取列在“环路”中。`,
+    jobs: "需要重跑的作业",
+    jobsHint: "前面的批次结束后，同一批的作业可以同时运行。",
+    wave: (n) => `第 ${n} 批`,
+    view: "视图：仅物化时需要",
+    cycle: (n) => `环路 ${n}`,
+    cycles: "环路",
+    cyclesHint: "这些作业读取某张表时，同一环路中的其他作业还没有写入它。",
+    laterWriters: "之后才写入的作业",
+    readers: "其他读取",
+    readersHint: "它们读取变更的数据，但不写入别的表。",
+  },
+  races: {
+    about: "读取某张表，却没有等待同一工作流中写入该表的任务。",
+    summary: (n, tasks, workflows) =>
+      `在 ${number(workflows)} 个工作流的 ${number(tasks)} 个任务中，${n > 0 ? `发现 ${number(n)} 处` : "没有发现"}竞态。`,
+    noWorkflows: "没有可检查的工作流",
+    noWorkflowsAdvice: "请导入 Azkaban、DolphinScheduler、Airflow 或 Oozie 的文件，以及它们运行的脚本。",
+    reader: "任务",
+    table: "读取",
+    through: (view) => `通过 ${view}`,
+    fault: "问题",
+    noWait: "没有等待",
+    before: "先于其运行",
+    writers: "写入任务",
+    missing: "没有文件定义的任务",
+    missingHint: "它们可能正位于读取方和写入方之间。",
+    waitsFor: "等待",
+  },
+  unused: {
+    about: "已导入的内容中没有语句读取它们。点击名称可查看依据。",
+    none: "没有无人使用的内容",
+    noneAdvice: "每张表和每个已知字段都有语句读取。",
+    verdicts: { unused: "无人使用", unknown: "可能仍在使用" },
+    tables: "无人读取的表",
+    upstream: "只流向上述表或自身的表",
+    upstreamHint: "其下游的表删除之后，结论才成立。",
+    feeds: "下游",
+    lastWritten: "最近写入",
+    jobs: "只写入上述表的作业",
+    columns: "有字段无人读取的表",
+    columnsHint: "这些表本身仍在使用。",
+    idle: "仍在使用，但日志中已很久没有读取",
+    unlogged: "其他读取作业",
+    lastRead: "最近读取",
+    logsEnd: "日志截至",
+    kept: "可能在别处被读取，未计入",
+    why: "原因",
+    reasons: {
+      export: "它是文件、目录或主题，或由其他系统导入。",
+      unknown_name: "名称的一部分未知，它可能是多张表中的任何一张。",
+      exposure: "被 dbt 的 exposure 引用。",
+      product: "已声明为数据产品。",
+    },
   },
   alerts: {
     incomplete: (sources) => `${sources} 的上一次导入尚未完成，任何结果都可能不准确。如果导入已经中断，请重新导入。`,
@@ -201,6 +274,7 @@ export const zh: Text = {
       signOut: "退出失败，你仍处于登录状态：",
       remove: "移除失败：",
       download: "下载失败：",
+      language: "无法加载该语言：",
     },
   },
   job: {
@@ -213,6 +287,7 @@ export const zh: Text = {
     lastSeen: "最近出现",
     runs: "运行次数",
     steps: "步骤",
+    inside: "查看内部结构",
     writes: "写入",
     reads: "读取",
     declares: "定义的表",
@@ -228,6 +303,7 @@ export const zh: Text = {
   files: {
     about: (traced, writes) => `每个文件的处理结果。${number(writes)} 条写入语句中，已追踪 ${number(traced)} 条。`,
     count: counted("个文件"),
+    ofSource: (name) => `${name} 的文件`,
     fate: "结果",
     all: "全部",
     fates: { read: "已读取", read_through: "经其他文件读取", not_read: "未读取" },

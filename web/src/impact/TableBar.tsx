@@ -1,4 +1,4 @@
-import { List, Route, Workflow } from "lucide-react";
+import { List, ListOrdered, Route, Workflow } from "lucide-react";
 import { Link } from "../app/Link";
 import { usePath } from "../app/router";
 import { urls } from "../app/urls";
@@ -14,7 +14,7 @@ interface Props {
   comment?: string;
 }
 
-/** Names the chosen table, and leads between the three views of it. */
+/** Names the chosen table, and leads between the views of it. */
 export function TableBar({ table, column, kind, comment }: Props) {
   const text = useText().nav;
   const path = usePath();
@@ -22,6 +22,7 @@ export function TableBar({ table, column, kind, comment }: Props) {
   const views = [
     [urls.graph(subject), Workflow, text.graph],
     [urls.impact(subject), List, text.impact],
+    [urls.order(subject), ListOrdered, text.order],
     [urls.path({ from: table }), Route, text.path],
   ] as const;
   return (

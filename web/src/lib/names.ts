@@ -35,6 +35,10 @@ export function pathOf(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(".");
 }
 
+export function sourceOf(id: string): string {
+  return id.slice(0, id.indexOf("/"));
+}
+
 /** A job's ID without its source. */
 export function jobName(id: string): string {
   return id.slice(id.indexOf("/") + 1);

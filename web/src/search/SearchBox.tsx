@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Props) {
-  const { search: text, states } = useText();
+  const { search: text, states, message } = useText();
   const id = useId();
   const [typed, setTyped] = useState<string>();
   const [active, setActive] = useState(0);
@@ -87,7 +87,7 @@ export function SearchBox({ label, onPick, value = "", kind, shortcut, ref }: Pr
         <div className="search-results" data-for={data?.q}>
           <HitList id={id} hits={hits} wanted={data?.q ?? ""} active={active} onPoint={setActive} onPick={pick} />
           <p role="status">
-            {error ? error.message : data?.more ? text.more(hits.length) : hint}{" "}
+            {error ? message(error.message) : data?.more ? text.more(hits.length) : hint}{" "}
             {canGrow && (
               <button className="link" tabIndex={-1} onMouseDown={(event) => event.preventDefault()} onClick={showMore}>
                 {states.showMore}

@@ -2,6 +2,7 @@ import { Link } from "../app/Link";
 import { urls } from "../app/urls";
 import { jobName, shortJobName, splitName } from "../lib/names";
 import { KindIcon } from "./KindIcon";
+import { Some } from "./Some";
 
 /** A dataset's name, with its icon and its database set back. */
 export function TableName({ name, kind }: { name: string; kind?: string }) {
@@ -42,18 +43,50 @@ export function JobLink({ id, step, folders = false }: { id: string; step?: numb
   );
 }
 
+export function TableLinks({ names }: { names: string[] }) {
+  return (
+    <Some atFirst={2}>
+      {names.map((name) => (
+        <TableLink key={name} name={name} />
+      ))}
+    </Some>
+  );
+}
+
+export function JobLinks({ ids }: { ids: string[] }) {
+  return (
+    <Some atFirst={2}>
+      {ids.map((id) => (
+        <JobLink key={id} id={id} />
+      ))}
+    </Some>
+  );
+}
+
+export function RoutineLink({ job, name }: { job: string; name: string }) {
+  return (
+    <Link className="name mono link" to={urls.job(job)} title={job}>
+      <KindIcon kind="function" size={14} />
+      {name}
+    </Link>
+  );
+}
+
 interface Place {
   job: string;
   file?: string;
   line: number;
   /** Its file is a log, which says less than its job's name. */
   logged?: boolean;
+  /** What to call its job. */
+  under?: string;
 }
 
 /** Where a statement stands, and under that its job, if that is named otherwise. */
-export function StatementLink({ job, file, line, logged = false }: Place) {
+export function StatementLink({ job, file, line, logged = false, under }: Place) {
   const name = jobName(job);
   const place = logged ? name : [file ?? name, line].filter(Boolean).join(":");
+  const caption = under ?? (!logged && file && file !== name && name);
   return (
     <>
       <Link className="name mono link" to={urls.statement(job, file, line)} title={job}>
@@ -62,7 +95,7 @@ export function StatementLink({ job, file, line, logged = false }: Place) {
           <FilePath path={place} />
         </span>
       </Link>
-      {!logged && file && file !== name && <p className="mono muted under-name">{name}</p>}
+      {caption && <p className="mono muted under-name">{caption}</p>}
     </>
   );
 }

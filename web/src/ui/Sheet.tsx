@@ -1,11 +1,21 @@
 import type { ReactNode } from "react";
 
-export function PageHead({ above, title, below }: { above?: ReactNode; title: string; below?: string }) {
+interface HeadProps {
+  above?: ReactNode;
+  title: string;
+  below?: string;
+  tools?: ReactNode;
+}
+
+export function PageHead({ above, title, below, tools }: HeadProps) {
   return (
     <header className="page-head">
-      {above && <p className="muted">{above}</p>}
-      <h1>{title}</h1>
-      {below && <p className="muted">{below}</p>}
+      <div>
+        {above && <p className="muted">{above}</p>}
+        <h1>{title}</h1>
+        {below && <p className="muted">{below}</p>}
+      </div>
+      {tools}
     </header>
   );
 }

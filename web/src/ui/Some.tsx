@@ -5,6 +5,7 @@ import { useText } from "../i18n";
 export function Some({ atFirst, children, after }: { atFirst: number; children: ReactNode[]; after?: ReactNode }) {
   const text = useText().states;
   const [all, setAll] = useState(false);
+  if (children.length === 0 && !after) return null;
   const shown = all || children.length <= atFirst + 1 ? children : children.slice(0, atFirst);
   return (
     <div className="row some">

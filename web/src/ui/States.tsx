@@ -42,7 +42,7 @@ interface FailureProps {
 }
 
 export function Failure({ error, retry, suggest }: FailureProps) {
-  const text = useText().states;
+  const { states: text, message } = useText();
   const problem = error instanceof ApiError ? error.problem : undefined;
   const suggestions = (suggest && problem?.suggestions) ?? [];
   const missing = problem?.status === 404;
@@ -53,7 +53,7 @@ export function Failure({ error, retry, suggest }: FailureProps) {
     <div className="state" role="alert">
       {missing ? <SearchX size={28} strokeWidth={1.5} /> : <CircleAlert size={28} strokeWidth={1.5} />}
       <h2>{missing ? text.notFound : text.failed}</h2>
-      <p>{error.message}</p>
+      <p>{message(error.message)}</p>
       <p>{advice}</p>
       <div className="row">
         {suggestions.map((name) => (
