@@ -92,10 +92,11 @@ type ColumnEdge struct {
 	FromField   string `json:"fromField,omitempty"` // the part of From that is read, as in ColumnPath.Field
 	ToField     string `json:"toField,omitempty"`   // the part of To that it fills
 	Kind        Kind   `json:"kind"`
-	KeepsFields bool   `json:"keepsFields,omitempty"` // though it is no plain copy, each field of the value stays that field
-	Expression  string `json:"expression,omitempty"`  // empty for a plain copy, and for row edges but a plan's constraints
-	Mask        string `json:"mask,omitempty"`        // the masking function that all of the value passes through
-	Span        Span   `json:"span,omitzero"`         // zero when the cause is not in the step's own text
+	KeepsFields bool   `json:"keepsFields,omitempty"`                 // though it is no plain copy, each field of the value stays that field
+	Change      Change `json:"change,omitempty" enum:"added,removed"` // only in a view between two dates
+	Expression  string `json:"expression,omitempty"`                  // empty for a plain copy, and for row edges but a plan's constraints
+	Mask        string `json:"mask,omitempty"`                        // the masking function that all of the value passes through
+	Span        Span   `json:"span,omitzero"`                         // zero when the cause is not in the step's own text
 }
 
 // A Span is a start and an end byte offset in a step's SQL.
@@ -155,7 +156,8 @@ type Column struct {
 	Type      string `json:"type,omitempty"`
 	Comment   string `json:"comment,omitempty"`
 	Partition bool   `json:"partition,omitempty"`
-	Required  bool   `json:"required,omitempty"` // NOT NULL with no default, so every INSERT must fill it
+	Required  bool   `json:"required,omitempty"`                            // NOT NULL with no default, so every INSERT must fill it
+	Change    Change `json:"change,omitempty" enum:"added,removed,changed"` // only in a view between two dates
 }
 
 // A Function is a user-defined function, as CREATE FUNCTION declares it.

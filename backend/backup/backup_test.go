@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -61,7 +62,7 @@ func TestBackupLosesNothing(t *testing.T) {
 	ctx := t.Context()
 	db := storeOf(t, storetest.FullJob(), storetest.Job("\xd6\xd0.sql", "a -> b"), storetest.Job("\xd6\xd1.sql", "b -> c"))
 	check(t, db.PutFiles(ctx, "s", storetest.SomeFiles("s", 20), nil), db.Annotate(ctx, "s", []store.Annotation{{Subject: "a", Key: "owner"}}),
-		db.Observe(ctx, store.Moment{Commit: "c0ffee"}, map[string][]string{"a": {"x"}}))
+		db.Put(store.At(ctx, graph.Moment{Time: time.Now(), Commit: "c0ffee"}), []*graph.Job{storetest.Job("\xd6\xd1.sql", "b -> d")}))
 	restored := storeOf(t, storetest.Job("gone", "y -> z"))
 	jobs, err := Restore(ctx, restored, bytes.NewReader(backupOf(t, db)), true)
 	check(t, err)
@@ -104,7 +105,8 @@ func TestRefusedRestoreChangesNothing(t *testing.T) {
 
 func TestHistoryAloneIsNotEmpty(t *testing.T) {
 	db := storeOf(t)
-	check(t, db.Observe(t.Context(), store.Moment{}, map[string][]string{"a": {"x"}}))
+	ctx := store.At(t.Context(), graph.Moment{Time: time.Now()})
+	check(t, db.PutSource(ctx, graph.Source{Name: "s", Place: "/etl"}), db.DeleteSource(ctx, "s"))
 	if _, err := Restore(t.Context(), db, bytes.NewReader(backupOf(t, storeOf(t))), false); !errors.Is(err, ErrNotEmpty) {
 		t.Errorf("got %v", err)
 	}

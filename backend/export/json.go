@@ -11,6 +11,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // JSON writes a traversal's answer a piece at a time, so that a large one is never held as text.
@@ -94,6 +95,11 @@ func (out *jsonStream) finish(lineage *query.Lineage) error {
 		out.write([]byte(`,"gaps":`))
 		out.inList = false
 		addAll(out, []*query.Doubts{lineage.Gaps})
+	}
+	if lineage.AsOf != nil {
+		out.write([]byte(`,"asOf":`))
+		out.inList = false
+		addAll(out, []*store.Dated{lineage.AsOf})
 	}
 	out.write([]byte("}\n"))
 	return out.err

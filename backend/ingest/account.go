@@ -90,3 +90,6 @@ func (a *Account) add(file graph.File, through []string, listed graph.Fate) {
 		a.Files = append(a.Files, AccountedFile{file, through})
 	}
 }
+
+// IsIgnored reports whether a file or folder was left out because git ignores it.
+func IsIgnored(file graph.File) bool { return file.Reason == Ignored.explained() }

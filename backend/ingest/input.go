@@ -61,6 +61,12 @@ func (in Input) StandingFor(dir string) Input {
 	return in
 }
 
+// Changed promises that nothing else has changed at the input's paths since their last ingest.
+func (in Input) Changed(paths []string) Input {
+	in.changed = paths
+	return in
+}
+
 // Under narrows Files to one folder or file, as Paths does for part of a repository: jobs may still call the rest.
 func (in Input) Under(name string) Input {
 	in.under = localName(name)

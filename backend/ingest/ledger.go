@@ -150,7 +150,7 @@ func (l *ledger) partners(r *record, calls []string, isActive bool) iter.Seq[*re
 
 // mark says that a file's jobs are to be traced.
 func (l *ledger) mark(r *record) {
-	if !r.dirty {
+	if !r.dirty && (r.tree.asked || r.tree.opts.Past == nil) {
 		r.dirty, l.dirty = true, append(l.dirty, r)
 	}
 }

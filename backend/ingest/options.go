@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
@@ -58,6 +59,10 @@ type Options struct {
 	Force    bool   // trace even what has not changed
 	Version  string // of the program, since another version may read the same files differently
 	MaxBytes int64  // that all compressed files together may unpack to; 0 for no limit
+
+	// Past is set where the input is an earlier version of a source, and happened at that moment. Other sources are read
+	// where it needs them, but never traced, and it may lose all its jobs.
+	Past *graph.Moment
 
 	// Progress is told how many jobs have been traced. It is called from one goroutine at a time.
 	Progress func(done, total int)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -45,7 +46,7 @@ func Remove(ctx context.Context, db store.Store, removal Removal) ([]string, err
 	if removal.DryRun {
 		return ids, nil
 	}
-	return ids, u.remove(ctx, removal, heads, ids)
+	return ids, u.remove(store.At(ctx, graph.Moment{Time: time.Now(), By: graph.ByRemoval}), removal, heads, ids)
 }
 
 // remove takes jobs out, and traces again those that needed them.

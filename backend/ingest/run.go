@@ -45,7 +45,7 @@ func Run(ctx context.Context, db store.Store, in Input, opts Options) (*Summary,
 		return nil, err
 	}
 	u.summary.UpToDate = len(u.dirty)+len(u.loose) == 0 && len(u.trees) > 0 && !slices.ContainsFunc(u.trees, (*tree).differs)
-	return u.summary, u.run(ctx)
+	return u.summary, u.run(store.At(ctx, u.moment(ctx, in)))
 }
 
 // An update is one run, with or without a store.
@@ -160,7 +160,7 @@ func (u *update) runRound(ctx context.Context) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	if u.rounds == 1 {
+	if u.rounds == 1 && u.opts.Past == nil {
 		if err := cmp.Or(u.refuseOnlyFile(), r.refuseEmptied()); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
@@ -39,6 +40,8 @@ type Summary struct {
 	Refreshed int `json:"refreshed"` // jobs outside the input that changed because of it
 	Stale     int `json:"stale"`     // those that could not be, and got a gap instead
 
+	History []Replayed `json:"history,omitempty"` // where it was filled in
+
 	Notes []string `json:"notes"`
 
 	Unread []graph.File `json:"-"` // the files that have Mentions
@@ -47,6 +50,14 @@ type Summary struct {
 	settingsPaths []string // of the files on disk that said how to read
 	tables, edges map[uint64]struct{}
 	seed          maphash.Seed
+}
+
+// Replayed says what was read of one source's past.
+type Replayed struct {
+	Source  string    `json:"source"`
+	Commits int       `json:"commits"` // that were new to its history
+	Begins  time.Time `json:"begins"`
+	Shallow bool      `json:"shallow,omitempty"` // the clone lacks older commits, and history does too
 }
 
 // A Reason says why a file gave no job of its own.

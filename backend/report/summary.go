@@ -19,9 +19,7 @@ func Summary(w io.Writer, s *ingest.Summary, took time.Duration) error {
 	sources := some(s.Sources, len(s.Sources))
 	if s.UpToDate {
 		p.line(span{bold, sources}, span{plain, ": nothing has changed since the last ingest."})
-		for _, note := range s.Notes {
-			p.table("  ", [][]span{{{faint, "note"}, {plain, note}}})
-		}
+		p.table("  ", slices.Concat(labelled("history", replays(s.History)...), labelled("note", s.Notes...)))
 		return p.flush()
 	}
 	counts := []string{Count(s.Jobs, "job"), Count(s.Tables, "table"), Count(s.Edges, "edge"), Count(s.ColumnEdges, "column edge")}
@@ -31,13 +29,7 @@ func Summary(w io.Writer, s *ingest.Summary, took time.Duration) error {
 	p.line(span{bold, cmp.Or(sources, "Nothing to store")}, span{plain, ": " + strings.Join(append(counts, Count(s.Gaps, "gap")), ", ")})
 
 	var rows [][]span
-	add := func(label string, parts ...string) {
-		for _, part := range parts {
-			if part != "" {
-				rows, label = append(rows, []span{{faint, label}, {plain, part}}), ""
-			}
-		}
-	}
+	add := func(label string, parts ...string) { rows = append(rows, labelled(label, parts...)...) }
 	read := fmt.Sprintf("%s in %.2f s", Count(s.Files, "file"), took.Seconds())
 	if called := s.Skipped[ingest.Called]; called != nil {
 		read += ", " + number(called.Count) + " of them through other files"
@@ -60,9 +52,20 @@ func Summary(w io.Writer, s *ingest.Summary, took time.Duration) error {
 	if s.Accepted > 0 {
 		add("accepted", Count(s.Accepted, "gap"))
 	}
+	add("history", replays(s.History)...)
 	add("note", s.Notes...)
 	p.table("  ", rows)
 	return p.flush()
+}
+
+// labelled gives a row for each part that is not empty, the first with the label.
+func labelled(label string, parts ...string) (rows [][]span) {
+	for _, part := range parts {
+		if part != "" {
+			rows, label = append(rows, []span{{faint, label}, {plain, part}}), ""
+		}
+	}
+	return rows
 }
 
 func dialects(jobs map[string]int) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
+	"github.com/riverhead-lineage/riverhead/internal/git"
 )
 
 // Revision judges what a folder of a git work tree has changed since a revision; without one, all of the current
@@ -22,27 +24,27 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 	if err := checkFolder(cmp.Or(folder, ".")); err != nil {
 		return nil, err
 	}
-	repo, prefix, err := openRepository(ctx, cmp.Or(folder, "."))
+	repo, prefix, err := git.Open(ctx, cmp.Or(folder, "."))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--base needs git and a git repository, and %w", err)
 	}
 	if folder == "" {
 		prefix = ""
 	}
-	defer func() { err = errors.Join(err, repo.close()) }()
-	entries, err := repo.tree(ctx, revision)
+	defer func() { err = errors.Join(err, repo.Close()) }()
+	entries, err := repo.Tree(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	current, borrowed, err := repo.workTree(ctx)
+	current, borrowed, err := workTree(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
 	// What the revision only points to, by a submodule or a link, is taken as it is now.
 	for name, entry := range entries {
-		if blob, ok := repo.follow(entries, name); ok {
-			borrowed[name] = repo.file(name, blob.id)
-		} else if file, ok := current[name]; ok && entry.mode == symlinkMode {
+		if blob, ok := repo.Follow(entries, name); ok {
+			borrowed[name] = storedFile(repo, name, blob.ID)
+		} else if file, ok := current[name]; ok && entry.IsLink() {
 			borrowed[name] = file
 		}
 	}
@@ -54,12 +56,12 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 			}
 		}
 	}
-	return compare(ctx, listedVersion(repo.root, borrowed), listedVersion(repo.root, current), []string{repo.root}, opts)
+	return compare(ctx, listedVersion(repo.Root, borrowed), listedVersion(repo.Root, current), []string{repo.Root}, opts)
 }
 
-func (r *repository) file(name, object string) ingest.File {
+func storedFile(r *git.Repository, name, object string) ingest.File {
 	return ingest.File{Path: name, Open: func() (io.ReadCloser, error) {
-		data, err := r.read(object)
+		data, err := r.Read(object)
 		return io.NopCloser(bytes.NewReader(data)), err
 	}}
 }
@@ -74,29 +76,29 @@ func listedVersion(root string, files map[string]ingest.File) *version {
 
 // workTree lists the files that git tracks or would add, and apart from them too those of repositories inside it.
 // Both versions come from git's lists, so that a file is never in one only because they ignore it differently.
-func (r *repository) workTree(ctx context.Context) (all, nested map[string]ingest.File, err error) {
-	listing, err := git(ctx, r.root, "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+func workTree(ctx context.Context, r *git.Repository) (all, nested map[string]ingest.File, err error) {
+	listing, err := git.Run(ctx, r.Root, "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	all, nested = map[string]ingest.File{}, map[string]ingest.File{}
 	for line := range strings.SplitSeq(listing, "\x00") {
 		status, name, _ := strings.Cut(line, " ")
-		if file, ok := onDisk(r.root, name); ok {
+		if file, ok := onDisk(r.Root, name); ok {
 			all[name] = file
 			continue
 		}
 		if status == "S" && !strings.Contains(name, "\n") { // left out of a sparse checkout, and so as the index has it
-			all[name] = r.file(name, ":0:"+name)
+			all[name] = storedFile(r, name, ":0:"+name)
 			continue
 		}
 		name = strings.TrimSuffix(name, "/")
-		if _, err := os.Lstat(r.root + "/" + name + "/.git"); err != nil || name == "" {
+		if _, err := os.Lstat(r.Root + "/" + name + "/.git"); err != nil || name == "" {
 			continue
 		}
 		// Nothing fails: a folder that cannot be listed has no files in either version.
-		_ = fs.WalkDir(os.DirFS(r.root), name, func(inner string, entry fs.DirEntry, _ error) error {
+		_ = fs.WalkDir(os.DirFS(r.Root), name, func(inner string, entry fs.DirEntry, _ error) error {
 			if entry != nil && entry.IsDir() && entry.Name() == ".git" {
 				return fs.SkipDir
 			}
-			if file, ok := onDisk(r.root, inner); ok {
+			if file, ok := onDisk(r.Root, inner); ok {
 				all[inner], nested[inner] = file, file
 			}
 			return nil

@@ -14,6 +14,7 @@ import (
 )
 
 type impactInput struct {
+	AsOfInput
 	Table  string `query:"table" required:"true" maxLength:"2000"`
 	Column string `query:"column" maxLength:"2000" doc:"A column, or a field such as addr.zip"`
 	Depth  int    `query:"depth" minimum:"0" doc:"How many edges to follow downstream; 0 for all"`
@@ -22,7 +23,7 @@ type impactInput struct {
 }
 
 func (s *Server) impact(ctx context.Context, in *impactInput) (*query.Assessment, error) {
-	impact, err := query.Impact(ctx, s.Store, query.ImpactQuery{Table: in.Table, Column: in.Column, Depth: in.Depth, Limit: in.Limit})
+	impact, err := query.ImpactAsOf(ctx, s.Store, in.AsOf, query.ImpactQuery{Table: in.Table, Column: in.Column, Depth: in.Depth, Limit: in.Limit})
 	switch {
 	case err != nil || in.Format != "csv":
 		return impact, err

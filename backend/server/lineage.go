@@ -28,6 +28,7 @@ func asksForMuch(c *gin.Context) bool {
 }
 
 type walkInput struct {
+	AsOfInput
 	Table    string `query:"table" required:"true" maxLength:"2000"`
 	Column   string `query:"column" maxLength:"2000" doc:"Follow only this column, or a field such as addr.zip"`
 	Depth    int    `query:"depth" minimum:"0" doc:"How many edges to follow; 0 for all"`
@@ -48,7 +49,7 @@ func (s *Server) downstream(ctx context.Context, in *walkInput) (*query.Lineage,
 }
 
 func (s *Server) walk(ctx context.Context, direction graph.Direction, in *walkInput) error {
-	lineage, err := query.Walk(ctx, s.Store, query.Query{
+	lineage, err := query.WalkAsOf(ctx, s.Store, in.AsOf, query.Query{
 		Direction: direction, Table: in.Table, Column: in.Column, Depth: in.Depth, Limit: in.Limit,
 		Indirect: in.Indirect, Columns: in.Columns, Jobs: in.Jobs, Degrees: true, DeadEnds: true, Gaps: in.Gaps,
 	})
@@ -69,6 +70,7 @@ func cutSheet(limit int) *Problem {
 }
 
 type pathInput struct {
+	AsOfInput
 	From    string `query:"from" required:"true" maxLength:"2000"`
 	To      string `query:"to" required:"true" maxLength:"2000"`
 	Columns bool   `query:"columns" doc:"Give each edge's column edges"`
@@ -76,7 +78,7 @@ type pathInput struct {
 }
 
 func (s *Server) path(ctx context.Context, in *pathInput) (*query.Lineage, error) {
-	lineage, err := query.Path(ctx, s.Store, in.From, in.To)
+	lineage, err := query.PathAsOf(ctx, s.Store, in.AsOf, in.From, in.To)
 	if err != nil {
 		return nil, err
 	}

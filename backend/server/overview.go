@@ -17,6 +17,7 @@ type Overview struct {
 	Sources   []graph.Source `json:"sources"`
 	Databases []Database     `json:"databases"`
 	Flows     []Flow         `json:"flows"`
+	History   *store.Span    `json:"history,omitempty" doc:"The first and last dates that history knows"`
 }
 
 // A Database is a group of datasets.
@@ -68,6 +69,9 @@ func (s *Server) overview(ctx context.Context, _ *struct{}) (*Overview, error) {
 	stats, statsErr := s.stats.get(ctx, s.Store, s.Store.Stats)
 	sources, err := s.Store.Sources(ctx)
 	out := &Overview{Stats: stats, Sources: first(sources, 0), Databases: []Database{}, Flows: []Flow{}}
+	if err == nil {
+		out.History, err = store.Known(ctx, s.Store)
+	}
 	for name, tables := range a.tables {
 		out.Databases = append(out.Databases, Database{name, graph.SystemOf(tables[0].Name), len(tables)})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
@@ -81,6 +82,8 @@ func explain(ctx context.Context, err error) *Problem {
 		return problem(statusClientGone, "the client went away")
 	case errors.Is(err, store.ErrNotFound):
 		return problem(http.StatusNotFound, "%v", err)
+	case errors.Is(err, query.ErrBadDate), errors.Is(err, store.ErrBeforeHistory):
+		return invalid(err)
 	case errors.Is(err, ingest.ErrSourceTaken):
 		return problem(http.StatusConflict, "%v", err)
 	case errors.Is(err, ingest.ErrTooLarge):

@@ -24,6 +24,7 @@ func (s *Server) addRoutes() {
 	handle(s, reads("GET /upstream", "upstream", "Trace where a table or column comes from").giving(export.CSVType), s.upstream)
 	handle(s, reads("GET /downstream", "downstream", "Trace what a table or column feeds").giving(export.CSVType), s.downstream)
 	handle(s, reads("GET /path", "path", "Find a shortest chain between two tables, whichever way it flows"), s.path)
+	handle(s, reads("GET /history", "history", "List each change to a table or column, with its date, commit and author"), s.history)
 	handle(s, reads("GET /view", "view", "Pick the tables to draw around one, and give every edge among them"), s.view)
 	handle(s, reads("POST /subgraph", "subgraph", "Give some tables and every edge among them"), s.subgraph)
 	handle(s, reads("GET /inside", "insideJob", "Give a job's edges through its CTEs, subqueries and temporary tables"), s.insideJob)

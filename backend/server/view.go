@@ -12,6 +12,8 @@ import (
 )
 
 type viewInput struct {
+	AsOfInput
+	Since     string   `query:"since" maxLength:"40" doc:"Also draw what was removed after this date, and mark what has changed"`
 	Table     string   `query:"table" required:"true" maxLength:"2000"`
 	Direction string   `query:"direction" enum:"both,upstream,downstream" default:"both"`
 	Depth     int      `query:"depth" default:"2" minimum:"0" doc:"0 for all"`
@@ -47,7 +49,7 @@ func (s *Server) view(ctx context.Context, in *viewInput) (*query.View, error) {
 	if in.Detail != "" {
 		scope.Columns = new(in.Detail == "columns")
 	}
-	return query.Draw(ctx, s.Store, scope)
+	return query.DrawBetween(ctx, s.Store, scope, in.Since, in.AsOf)
 }
 
 // namePatterns matches any part of a name or, with a star, the whole of it or of its last parts. It gives nil for none.

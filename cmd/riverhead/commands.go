@@ -16,6 +16,7 @@ func commands() []*cobra.Command {
 		newWalkCommand(graph.Upstream),
 		newWalkCommand(graph.Downstream),
 		newPathCommand(),
+		newHistoryCommand(),
 		newCallsCommand(),
 		newOrderCommand(),
 		newUnusedCommand(),

@@ -22,7 +22,7 @@ Then list each statement that names it, what lies further downstream, and those 
 	flags.StringVar(&question.Column, "column", "", "ask about the column of this `NAME`, or a field such as addr.zip")
 	flags.IntVar(&question.Depth, "depth", 0, "go at most `N` levels downstream (default: all)")
 	flags.IntVar(&question.Limit, "limit", defaultTableLimit, "give at most `N` tables downstream; 0 for all")
-	rows, db, format := addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
+	asOf, rows, db, format := addAsOfFlag(cmd), addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
@@ -30,10 +30,12 @@ Then list each statement that names it, what lies further downstream, and those 
 			return errNegative
 		}
 		return ask(cmd, db, func(db store.Store) error {
-			impact, err := query.Impact(cmd.Context(), db, question)
-			switch {
-			case err != nil:
+			impact, err := query.ImpactAsOf(cmd.Context(), db, *asOf, question)
+			if err != nil {
 				return err
+			}
+			defer report.Past(cmd.ErrOrStderr(), impact.AsOf)
+			switch {
 			case *format == "json":
 				return report.JSON(cmd.OutOrStdout(), impact)
 			case *format == "csv" && impact.Truncated:

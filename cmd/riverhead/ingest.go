@@ -8,6 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/riverhead-lineage/riverhead/backend/history"
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -22,6 +23,7 @@ func newIngestCommand() *cobra.Command {
 Ingesting a path again replaces its jobs, and removes those whose files have left it. Logs add up.
 Only the jobs that a change can reach are traced. A source keeps its reading flags until they are changed or cleared.`,
 		Example: `  riverhead ingest path/to/etl
+  riverhead ingest path/to/etl --history
   riverhead ingest path/to/etl --var db=dw --params tables.csv --fold '^tmp\.'
   riverhead ingest hiveserver2.log.gz --store neo4j://localhost:7687`,
 		Args: needs(1, -1),
@@ -29,6 +31,7 @@ Only the jobs that a change can reach are traced. A source keeps its reading fla
 	storeFlag, read := addStoreFlag(cmd), addReadFlags(cmd)
 	read.addSourceFlags(cmd)
 	force := cmd.Flags().Bool("force", false, "trace the files even if nothing has changed")
+	past := cmd.Flags().Bool("history", false, "also fill in the past, from git's first-parent commits")
 	format, strict := addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		collectLazily()
@@ -41,6 +44,11 @@ Only the jobs that a change can reach are traced. A source keeps its reading fla
 		if err := input.Check(); err != nil { // before a store is made for it
 			return err
 		}
+		if *past {
+			if err := history.Check(cmd.Context(), args); err != nil {
+				return err
+			}
+		}
 		db, err := storeFlag.create(cmd.Context())
 		if err != nil {
 			return err
@@ -52,10 +60,16 @@ Only the jobs that a change can reach are traced. A source keeps its reading fla
 		if err != nil {
 			return err
 		}
+		took := time.Since(start)
+		if opts.Force = *force; *past {
+			if err := fillHistory(cmd, db, summary, opts); err != nil {
+				return err
+			}
+		}
 		if *format == "json" {
 			err = report.JSON(cmd.OutOrStdout(), summary)
 		} else {
-			err = report.Summary(cmd.OutOrStdout(), summary, time.Since(start))
+			err = report.Summary(cmd.OutOrStdout(), summary, took)
 		}
 		if err != nil {
 			return err
@@ -79,7 +93,7 @@ func ingestWithProgress(cmd *cobra.Command, db store.Store, in ingest.Input, opt
 func ingestWithBar(cmd *cobra.Command, db store.Store, in ingest.Input, opts ingest.Options) (*ingest.Summary, error) {
 	erase := func() {}
 	if report.IsTerminal(cmd.ErrOrStderr()) {
-		opts.Progress, erase = progressBar(cmd.ErrOrStderr())
+		opts.Progress, erase = progressBar(cmd.ErrOrStderr(), "job")
 	}
 	summary, err := ingest.Run(cmd.Context(), db, in, opts)
 	erase()
@@ -90,7 +104,7 @@ func ingestWithBar(cmd *cobra.Command, db store.Store, in ingest.Input, opts ing
 }
 
 // progressBar spins while files are read, and fills as their jobs are traced. A bar that cannot be drawn harms nothing.
-func progressBar(w io.Writer) (progress func(done, total int), erase func()) {
+func progressBar(w io.Writer, unit string) (progress func(done, total int), erase func()) {
 	show := func(total int, label string) *progressbar.ProgressBar {
 		return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(label),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetWidth(30),
@@ -101,7 +115,7 @@ func progressBar(w io.Writer) (progress func(done, total int), erase func()) {
 	return func(done, total int) {
 		if done == 0 && total > 0 {
 			erase()
-			bar = show(total, "Tracing "+report.Count(total, "job"))
+			bar = show(total, "Tracing "+report.Count(total, unit))
 		}
 		_ = bar.Set(done)
 	}, erase

@@ -52,7 +52,7 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 	flags.BoolVar(&question.Indirect, "indirect", false, "also follow columns through joins, filters, groupings, sorts and windows")
 	flags.BoolVar(&question.Columns, "columns", false, "give each edge's columns in JSON")
 	flags.BoolVar(&question.Jobs, "jobs", false, "name the jobs behind each edge")
-	shape, db, format := addShapeFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
+	asOf, shape, db, format := addAsOfFlag(cmd), addShapeFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectLazily()
@@ -64,10 +64,11 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 			return err
 		}
 		return ask(cmd, db, func(db store.Store) error {
-			lineage, err := query.Walk(cmd.Context(), db, question)
+			lineage, err := query.WalkAsOf(cmd.Context(), db, *asOf, question)
 			if err != nil {
 				return err
 			}
+			defer report.Past(cmd.ErrOrStderr(), lineage.AsOf)
 			if exclude != nil {
 				lineage.Exclude(exclude.MatchString)
 			}
@@ -102,14 +103,15 @@ func newPathCommand() *cobra.Command {
 		Example: "  riverhead path mysql:shop.orders ads.daily_sales",
 		Args:    needs(2, 2),
 	}
-	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
+	asOf, db, format := addAsOfFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
 	cmd.ValidArgsFunction = completeTables(db, 2)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return ask(cmd, db, func(db store.Store) error {
-			chain, err := query.Path(cmd.Context(), db, args[0], args[1])
+			chain, err := query.PathAsOf(cmd.Context(), db, *asOf, args[0], args[1])
 			if err != nil {
 				return err
 			}
+			defer report.Past(cmd.ErrOrStderr(), chain.AsOf)
 			if *format == "json" {
 				return report.JSON(cmd.OutOrStdout(), chain)
 			}

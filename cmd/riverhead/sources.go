@@ -44,21 +44,28 @@ func newSourcesCommand() *cobra.Command {
 func newRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remove [SOURCE]",
-		Short: "Remove a source, or the logged jobs that have not run since a date",
+		Short: "Remove a source, the logged jobs that have not run since a date, or old history",
 		Example: `  riverhead remove old-etl
-  riverhead remove --not-seen-since 2025-01-01 --dry-run`,
+  riverhead remove --not-seen-since 2025-01-01 --dry-run
+  riverhead remove --history-before 2024-01-01`,
 		Args: needs(0, 1),
 
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var removal ingest.Removal
 	since := cmd.Flags().String("not-seen-since", "", "remove only jobs from engines' records whose last run was before `DATE` (YYYY-MM-DD, UTC)")
+	history := cmd.Flags().String("history-before", "", "remove no job, but the history before `DATE` (YYYY-MM-DD, UTC, or now)")
 	cmd.Flags().BoolVar(&removal.DryRun, "dry-run", false, "list the jobs, and remove nothing")
 	db := addStoreFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		// The source is an argument so that no setting meant for ingest can choose what is removed.
 		if removal.Version = build(); len(args) > 0 {
 			removal.Source = args[0]
+		}
+		if *history != "" && *since != "" {
+			return usageError(cmd, errors.New("pass --history-before or --not-seen-since, and not both"))
+		} else if *history != "" {
+			return forgetHistory(cmd, db, removal, *history)
 		}
 		if *since != "" {
 			if removal.Before, err = time.Parse(time.DateOnly, *since); err != nil {

@@ -34,12 +34,13 @@ type Assessment struct {
 	Readers int     `json:"readers"` // how many statements read it; one that several jobs run counts once
 	Others  int     `json:"others"`  // how many write it, or name it in DDL
 
-	Uses      []Usage    `json:"uses"`             // the statements that name it: those that read, then write, then DDL
-	Itself    *Affected  `json:"itself,omitempty"` // what else of its own table a column shapes
-	Tables    []Affected `json:"tables"`           // further downstream, nearest first
-	DeadEnds  []Usage    `json:"deadEnds"`         // the statements that read those, and write nothing from them
-	Doubts    []Doubt    `json:"doubts"`           // its own first
-	Truncated bool       `json:"truncated"`        // the limit cut the tables short
+	Uses      []Usage      `json:"uses"`             // the statements that name it: those that read, then write, then DDL
+	Itself    *Affected    `json:"itself,omitempty"` // what else of its own table a column shapes
+	Tables    []Affected   `json:"tables"`           // further downstream, nearest first
+	DeadEnds  []Usage      `json:"deadEnds"`         // the statements that read those, and write nothing from them
+	Doubts    []Doubt      `json:"doubts"`           // its own first
+	Truncated bool         `json:"truncated"`        // the limit cut the tables short
+	AsOf      *store.Dated `json:"asOf,omitempty"`   // if it is of the past
 }
 
 // An Affected table lies downstream of what was asked about.

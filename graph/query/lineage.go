@@ -1,7 +1,10 @@
 // Package query answers questions about a stored graph: traversals, paths, search and impact.
 package query
 
-import "github.com/riverhead-lineage/riverhead/graph"
+import (
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/store"
+)
 
 // A Query asks for the lineage of a table, or of one of its columns.
 type Query struct {
@@ -20,9 +23,10 @@ type Query struct {
 
 // A Lineage answers a Query.
 type Lineage struct {
-	Tables    []Node       `json:"tables"`    // nearest first
-	Edges     []graph.Link `json:"edges"`     // in the order of the tables that they were followed from, then of those that they reach
-	Truncated bool         `json:"truncated"` // the limit cut it short
+	Tables    []Node       `json:"tables"`         // nearest first
+	Edges     []graph.Link `json:"edges"`          // in the order of the tables that they were followed from, then of those that they reach
+	Truncated bool         `json:"truncated"`      // the limit cut it short
+	AsOf      *store.Dated `json:"asOf,omitempty"` // if it is of the past
 
 	// These two are of a Path.
 	Reversed bool `json:"reversed,omitempty"` // data flows only from the second table to the first

@@ -41,15 +41,18 @@ type View struct {
 	Followed  *ColumnPath   `json:"followed,omitempty"` // unless the table has no such column
 	Trail     *Trail        `json:"trail,omitempty"`    // of that column, among the edges that are drawn
 	Routines  []ViewRoutine `json:"routines,omitempty"`
-	Truncated bool          `json:"truncated"` // a table that the scope asks for is not drawn
-	Hidden    int           `json:"hidden"`    // how many tables next to the drawn ones are bridged over
+	Truncated bool          `json:"truncated"`       // a table that the scope asks for is not drawn
+	Hidden    int           `json:"hidden"`          // how many tables next to the drawn ones are bridged over
+	AsOf      *store.Dated  `json:"asOf,omitempty"`  // if it is of the past
+	Since     *store.Dated  `json:"since,omitempty"` // the date that its changes are marked against
 }
 
 // A ViewCard is a table in a View.
 type ViewCard struct {
 	Card
-	Unseen   graph.Degree `json:"unseen"`             // its neighbours that are not drawn
-	Visiting bool         `json:"visiting,omitempty"` // only the followed column leads to it
+	Unseen   graph.Degree `json:"unseen"`                                        // its neighbours that are not drawn
+	Visiting bool         `json:"visiting,omitempty"`                            // only the followed column leads to it
+	Change   graph.Change `json:"change,omitempty" enum:"added,removed,changed"` // between two dates; changed if only its columns differ
 }
 
 // A ColumnPath describes the column that a View follows.

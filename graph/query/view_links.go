@@ -13,7 +13,8 @@ type ViewLink struct {
 	graph.Link
 	Hops []graph.Edge `json:"hops,omitempty"` // the stored edges that it stands for, if it bridges hidden tables
 	// ColumnJobs has the jobs that write each of Columns, where the link has more than one job.
-	ColumnJobs [][]string `json:"columnJobs,omitempty"`
+	ColumnJobs [][]string   `json:"columnJobs,omitempty"`
+	Change     graph.Change `json:"change,omitempty" enum:"added,removed,changed"` // between two dates; changed if only its columns differ
 }
 
 // links gives the edges between the drawn tables, given those and the hidden ones.

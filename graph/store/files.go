@@ -86,15 +86,20 @@ func (s *store) PutFiles(ctx context.Context, source string, put []graph.File, r
 		if err != nil {
 			return update, err
 		}
+		unread := unreadOutlines(files)
 		files = slices.DeleteFunc(files, func(f graph.File) bool { _, changed := buckets[bucketOf(f.Path)][f.Path]; return changed })
 		for _, number := range numbers {
 			for _, file := range buckets[number] {
 				if file != nil {
 					files = append(files, *file)
+					files[len(files)-1].Source = source
 				}
 			}
 		}
-		return filePagesUpdate(source, files, names, pages)
+		if update, err = filePagesUpdate(source, files, names, pages); err != nil {
+			return update, err
+		}
+		return rememberFiles(ctx, snapshot, update, unread, unreadOutlines(files))
 	})
 }
 
@@ -107,7 +112,7 @@ func filePagesUpdate(source string, files []graph.File, names []string, stored [
 	content := map[string][]graph.File{}
 	for _, file := range files {
 		kind := filePages
-		if file.Source = source; len(file.Mentions) > 0 {
+		if len(file.Mentions) > 0 {
 			kind = unreadPages
 		}
 		name := bucketPage(kind, source, bucketOf(file.Path))

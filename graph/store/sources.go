@@ -43,7 +43,10 @@ func (s *store) PutSource(ctx context.Context, source graph.Source) error {
 		return err
 	}
 	page, err := SourcePage(source)
-	return s.backend.Write(ctx, func(Snapshot) (Update, error) { return Update{Pages: []Page{page}}, err })
+	if err != nil {
+		return err
+	}
+	return s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) { return rememberSource(ctx, snapshot, source, page) })
 }
 
 func (s *store) ChangeSource(ctx context.Context, name string, change func(graph.Source) graph.Source) error {

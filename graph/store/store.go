@@ -68,8 +68,6 @@ type Reader interface {
 	Unread(ctx context.Context) ([]graph.File, error)
 	// Annotations gives those with the keys, or all, by source and key. Callers share the list, and must not change it.
 	Annotations(ctx context.Context, keys ...string) ([]Annotation, error)
-	// History gives when each fact that was observed about a table held, in the order that they began.
-	History(ctx context.Context, table string) ([]Period, error)
 	// Pages yields, for a backup, all that the store holds beside its jobs and sources.
 	Pages(ctx context.Context) iter.Seq2[Page, error]
 	// Links gives every table edge, without columns.
@@ -77,9 +75,10 @@ type Reader interface {
 
 	// view lends out an index that stands for one version of the store. It may call use more than once.
 	view(ctx context.Context, use func(*Index) error) error
+	base() *store
 }
 
-// A Writer is the writing half of a Store.
+// A Writer is the writing half of a Store. Its writes keep history under a context from At.
 type Writer interface {
 	// Put stores jobs, in one transaction if they fit, each replacing the job of the same ID. A job with Runs is merged
 	// instead: the runs add up, and the content of the later Runs.Last is kept; of two equal ones, the incoming.
@@ -93,8 +92,6 @@ type Writer interface {
 	PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error
 	// Annotate replaces a source's annotations.
 	Annotate(ctx context.Context, source string, annotations []Annotation) error
-	// Observe notes all that holds of some tables at a moment, which is no earlier than the last. Their other facts end.
-	Observe(ctx context.Context, now Moment, facts map[string][]string) error
 	// DeleteSource removes a source with all its jobs, files and annotations.
 	DeleteSource(ctx context.Context, name string) error
 	// Replace puts entries, no two of one job or page, in place of all that the store holds. If it fails, the store is as

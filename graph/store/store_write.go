@@ -45,7 +45,7 @@ func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 				update.Jobs = append(update.Jobs, change)
 			}
 		}
-		return update, nil
+		return remember(ctx, snapshot, update, records)
 	})
 }
 
@@ -87,11 +87,14 @@ func (s *store) Delete(ctx context.Context, ids []string) error {
 	for some := range slices.Chunk(ids, jobsAtOnce) {
 		err := writeInParts(ctx, s.backend, some, func(snapshot Snapshot, ids []string) (Update, error) {
 			stored, err := outlines(ctx, snapshot, ByID, ids)
+			if err != nil {
+				return Update{}, err
+			}
 			var update Update
 			for _, job := range stored {
 				update.Jobs = append(update.Jobs, Change{ID: job.ID, Old: job})
 			}
-			return update, err
+			return remember(ctx, snapshot, update, nil)
 		})
 		if err != nil {
 			return err

@@ -83,21 +83,3 @@ func testAnnotations(t *testing.T, database Database) {
 	check(t, db.DeleteSource(ctx, "a"))
 	equal(t, "those that are left", must(db.Annotations(ctx))(t), []store.Annotation{tag})
 }
-
-func testHistory(t *testing.T, database Database) {
-	ctx, db := t.Context(), database.open(t)
-	on := func(n int) store.Moment { return store.Moment{Time: day(n), Commit: fmt.Sprint(n)} }
-	check(t, db.Observe(ctx, on(1), map[string][]string{"t": {"y", "x"}, "u": {"x"}}))
-	check(t, db.Observe(ctx, on(3), map[string][]string{"t": {"y"}}))
-	version := must(db.Version(ctx))(t)
-	check(t, db.Observe(ctx, on(4), map[string][]string{"t": {"y"}, "u": {"x"}, "v": nil}))
-	equal(t, "the version after observing the same facts", must(db.Version(ctx))(t), version)
-	check(t, db.Observe(ctx, on(5), map[string][]string{"t": {"x", "y"}}))
-
-	periods := must(database.open(t).History(ctx, "t"))(t)
-	equal(t, "periods", periods, []store.Period{
-		{Table: "t", Fact: "x", From: on(1), Until: on(3)}, {Table: "t", Fact: "y", From: on(1)}, {Table: "t", Fact: "x", From: on(5)},
-	})
-	held := func(p store.Period, n int) bool { return p.HeldAt(day(n)) }
-	equal(t, "when x held", []bool{held(periods[0], 1), held(periods[0], 3), held(periods[2], 4), held(periods[2], 9)}, []bool{true, false, false, true})
-}
