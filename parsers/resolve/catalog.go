@@ -151,6 +151,7 @@ func (c *Catalog) add(d *declaration) {
 // Trace gives the lineage of a job.
 func (c *Catalog) Trace(job *Job) *Result {
 	s := c.run(job, tracing, nil)
+	s.checkNestedFolders()
 	result := s.finish()
 	s.finishRoutines(result)
 	if s.options.Lookups {

@@ -22,7 +22,7 @@ func (r *run) connection(user *element) database {
 		gap := newGap(r.origin(user), graph.GapMissingFile, missing, "%q uses the connection %q, which is not defined in this file or in a %s", user.get("name"), name, missing)
 		gap.Mentions = r.mentionsOf(user)
 		r.job.Gap(gap)
-		return database{System: "jdbc", Database: variableFor(name)}
+		return database{System: "jdbc", Database: r.vars.expand(variableFor(name))}
 	}
 	setting := func(path string) string { return r.vars.expand(definition.get(path)) }
 	attribute := func(codes ...string) string {
