@@ -85,12 +85,9 @@ type JobList struct {
 }
 
 func (s *Server) jobs(ctx context.Context, in *jobsInput) (*JobList, error) {
-	jobs, err := s.Store.JobHeads(ctx, store.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function)})
-	if in.Routines {
-		jobs = slices.DeleteFunc(slices.Clone(jobs), func(job store.JobHead) bool { return job.Routine == "" })
-	}
-	jobs = holding(jobs, in.Text, func(job store.JobHead) string { return job.ID + "\n" + job.Routine })
-	return &JobList{first(jobs, in.Limit), len(jobs)}, err
+	filter := store.JobFilter{Source: in.Source, Function: strings.ToLower(in.Function), Routines: in.Routines}
+	jobs, total, err := s.Store.FirstJobs(ctx, filter, in.Text, in.Limit)
+	return &JobList{jobs, total}, err
 }
 
 // A FunctionList is sorted by name.

@@ -117,7 +117,7 @@ func (s *Server) serveMetrics(c *gin.Context) {
 	}
 	ctx, cancel := context.WithTimeout(c.Request.Context(), probeTime)
 	defer cancel()
-	if stats, err := s.stats.get(ctx, s.Store, s.Store.Stats); err != nil {
+	if stats, err := s.Store.Stats(ctx); err != nil {
 		s.metrics.storeUp.Set(0)
 	} else {
 		s.metrics.storeUp.Set(1)

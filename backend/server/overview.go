@@ -1,10 +1,7 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query"
@@ -34,53 +31,23 @@ type Flow struct {
 	Edges int    `json:"edges"`
 }
 
-// An atlas groups the tables and edges by database.
-type atlas struct {
-	tables map[string][]query.Node // best connected first
-	edges  map[[2]string][][2]string
-}
-
-func (s *Server) drawAtlas(ctx context.Context) (*atlas, error) {
-	nodes, err := query.Nodes(ctx, s.Store)
-	if err != nil {
-		return nil, err
-	}
-	edges, err := s.Store.Links(ctx)
-	a := &atlas{map[string][]query.Node{}, map[[2]string][][2]string{}}
-	for _, node := range nodes {
-		database := graph.DatabaseOf(node.Name)
-		a.tables[database] = append(a.tables[database], node)
-	}
-	for _, tables := range a.tables {
-		slices.SortStableFunc(tables, func(x, y query.Node) int { return y.Upstream + y.Downstream - x.Upstream - x.Downstream })
-	}
-	for _, edge := range edges {
-		flow := [2]string{graph.DatabaseOf(edge.From), graph.DatabaseOf(edge.To)}
-		a.edges[flow] = append(a.edges[flow], [2]string{edge.From, edge.To})
-	}
-	return a, err
-}
-
 func (s *Server) overview(ctx context.Context, _ *struct{}) (*Overview, error) {
-	a, err := s.atlas.get(ctx, s.Store, s.drawAtlas)
+	census, err := s.Store.Census(ctx)
 	if err != nil {
 		return nil, err
 	}
-	stats, statsErr := s.stats.get(ctx, s.Store, s.Store.Stats)
 	sources, err := s.Store.Sources(ctx)
-	out := &Overview{Stats: stats, Sources: first(sources, 0), Databases: []Database{}, Flows: []Flow{}}
+	out := &Overview{Stats: census.Stats, Sources: first(sources, 0), Databases: []Database{}, Flows: []Flow{}}
 	if err == nil {
 		out.History, err = store.Known(ctx, s.Store)
 	}
-	for name, tables := range a.tables {
-		out.Databases = append(out.Databases, Database{name, graph.SystemOf(tables[0].Name), len(tables)})
+	for _, database := range census.Databases {
+		out.Databases = append(out.Databases, Database(database))
 	}
-	for flow, edges := range a.edges {
-		out.Flows = append(out.Flows, Flow{flow[0], flow[1], len(edges)})
+	for _, flow := range census.Flows {
+		out.Flows = append(out.Flows, Flow(flow))
 	}
-	slices.SortFunc(out.Databases, func(x, y Database) int { return cmp.Compare(x.Name, y.Name) })
-	slices.SortFunc(out.Flows, func(x, y Flow) int { return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To)) })
-	return out, errors.Join(statsErr, err)
+	return out, err
 }
 
 type flowsInput struct {
@@ -96,16 +63,8 @@ type FlowEdges struct {
 }
 
 func (s *Server) flows(ctx context.Context, in *flowsInput) (*FlowEdges, error) {
-	a, err := s.atlas.get(ctx, s.Store, s.drawAtlas)
-	if err != nil {
-		return nil, err
-	}
-	pairs := a.edges[[2]string{in.From, in.To}]
-	out := &FlowEdges{Edges: []graph.Edge{}, Total: len(pairs)}
-	for _, pair := range first(pairs, in.Limit) {
-		out.Edges = append(out.Edges, graph.Edge{From: pair[0], To: pair[1]})
-	}
-	return out, nil
+	edges, total, err := query.EdgesBetween(ctx, s.Store, in.From, in.To, in.Limit)
+	return &FlowEdges{edges, total}, err
 }
 
 type databaseInput struct {
@@ -121,10 +80,6 @@ type DatabaseTables struct {
 }
 
 func (s *Server) database(ctx context.Context, in *databaseInput) (*DatabaseTables, error) {
-	a, err := s.atlas.get(ctx, s.Store, s.drawAtlas)
-	if err != nil {
-		return nil, err
-	}
-	tables := holding(a.tables[in.Name], in.Text, func(table query.Node) string { return table.Name })
-	return &DatabaseTables{first(tables, in.Limit), len(tables)}, nil
+	tables, total, err := query.TablesIn(ctx, s.Store, in.Name, in.Text, in.Limit)
+	return &DatabaseTables{tables, total}, err
 }

@@ -53,8 +53,6 @@ type Server struct {
 	receiver    sync.Mutex
 	openLineage openlineage.Receiver
 
-	atlas      cached[*atlas]
-	stats      cached[store.Stats]
 	incomplete cached[[]graph.Gap]
 }
 

@@ -65,7 +65,7 @@ func (s *Server) upload(ctx context.Context, in *uploadInput) (*Uploaded, error)
 	if err != nil {
 		return nil, err
 	}
-	before, err := s.stats.get(ctx, s.Store, s.Store.Stats)
+	before, err := s.Store.CountJobs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +76,8 @@ func (s *Server) upload(ctx context.Context, in *uploadInput) (*Uploaded, error)
 		return nil, err
 	}
 	s.Log.Info("uploaded", "sources", summary.Sources, "files", len(files))
-	after, err := s.stats.get(ctx, s.Store, s.Store.Stats)
-	return &Uploaded{*summary, min(max(after.Jobs-before.Jobs+summary.Removed, 0), summary.Written)}, err
+	after, err := s.Store.CountJobs(ctx)
+	return &Uploaded{*summary, min(max(after-before+summary.Removed, 0), summary.Written)}, err
 }
 
 func (s *Server) inputOf(ctx context.Context, in *uploadInput, files []ingest.File) (ingest.Input, error) {

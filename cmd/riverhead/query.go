@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -157,12 +158,8 @@ func completeTables(db *storeFlag, arguments int) cobra.CompletionFunc {
 		}
 		// With no store there is nothing to offer, and a shell has no place for an error.
 		_ = db.with(cmd.Context(), func(db store.Store) error {
-			tables, err := query.Nodes(cmd.Context(), db)
-			for _, table := range tables {
-				if strings.HasPrefix(table.Name, typed) && report.Clean(table.Name) == table.Name {
-					names = append(names, table.Name)
-				}
-			}
+			tables, err := query.TableNames(cmd.Context(), db, typed)
+			names = slices.DeleteFunc(tables, func(name string) bool { return report.Clean(name) != name })
 			return err
 		})
 		return names, cobra.ShellCompDirectiveNoFileComp

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -76,11 +74,7 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 		}
 		debug.FreeOSMemory()
 	}
-	if err := options.Store.Preload(ctx); err != nil {
-		return err
-	}
-	go func() { _ = query.PrepareSearch(ctx, options.Store) }() // traversals need not wait, and a search reports any failure
-	collectEagerly()
+	options.Store.SetCache(int(flags.cache))
 	s, err := server.New(options)
 	if err != nil {
 		return err
@@ -89,19 +83,22 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Serve(ctx, listener) })
+	group.Go(func() error { warm(ctx, options.Store, options.Log); return nil })
+	go keepMemoryNear(ctx, int(flags.cache))
 	if flags.watch {
 		group.Go(func() error { return follow(ctx, options.Store, paths, reading, options.Log) })
 	}
 	return group.Wait()
 }
 
-// collectEagerly keeps a server with a large graph from doubling in size between collections.
-func collectEagerly() {
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	if memory.HeapAlloc > 100<<20 && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(20)
-		go debug.FreeOSMemory() // what loading left behind
+// warm fills the cache. Meanwhile, and if it fails, questions go to the store.
+func warm(ctx context.Context, db store.Store, log *slog.Logger) {
+	err := db.Preload(ctx)
+	if err == nil {
+		err = query.PrepareSearch(ctx, db)
+	}
+	if err != nil && ctx.Err() == nil {
+		log.Error("filling the cache failed", "error", secret.Mask(err.Error()))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/server"
 	"github.com/riverhead-lineage/riverhead/backend/udfs"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/web"
 )
 
@@ -21,6 +22,7 @@ type serveFlags struct {
 	listen           string
 	watch, openAPI   bool
 	grants, registry string
+	cache            sizeValue
 	logLevel         slog.Level
 	logFormat        choiceValue
 }
@@ -30,6 +32,8 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	f.read.addSourceFlags(cmd)
 	flags, limits, usual := cmd.Flags(), &f.options.Limits, server.DefaultLimits
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "`ADDRESS` to listen on; port 0 picks a free one")
+	f.cache = store.DefaultCache
+	flags.Var(&f.cache, "cache", "most `SIZE` of the graph to keep in memory, such as 64MB; the rest is read from the store when asked for")
 	flags.BoolVar(&f.watch, "watch", false, "ingest the paths again whenever they change")
 	flags.BoolVar(&f.openAPI, "openapi", false, "print the API's OpenAPI description, and exit")
 	flags.StringVar(&f.options.Tokens.Read, "read-token", "", "`TOKEN` that may read")

@@ -23,12 +23,12 @@ func newSourcesCommand() *cobra.Command {
 			}
 			counted := make([]report.SourceCount, len(sources))
 			for i, source := range sources {
-				jobs, err := db.JobHeads(cmd.Context(), store.JobFilter{Source: source.Name})
+				_, jobs, err := db.FirstJobs(cmd.Context(), store.JobFilter{Source: source.Name}, "", 1)
 				if err != nil {
 					return err
 				}
 				counted[i] = report.SourceCount{
-					Name: source.Name, Place: source.Place, Jobs: len(jobs), Ingested: source.Ingested,
+					Name: source.Name, Place: source.Place, Jobs: jobs, Ingested: source.Ingested,
 					Incomplete: source.Unfinished != "", Options: source.Options,
 				}
 			}

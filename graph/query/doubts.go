@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -25,21 +26,32 @@ type Doubts struct {
 
 const doubtsListed = 50
 
-// eachGap visits every gap that still counts, with the place of the first table of the walk that it doubts, or -1.
+// eachGap visits the gaps that still count, if they name a table of the walk or doubt one. It gives the place of the
+// first that they doubt, or -1.
 func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted int)) error {
-	gaps, err := w.ix.Gaps(ctx)
-	if err != nil || len(gaps)+len(w.unread) == 0 {
-		return err
-	}
-	list := w.assets()
-	assets, readBy := graph.NewAssets(list), w.readers(list)
-	for i := range gaps {
-		if gap := &gaps[i]; gap.Accepted == "" {
-			visit(gap, assets.DoubtedBy(gap, func() []string { return readBy[[2]string{gap.Source, gap.Job}] }))
+	if w.Direction == graph.Downstream { // its last level has not been followed
+		if err := w.ix.Complete(ctx, w.nodes, store.ByRead, store.ByDeadEnd); err != nil {
+			return err
 		}
 	}
+	doubtedBy := sync.OnceValue(func() func(*graph.Gap) int {
+		list := w.assets()
+		assets, readBy := graph.NewAssets(list), w.readers(list)
+		return func(gap *graph.Gap) int {
+			return assets.DoubtedBy(gap, func() []string { return readBy[[2]string{gap.Source, gap.Job}] })
+		}
+	})
+	gaps, err := w.ix.GapsWhere(ctx, func(gap *graph.Gap) bool {
+		return gap.Accepted == "" && (slices.ContainsFunc(gap.Tables, w.hasReached) || doubtedBy()(gap) >= 0)
+	})
+	if err != nil {
+		return err
+	}
+	for _, gap := range gaps {
+		visit(gap, doubtedBy()(gap))
+	}
 	for i := range w.unread {
-		if doubted := assets.DoubtedBy(&graph.Gap{Code: graph.GapUnreadFile, Mentions: w.unread[i].Mentions}, nil); doubted >= 0 {
+		if doubted := doubtedBy()(&graph.Gap{Code: graph.GapUnreadFile, Mentions: w.unread[i].Mentions}); doubted >= 0 {
 			visit(new(w.unread[i].Doubt()), doubted)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
-	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // lookUpPart finds a column, or a field such as addr.zip, in any letter case. A column that is no declared struct may
@@ -77,24 +76,4 @@ func usedFields(n *store.Vertex) (fields []part) {
 	}
 	slices.SortFunc(fields, compareParts)
 	return slices.Compact(fields)
-}
-
-// fieldsOf lists the fields of a table's columns that are declared or used, each as addr.zip.
-func fieldsOf(n *store.Vertex, columns []graph.Column) (paths []string) {
-	var declare func(path, declared string, depth int)
-	declare = func(path, declared string, depth int) {
-		names, types := graph.MembersOf(declared)
-		for i := 0; i < len(names) && depth < graph.MaxFieldDepth; i++ {
-			inner := graph.JoinFields(path, graph.ColumnPath{Fields: names[i : i+1]}.Field())
-			paths = append(paths, inner)
-			declare(inner, types[i], depth+1)
-		}
-	}
-	for _, c := range columns {
-		declare(c.Name, c.Type, 0)
-	}
-	for _, used := range usedFields(n) {
-		paths = append(paths, graph.JoinFields(used.column, used.field))
-	}
-	return sets.Sorted(paths)
 }

@@ -3,9 +3,13 @@ package query
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+	"sort"
+	"strconv"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -29,58 +33,64 @@ const defaultHits = 20
 // Search finds tables, columns and jobs whose name or comment holds every word of the text, in any letter case.
 // The best come first, and among equals the shortest. A limit of 0 gives 20.
 func Search(ctx context.Context, r store.Reader, text string, limit int) ([]Hit, error) {
-	return search{limit: limit}.find(ctx, r, text, (*search).run)
+	return find(ctx, r, wordsOf(text), limit, false)
 }
 
-func (s search) find(ctx context.Context, r store.Reader, text string, run func(*search, *searchIndex)) ([]Hit, error) {
-	if s.words = strings.Fields(strings.ToLower(store.Unquoted(text))); s.limit <= 0 {
-		s.limit = defaultHits
+// Findings answer a search.
+type Findings struct {
+	Results []Hit `json:"results"`           // best first
+	More    bool  `json:"more,omitempty"`    // the limit cut them short
+	Similar []Hit `json:"similar,omitempty"` // where there are none, the tables and columns that are a few slips away
+}
+
+// Find is Search, and says whether there are more results, or else what may have been meant.
+func Find(ctx context.Context, r store.Reader, text string, limit int, onlyTables bool) (*Findings, error) {
+	if limit <= 0 {
+		limit = defaultHits
 	}
-	return store.Ask(ctx, r, func(ix *store.Index) ([]Hit, error) {
-		terms, err := searchIndexOf(ix)
-		if err != nil {
-			return nil, err
-		}
-		if len(s.words) > 0 {
-			run(&s, terms)
-		}
-		return s.hits(), ctx.Err()
+	hits, err := find(ctx, r, wordsOf(text), limit+1, onlyTables)
+	found := &Findings{Results: hits[:min(len(hits), limit)], More: len(hits) > limit}
+	if err == nil && len(hits) == 0 {
+		found.Similar, err = find(ctx, r, looseWordsOf(text), limit, onlyTables)
+	}
+	return found, err
+}
+
+// PrepareSearch reads the lists that the first search would otherwise wait for.
+func PrepareSearch(ctx context.Context, r store.Reader) error {
+	_, err := store.Ask(ctx, r, func(ix *store.Index) (struct{}, error) {
+		return struct{}{}, cmp.Or(ix.EachColumnList(ctx, func(_, _ *store.NameList) {}), ix.EachJobList(ctx, func(*store.NameList) {}))
 	})
+	return err
 }
 
-// A fit says how well a text matches, best first.
-type fit uint8
-
-const (
-	wholeName fit = iota
-	startOfName
-	startOfWord
-	inName
-	inComment
-	noFit
-)
-
-// The rank of each fit. Tables lead, since a common column would otherwise bury the table named after it.
-var (
-	tableRanks  = [noFit]int{0, 1, 2, 5, 9}
-	columnRanks = [noFit]int{4, 6, 7, 8, 11}
-	jobRanks    = [noFit]int{3, 10, 10, 10}
-)
-
-type search struct {
-	words      []string
-	limit      int
-	onlyTables bool
-	best       []candidate
-	worst      *candidate // that is still among the best, once there are enough
+// A matcher ranks what a search finds, from 0 for the best. Its texts are in lower case.
+type matcher interface {
+	// cues gives texts of which every table and job that it finds holds one.
+	cues() []string
+	// leading is a rank that only tables can be above.
+	leading() int
+	table(text searchText, worst *candidate) (rank int)
+	job(id string, worst *candidate) (rank int)
+	// column gives the best rank that it has in any table, and a function if that depends on the table's name.
+	column(text searchText, isField bool) (best int, in func(table string) (rank int))
 }
 
+// unranked is the rank of what is not found.
+const unranked = math.MaxInt / 2
+
+// A searchText is in lower case.
+type searchText struct{ name, comment string }
+
+// A candidate is what a store's lists suggest. Only the jobs that declare or use a table can tell whether it has a
+// listed comment or column.
 type candidate struct {
-	rank   int
-	name   string // of the table, job or column, in lower case
-	table  *tableTerm
-	column *columnTerm
-	job    *jobTerm
+	rank        int
+	name, exact string // of the table, job or column, in lower case and as it is spelt
+	kind        string // ColumnHit, JobHit, or empty for a table
+	table       string // of a column
+	lowerTable  string
+	isField     bool
 }
 
 func (c *candidate) compareNames(other *candidate) int {
@@ -90,174 +100,190 @@ func (c *candidate) compareNames(other *candidate) int {
 	return strings.Compare(c.name, other.name)
 }
 
+// compare needs no kinds, since each has ranks of its own.
 func (c *candidate) compare(other *candidate) int {
-	order := c.compareNames(other)
-	if order == 0 && c.column != nil { // the same rank is the same kind
-		order = strings.Compare(c.table.name, other.table.name)
+	if order := c.compareNames(other); order != 0 {
+		return order
 	}
-	if order == 0 { // they differ only in letter case
-		order = strings.Compare(c.hit().Name, other.hit().Name)
+	if order := strings.Compare(c.lowerTable, other.lowerTable); order != 0 {
+		return order
 	}
-	return order
+	return cmp.Or(strings.Compare(c.table, other.table), strings.Compare(c.exact, other.exact), strings.Compare(c.role(), other.role()))
 }
 
-func (c *candidate) hit() Hit {
-	if c.job != nil {
-		return Hit{Name: c.job.id, Kind: JobHit}
+func (c *candidate) role() string { return strconv.FormatBool(c.isField) }
+
+// find takes the best candidates, and more if some of them turn out to be wrong.
+func find(ctx context.Context, r store.Reader, m matcher, limit int, onlyTables bool) ([]Hit, error) {
+	if limit <= 0 {
+		limit = defaultHits
 	}
-	table := c.table.node
-	if c.column != nil {
-		column := c.column.column
-		return Hit{table.Name + "." + column.name, ColumnHit, table.Name, column.name, column.comment}
+	for wanted := limit; len(m.cues()) > 0; wanted = min(wanted, math.MaxInt/4) * 4 {
+		best, err := store.Ask(ctx, r, func(ix *store.Index) ([]candidate, error) {
+			s := &search{matcher: m, limit: wanted}
+			err := s.run(ctx, ix, onlyTables)
+			return s.best, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		hits, err := store.Ask(ctx, r, func(ix *store.Index) ([]Hit, error) { return confirm(ctx, ix, m, best) })
+		if err != nil || len(hits) >= limit || len(best) < wanted {
+			return hits[:min(len(hits), limit)], err
+		}
 	}
-	declared := table.Declared()
-	return Hit{Name: table.Name, Kind: string(table.Kind), Comment: declared.Comment}
+	return []Hit{}, nil
 }
 
-func (s *search) run(index *searchIndex) {
-	var wanted signature
-	for _, word := range s.words {
-		wanted |= signatureOf(word)
-	}
-	for i := range index.tables.having(wanted) {
-		t := &index.tables.items[i]
-		if s.hopeless(t.name, &tableRanks) {
-			continue
-		}
-		if fit := s.fit(t.searchText, '.'); fit != noFit {
-			s.offer(candidate{rank: tableRanks[fit], name: t.name, table: t})
-		}
-	}
-	if s.onlyTables || s.worst != nil && s.worst.rank < jobRanks[wholeName] {
-		return
-	}
-	s.qualifiedColumns(index)
-	for i := range index.columns.having(wanted) {
-		term := &index.columns.items[i]
-		fit := s.fit(term.searchText, '.')
-		if fit == noFit || term.column.isField && s.fit(searchText{name: term.parent()}, 0) != noFit {
-			continue
-		}
-		s.offerColumns(index, candidate{rank: columnRanks[fit], name: term.name, column: term})
-	}
-	for i := range index.jobs.having(wanted) {
-		job := &index.jobs.items[i]
-		if s.hopeless(job.name, &jobRanks) {
-			continue
-		}
-		if fit := s.fit(job.searchText, '/'); fit != noFit {
-			s.offer(candidate{rank: jobRanks[fit], name: job.name, job: job})
-		}
-	}
+type search struct {
+	matcher
+	limit int
+	best  []candidate // in order
+	worst *candidate  // the last of those, once there are enough
 }
 
-// offerColumns offers a column of each table that has it.
-func (s *search) offerColumns(index *searchIndex, found candidate) {
-	if s.worst != nil && found.compareNames(s.worst) > 0 {
-		return
-	}
-	for _, table := range found.column.tables {
-		if found.table = &index.tables.items[table]; found.table.node != nil {
-			s.offer(found)
-		}
-	}
-}
-
-// qualifiedColumns reads a text such as sales.am or sales.addr.z as the start of a column or field of the tables named sales.
-func (s *search) qualifiedColumns(index *searchIndex) {
-	for dot, char := range s.words[0] {
-		if char == '.' && dot > 0 && len(s.words) == 1 {
-			s.columnsStarting(index, s.words[0][:dot], s.words[0][dot+1:])
-		}
-	}
-}
-
-func (s *search) columnsStarting(index *searchIndex, qualifier, start string) {
-	for i := range index.tables.having(signatureOf(qualifier)) {
-		t := &index.tables.items[i]
-		if t.name != qualifier && !store.EndsInParts(t.name, qualifier) {
-			continue
-		}
-		table, _ := t.node.Table()
-		for _, column := range namedParts(t.node, table) {
-			term := &columnTerm{searchText: newSearchText(column.name, column.comment), column: column}
-			if column.isField && strings.HasPrefix(term.parent(), start) {
-				continue
+func (s *search) run(ctx context.Context, ix *store.Index, onlyTables bool) error {
+	cues := s.cues()
+	err := ix.EachTableList(ctx, func(tables *store.NameList) {
+		for _, cue := range cues {
+			for i := range tables.Holding(cue) {
+				name, comment := tables.Lower(i)
+				if rank := s.table(searchText{name, comment}, s.worst); rank != unranked {
+					s.offer(candidate{rank: rank, name: name, exact: tables.Name(i)})
+				}
 			}
-			if strings.HasPrefix(term.name, start) && s.fit(term.searchText, 0) == noFit { // or it is found twice
-				s.offer(candidate{rank: columnRanks[fitOf(term.name, start, 0)], name: term.name, table: t, column: term})
+		}
+	})
+	if err != nil || onlyTables || s.worst != nil && s.worst.rank < s.leading() {
+		return err
+	}
+	if err := ix.EachColumnList(ctx, s.offerColumns); err != nil {
+		return err
+	}
+	if _, isLoose := s.matcher.(*looseWords); isLoose {
+		return nil
+	}
+	return ix.EachJobList(ctx, func(jobs *store.NameList) {
+		for i := range jobs.Holding(cues[0]) {
+			id, _ := jobs.Lower(i)
+			if rank := s.job(id, s.worst); rank != unranked {
+				s.offer(candidate{rank: rank, name: id, exact: jobs.Name(i), kind: JobHit})
+			}
+		}
+	})
+}
+
+func (s *search) offerColumns(columns, tables *store.NameList) {
+	for i := range columns.Len() {
+		name, comment := columns.Lower(i)
+		found := candidate{name: name, exact: columns.Name(i), kind: ColumnHit, isField: columns.IsField(i)}
+		var in func(string) int
+		if found.rank, in = s.column(searchText{name, comment}, found.isField); found.rank == unranked || s.worst != nil && found.compareNames(s.worst) > 0 {
+			continue
+		}
+		for table := range columns.Tables(i) {
+			found.table = tables.Name(table)
+			if found.lowerTable, _ = tables.Lower(table); found.lowerTable == "" {
+				found.lowerTable = strings.ToLower(found.table)
+			}
+			if in != nil {
+				found.rank = in(found.lowerTable)
+			}
+			if found.rank != unranked {
+				s.offer(found)
 			}
 		}
 	}
-}
-
-// hopeless reports, without looking through a name, that it cannot be among the best.
-func (s *search) hopeless(name string, ranks *[noFit]int) bool {
-	return s.worst != nil && cmp.Or(ranks[startOfName]-s.worst.rank, len(name)-len(s.worst.name)) > 0 &&
-		!strings.HasSuffix(name, s.words[0])
-}
-
-// fit is that of the word that fits worst.
-func (s *search) fit(text searchText, separator byte) fit {
-	worst := wholeName
-	for _, word := range s.words {
-		fit := fitOf(text.name, word, separator)
-		if fit == noFit {
-			if !strings.Contains(text.comment, word) {
-				return noFit
-			}
-			fit = inComment
-		}
-		worst = max(worst, fit)
-	}
-	return worst
-}
-
-// fitOf finds the best place of a word in a name, which also starts anew after each separator or colon.
-func fitOf(name, word string, separator byte) fit {
-	best := noFit
-	for at := 0; at <= len(name); at++ {
-		found := strings.Index(name[at:], word)
-		if found < 0 {
-			break
-		}
-		at += found
-		starts := at == 0 || name[at-1] == separator || name[at-1] == ':'
-		switch {
-		case starts && at+len(word) == len(name):
-			return wholeName
-		case starts:
-			best = startOfName
-		case strings.IndexByte("_-./ ", name[at-1]) >= 0:
-			best = min(best, startOfWord)
-		default:
-			best = min(best, inName)
-		}
-	}
-	return best
 }
 
 func (s *search) offer(c candidate) {
 	if s.worst != nil && c.compare(s.worst) >= 0 {
 		return
 	}
-	if s.best = append(s.best, c); len(s.best)/2 >= s.limit {
-		s.trim()
-		worst := s.best[s.limit-1]
-		s.worst = &worst
+	place, known := sort.Find(len(s.best), func(i int) int { return c.compare(&s.best[i]) })
+	if known {
+		return
+	}
+	if s.best = slices.Insert(s.best, place, c); len(s.best) >= s.limit {
+		s.best = s.best[:s.limit]
+		s.worst = &s.best[s.limit-1]
 	}
 }
 
-func (s *search) trim() {
-	slices.SortFunc(s.best, func(a, b candidate) int { return a.compare(&b) })
-	s.best = s.best[:min(len(s.best), s.limit)]
+// confirm gives the candidates that hold. It fetches the jobs that read a table only for a column that is not declared.
+func confirm(ctx context.Context, ix *store.Index, m matcher, candidates []candidate) ([]Hit, error) {
+	var names []string
+	for _, c := range candidates {
+		if c.kind != JobHit {
+			names = append(names, cmp.Or(c.table, c.exact))
+		}
+	}
+	if _, err := ix.Named(ctx, names, store.ByDeclared); err != nil {
+		return nil, err
+	}
+	declared, undeclared := map[string][]store.Part{}, []string(nil)
+	for _, c := range candidates {
+		if n := ix.VertexNamed(c.table); c.kind == ColumnHit && n != nil && declared[c.table] == nil {
+			declared[c.table] = partsOf(n.DeclaredColumns(), nil)
+		}
+		if c.kind == ColumnHit && !slices.ContainsFunc(declared[c.table], c.is) {
+			undeclared = append(undeclared, c.table)
+		}
+	}
+	used, err := ix.Named(ctx, undeclared, store.TableKeys...)
+	for _, n := range used {
+		table, _ := n.Table()
+		declared[n.Name] = partsOf(table.Columns, usedFields(n))
+	}
+	hits := []Hit{}
+	for _, c := range candidates {
+		if hit, holds := c.hit(m, ix.VertexNamed(c.exact), declared[c.table]); holds {
+			hits = append(hits, hit)
+		}
+	}
+	return hits, err
 }
 
-func (s *search) hits() []Hit {
-	s.trim()
-	hits := make([]Hit, len(s.best))
-	for i, c := range s.best {
-		hits[i] = c.hit()
+func (c *candidate) is(part store.Part) bool {
+	return part.Name == c.exact && part.IsField == c.isField
+}
+
+// hit takes a table's vertex, if any job declares it, and the parts of a column's table.
+func (c *candidate) hit(m matcher, n *store.Vertex, parts []store.Part) (hit Hit, holds bool) {
+	switch c.kind {
+	case JobHit:
+		return Hit{Name: c.exact, Kind: JobHit}, true
+	case ColumnHit:
+		for _, part := range parts {
+			if !c.is(part) {
+				continue
+			}
+			rank, in := m.column(searchText{c.name, strings.ToLower(part.Comment)}, c.isField)
+			if in != nil {
+				rank = in(c.lowerTable)
+			}
+			if rank == c.rank {
+				return Hit{c.table + "." + c.exact, ColumnHit, c.table, c.exact, part.Comment}, true
+			}
+		}
+		return hit, false
 	}
-	return hits
+	if hit = (Hit{Name: c.exact, Kind: string(graph.KindOf(c.exact))}); n != nil {
+		hit.Kind, hit.Comment = string(n.Kind), n.Declared().Comment
+	}
+	return hit, m.table(searchText{c.name, strings.ToLower(hit.Comment)}, nil) == c.rank
+}
+
+func partsOf(columns []graph.Column, used []part) []store.Part {
+	parts := make([]store.Part, 0, len(columns))
+	for _, c := range columns {
+		parts = append(parts, store.Part{Name: c.Name, Comment: c.Comment})
+		for _, path := range store.DeclaredFields(c) {
+			parts = append(parts, store.Part{Name: path, IsField: true})
+		}
+	}
+	for _, field := range used {
+		parts = append(parts, store.Part{Name: graph.JoinFields(field.column, field.field), IsField: true})
+	}
+	return parts
 }

@@ -1,89 +1,88 @@
 package query
 
 import (
-	"context"
+	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
-
-// Findings answer a search.
-type Findings struct {
-	Results []Hit `json:"results"`           // best first
-	More    bool  `json:"more,omitempty"`    // the limit cut them short
-	Similar []Hit `json:"similar,omitempty"` // where there are none, the tables and columns that are a few slips away
-}
-
-// Find is Search, and says whether there are more results, or else what may have been meant.
-func Find(ctx context.Context, r store.Reader, text string, limit int, onlyTables bool) (*Findings, error) {
-	if limit <= 0 {
-		limit = defaultHits
-	}
-	hits, err := search{limit: limit + 1, onlyTables: onlyTables}.find(ctx, r, text, (*search).run)
-	found := &Findings{Results: hits[:min(len(hits), limit)], More: len(hits) > limit}
-	if err == nil && len(hits) == 0 {
-		found.Similar, err = search{limit: limit, onlyTables: onlyTables}.find(ctx, r, text, (*search).runLoosely)
-	}
-	return found, err
-}
 
 const (
 	shortestLooseWord = 3
 	mostSlips         = 2
 )
 
-// runLoosely ranks by slips, and tables before columns.
-func (s *search) runLoosely(index *searchIndex) {
-	words := strings.FieldsFunc(strings.Join(s.words, " "), partsName)
-	known := make([]map[string]int, len(words))
-	for i := range known {
-		known[i] = map[string]int{}
-	}
-	slipsTo := func(name string) (slips int, near bool) {
-		for i, word := range words {
-			best := mostSlips + 1
-			for piece := range strings.FieldsFuncSeq(name, partsName) {
-				distance, asked := known[i][piece]
-				if !asked {
-					distance = slipsBetween(word, piece)
-					known[i][piece] = distance
-				}
-				best = min(best, distance)
-			}
-			if slips += best; slips > mostSlips {
-				return 0, false
-			}
-		}
-		return slips, len(words) > 0
-	}
-	for i := range index.tables.having(onShelf) {
-		t := &index.tables.items[i]
-		if slips, near := slipsTo(t.name); near {
-			s.offer(candidate{rank: 2 * slips, name: t.name, table: t})
-		}
-	}
-	for i := 0; !s.onlyTables && i < len(index.columns.items); i++ {
-		term := &index.columns.items[i]
-		if slips, near := slipsTo(term.name); near {
-			s.offerColumns(index, candidate{rank: 2*slips + 1, name: term.name, column: term})
-		}
-	}
+// looseWords must each be a few slips from a piece of a name. They rank by slips, and tables before columns.
+type looseWords struct {
+	words     []string
+	spellings []store.Spelling
 }
 
-func partsName(r rune) bool { return strings.ContainsRune(" ._:/-", r) }
+func looseWordsOf(text string) *looseWords {
+	l := &looseWords{words: strings.FieldsFunc(strings.Join(wordsOf(text), " "), partsName)}
+	for _, word := range l.words {
+		l.spellings = append(l.spellings, store.SpellingOf(word))
+	}
+	return l
+}
 
-// slipsBetween gives more than mostSlips where a word is too short to tell what was meant.
-func slipsBetween(word, piece string) int {
-	if word == piece {
+func partsName(r rune) bool {
+	return r == ' ' || r == '.' || r == '_' || r == ':' || r == '/' || r == '-'
+}
+
+// allowedSlips is 0 where a word is too short to tell what was meant.
+func allowedSlips(word string) int {
+	if len(word) < shortestLooseWord {
 		return 0
 	}
-	allowed := min(mostSlips, (len(word)+2)/4)
-	if difference := len(word) - len(piece); len(word) >= shortestLooseWord && max(difference, -difference) <= allowed {
-		if distance := levenshtein.ComputeDistance(word, piece); distance <= allowed {
-			return distance
-		}
+	return min(mostSlips, (len(word)+2)/4)
+}
+
+// cues cuts a word into more pieces than it may have slips, so one of them is intact.
+func (l *looseWords) cues() (cues []string) {
+	if len(l.words) == 0 {
+		return nil
 	}
-	return mostSlips + 1
+	word := slices.MaxFunc(l.words, func(a, b string) int { return len(a)*6/(allowedSlips(a)+1) - len(b)*6/(allowedSlips(b)+1) })
+	runes, pieces := []rune(word), allowedSlips(word)+1
+	for i := range pieces {
+		cues = append(cues, string(runes[i*len(runes)/pieces:(i+1)*len(runes)/pieces]))
+	}
+	if slices.Contains(cues, "") {
+		return []string{""}
+	}
+	return cues
+}
+
+func (*looseWords) leading() int { return 1 }
+
+func (l *looseWords) table(text searchText, _ *candidate) int { return l.rank(text.name, 0) }
+
+func (*looseWords) job(string, *candidate) int { return unranked }
+
+func (l *looseWords) column(text searchText, _ bool) (int, func(string) int) {
+	return l.rank(text.name, 1), nil
+}
+
+func (l *looseWords) rank(name string, offset int) int {
+	slips := 0
+	for i, word := range l.words {
+		allowed := min(allowedSlips(word), mostSlips-slips)
+		best := allowed + 1
+		for rest := name; rest != "" && best > 0; {
+			end := 0
+			for end < len(rest) && !partsName(rune(rest[end])) {
+				end++
+			}
+			if end > 0 {
+				best = min(best, l.spellings[i].Slips(rest[:end], allowedSlips(word)))
+			}
+			rest = rest[min(end+1, len(rest)):]
+		}
+		if best > allowed {
+			return unranked
+		}
+		slips += best
+	}
+	return 2*slips + offset
 }

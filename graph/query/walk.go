@@ -130,11 +130,12 @@ func (w *walk) noteJob(a store.Arc) { w.ways = append(w.ways, uint64(a.Peer)<<32
 
 // finish describes the admitted tables.
 func (w *walk) finish(ctx context.Context) (*Lineage, error) {
-	keys := []store.Key{store.ByDeclared}
-	if w.Degrees {
-		keys = store.TableKeys
+	var degrees []graph.Degree
+	err := w.ix.Complete(ctx, w.nodes, store.ByDeclared)
+	if w.Degrees && err == nil {
+		degrees, err = w.ix.Degrees(ctx, w.nodes)
 	}
-	if err := w.ix.Complete(ctx, w.nodes, keys...); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	lineage := w.Lineage
@@ -145,10 +146,9 @@ func (w *walk) finish(ctx context.Context) (*Lineage, error) {
 		t := &lineage.Tables[i]
 		t.Name, t.Kind, t.Distance = n.Name, n.Kind, w.distances[i]
 		if w.Degrees {
-			t.Degree = n.Degrees()
+			t.Degree = degrees[i]
 		}
 	}
-	var err error
 	if w.Query.DeadEnds && w.Direction == graph.Downstream {
 		lineage.DeadEnds, err = w.deadEnds(ctx)
 	}

@@ -25,6 +25,8 @@ type Snapshot interface {
 	Outlines(ctx context.Context, key Key, terms []string, visit func(*Outline)) error
 	// Details gives the Record.Detail of each of the jobs that exists.
 	Details(ctx context.Context, ids []string) (map[string][]byte, error)
+	// Shelves gives the Change.Shelf of each of the jobs that has one.
+	Shelves(ctx context.Context, ids []string) (map[string]int64, error)
 	// PageNames gives the names that start with a prefix, which ends in a slash.
 	PageNames(ctx context.Context, prefix string) ([]string, error)
 	// Pages gives each of the pages that exists.
@@ -70,4 +72,6 @@ type Change struct {
 	ID  string
 	Old *Outline // nil for a new job
 	New *Record  // nil to remove it
+
+	Shelf int64 // that the job stands on, from 1; NewStore's Store fills it in
 }

@@ -2,43 +2,56 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
-
-	"github.com/riverhead-lineage/riverhead/graph"
+	"strings"
 )
 
 // EachJob visits every job once, in no order, and adds none to the index. A text that is kept from an outline keeps all
 // of it in memory, unless it is cloned. The visit must not call the index.
 func (ix *Index) EachJob(ctx context.Context, visit func(*Outline)) error {
-	if ix.snapshot != nil {
-		return ix.snapshot.Outlines(ctx, AllJobs, nil, visit)
+	return ix.scan(ctx, AllJobs, nil, visit)
+}
+
+// scan is Snapshot.Outlines, but from memory if every job is there.
+func (ix *Index) scan(ctx context.Context, key Key, terms []string, visit func(*Outline)) error {
+	if ix.whole {
+		for job := range ix.jobs.all() {
+			visit(job)
+		}
+		return ctx.Err()
 	}
-	for job := range ix.jobs.all() {
-		visit(job)
+	snapshot, err := ix.source()
+	if err != nil {
+		return err
 	}
-	return ctx.Err()
+	return snapshot.Outlines(ctx, key, terms, visit)
 }
 
 // TableNames gives, sorted, the names of the tables that keep picks, or with nil, of all.
 func (ix *Index) TableNames(ctx context.Context, keep func(name string) bool) ([]string, error) {
-	tables, err := ix.Tables()
-	var names []string
-	for _, n := range tables {
-		if keep == nil || keep(n.Name) {
-			names = append(names, n.Name)
+	found := map[string]struct{}{}
+	err := ix.EachTableList(ctx, func(tables *NameList) {
+		for i := range tables.Holding("") {
+			name := tables.Name(i)
+			if _, known := found[name]; !known && (keep == nil || keep(name)) {
+				found[strings.Clone(name)] = struct{}{}
+			}
 		}
-	}
-	slices.Sort(names)
-	return names, err
+	})
+	return slices.Sorted(maps.Keys(found)), err
 }
 
 // InParts visits those of the tables that exist, a few at a time and complete under the keys. Each part may come with
 // an index of its own, which is dropped after the visit, so a question of any size needs the memory of one part.
 func (ix *Index) InParts(ctx context.Context, names []string, keys []Key, visit func(part *Index, tables []*Vertex) error) error {
+	if err := ix.preferWhole(ctx, len(names)); err != nil {
+		return err
+	}
 	for some := range slices.Chunk(names, jobsAtOnce) {
 		part := ix
 		if ix.snapshot != nil {
-			part = newIndex(ix.snapshot)
+			part = &Index{joined: newJoined(), snapshot: ix.snapshot, store: ix.store, facts: ix.facts}
 		}
 		tables, err := part.Named(ctx, some, keys...)
 		if err == nil {
@@ -49,13 +62,4 @@ func (ix *Index) InParts(ctx context.Context, names []string, keys []Key, visit 
 		}
 	}
 	return nil
-}
-
-// EachGap visits the gaps of unfinished sources, then those of jobs. The visit must not change them.
-func (ix *Index) EachGap(ctx context.Context, visit func(*graph.Gap)) error {
-	gaps, err := ix.Gaps(ctx)
-	for i := range gaps {
-		visit(&gaps[i])
-	}
-	return err
 }

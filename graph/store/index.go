@@ -1,54 +1,55 @@
 package store
 
 import (
-	"iter"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
-// An Index joins outlines into a graph of tables. It is either whole, and shared by all readers of a store, or
-// partial: made for one question, and filled from a snapshot as that question reaches further.
+// An Index is one question's view of one version of the graph. It has only the jobs that have been fetched, and maybe
+// others, so a question fetches all that it is going to read.
 type Index struct {
-	jobs       numbered[Outline]
-	nodes      numbered[Vertex]
-	listed     map[keyedTerm]map[*Outline]bool // under the listedKeys
-	gaps       atomic.Pointer[[]graph.Gap]     // decoded, until a job with gaps changes
-	unfinished []graph.Gap                     // of sources, in a whole index
+	*joined
+	snapshot Snapshot // that it fetches from; nil where it reads the cache
+	missed   bool     // the cache lacked something, so the question will be asked again with a snapshot
 
-	snapshot Snapshot // nil in a whole index
-	fetched  map[keyedTerm]bool
-
-	follower follower
-	touched  []*Vertex // since the last settle
-	marks    []uint32  // by node: the last count of neighbours that met it
-	clock    uint32
+	store *store   // nil in a plain index, which knows jobs only through Snapshot.Outlines
+	facts *version // filled in as they are needed
 }
 
+// newIndex makes a plain one.
 func newIndex(snapshot Snapshot) *Index {
-	return &Index{snapshot: snapshot, fetched: map[keyedTerm]bool{}, listed: map[keyedTerm]map[*Outline]bool{}}
+	return &Index{joined: newJoined(), snapshot: snapshot, facts: new(version)}
 }
 
-func (ix *Index) setUnfinished(gaps []graph.Gap) {
-	if len(gaps)+len(ix.unfinished) > 0 {
-		ix.unfinished = gaps
-		ix.gaps.Store(nil)
-	}
+// joined is some outlines, joined into a graph of tables.
+type joined struct {
+	jobs   numbered[Outline]
+	nodes  numbered[Vertex]
+	listed map[keyedTerm]map[*Outline]bool // under the listedKeys
+
+	whole        bool              // it has every job
+	fetched      map[string]keySet // by term: the keys under which it has every job
+	outlineBytes int
+
+	touched []*Vertex // since the last settle
+	marks   []uint32  // by node: the last count of neighbours that met it
+	clock   uint32
+}
+
+func newJoined() *joined {
+	return &joined{fetched: map[string]keySet{}, listed: map[keyedTerm]map[*Outline]bool{}}
 }
 
 // listedKeys find jobs by something other than a table.
-var listedKeys = []Key{WithGaps, ByRoutine, ByInvoked}
+var listedKeys = []Key{ByRoutine, ByInvoked}
 
-func (ix *Index) setListed(job *Outline, listed bool) {
+func (ix *joined) setListed(job *Outline, listed bool) {
 	for _, key := range listedKeys {
 		for _, name := range job.Names(key) {
 			term := keyedTerm{key, strings.Clone(graph.ShortName(name))}
-			if key == WithGaps {
-				ix.gaps.Store(nil)
-			}
 			switch jobs := ix.listed[term]; {
 			case listed && jobs == nil:
 				ix.listed[term] = map[*Outline]bool{job: true}
@@ -63,7 +64,7 @@ func (ix *Index) setListed(job *Outline, listed bool) {
 	}
 }
 
-func (ix *Index) touch(name string) *Vertex {
+func (ix *joined) touch(name string) *Vertex {
 	n := ix.nodes.get(name)
 	if n == nil {
 		n = &Vertex{ix: ix, Name: strings.Clone(name)} // or it would keep the outline alive
@@ -77,12 +78,12 @@ func (ix *Index) touch(name string) *Vertex {
 }
 
 // add takes in a job that the index may already have. A settle must follow.
-func (ix *Index) add(job *Outline) {
+func (ix *joined) add(job *Outline) {
 	if ix.jobs.get(job.ID) != nil {
 		return
 	}
 	number := ix.jobs.add(job.ID, job)
-	ix.follower.jobChanged(job.ID)
+	ix.outlineBytes += len(job.data)
 	ix.setListed(job, true)
 	for c := job.part(tablesPart); c.more(); {
 		at := Mention{number, int32(c.at)}
@@ -117,21 +118,16 @@ func (ix *Index) add(job *Outline) {
 }
 
 // remove drops jobs, sweeping each of their tables once however many of them touch it. A settle must follow.
-func (ix *Index) remove(ids []string) {
+func (ix *joined) remove(ids []string) {
 	for _, id := range ids {
 		job := ix.jobs.get(id)
 		if job == nil {
 			continue
 		}
 		ix.jobs.remove(id)
-		ix.follower.jobChanged(id)
+		ix.outlineBytes -= len(job.data)
 		ix.setListed(job, false)
-		var names []string
-		for _, key := range TableKeys {
-			names = append(names, job.Names(key)...)
-		}
-		names = append(names, slices.Concat(all(job.part(gapsPart), cursor.gapTables)...)...)
-		for _, name := range names {
+		for _, name := range slices.Concat(job.Names(ByRead), job.Names(ByWrite), job.Names(ByDeclared), job.usedTables(), job.gapTables()) {
 			ix.touch(name)
 		}
 	}
@@ -149,12 +145,11 @@ func (ix *Index) remove(ids []string) {
 }
 
 // settle brings what is derived from mentions up to date.
-func (ix *Index) settle() {
+func (ix *joined) settle() {
 	byJob := func(a, b Mention) int { return compareOutlines(ix.jobs.items[a.JobNumber], ix.jobs.items[b.JobNumber]) }
 	ix.marks = append(ix.marks, make([]uint32, len(ix.nodes.items)-len(ix.marks))...)
 	for _, n := range ix.touched {
 		n.touched = false
-		ix.follower.tableChanged(n.Name)
 		n.named = slices.ContainsFunc(n.Uses, func(m Mention) bool { return n.UseHow(m) != graph.DDL })
 		if !n.Exists() && len(n.Gaps)+len(n.Uses) == 0 {
 			ix.nodes.remove(n.Name)
@@ -196,9 +191,3 @@ func (ix *Index) VertexNamed(name string) *Vertex { return ix.nodes.get(name) }
 
 // Job gives nil for a job that the index does not have.
 func (ix *Index) Job(id string) *Outline { return ix.jobs.get(id) }
-
-// Jobs yields the jobs that the index has, in no order.
-func (ix *Index) Jobs() iter.Seq[*Outline] { return ix.jobs.all() }
-
-// Vertices yields the vertices that the index has, in no order.
-func (ix *Index) Vertices() iter.Seq[*Vertex] { return ix.nodes.all() }

@@ -15,11 +15,23 @@ type keyedTerm struct {
 	term string
 }
 
-// errNeedsWhole asks view to start again with a whole index.
-var errNeedsWhole = errors.New("the whole graph is needed")
+// A keySet has a bit for each Key.
+type keySet uint32
 
-// jobsWorthFetching is where a question has grown so large that reading every job in one scan is likely the quicker.
-const jobsWorthFetching = 15_000
+// The errors that make view ask a question again.
+var (
+	errNotCached  = errors.New("the cache lacks something")
+	errNeedsWhole = errors.New("the whole graph is worth loading")
+)
+
+// source gives the snapshot to read from, which the cache does not have.
+func (ix *Index) source() (Snapshot, error) {
+	if ix.snapshot == nil {
+		ix.missed = true
+		return nil, errNotCached
+	}
+	return ix.snapshot, nil
+}
 
 // The keys that find the jobs behind a node's arcs, by Direction, and all the jobs that touch a table.
 var (
@@ -27,39 +39,81 @@ var (
 	TableKeys = []Key{ByWrite, ByDeclared, ByRead, ByDeadEnd, ByOtherUse}
 )
 
-// Fetch makes sure that the index has every job with one of the terms under one of the keys.
+// Fetch makes sure that the index has every job with one of the terms under one of the keys. Here, the terms of
+// WithGaps are the short names of the tables that gaps name.
 func (ix *Index) Fetch(ctx context.Context, terms []string, keys ...Key) error {
-	if ix.snapshot == nil {
+	if ix.whole {
 		return ctx.Err()
 	}
-	if ix.jobs.size() > jobsWorthFetching {
-		return errNeedsWhole
+	var wanted keySet
+	for _, key := range keys {
+		wanted |= 1 << key
+	}
+	if !slices.ContainsFunc(terms, func(term string) bool { return ix.fetched[term]&wanted != wanted }) {
+		return ctx.Err()
+	}
+	if _, err := ix.source(); err != nil {
+		return err
+	}
+	if err := ix.preferWhole(ctx, ix.jobs.size()); err != nil {
+		return err
 	}
 	defer ix.settle()
 	for _, key := range keys {
-		var missing []string
-		for _, term := range terms {
-			if !ix.fetched[keyedTerm{key, term}] {
-				ix.fetched[keyedTerm{key, term}] = true
-				missing = append(missing, term)
-			}
+		missing := sets.Sorted(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return ix.fetched[term]&(1<<key) != 0 }))
+		if len(missing) == 0 {
+			continue
 		}
-		if len(missing) > 0 {
-			if err := ix.snapshot.Outlines(ctx, key, missing, ix.add); err != nil {
-				return err
-			}
+		if err := ix.fetch(ctx, key, missing); err != nil {
+			return err
+		}
+		for _, term := range missing {
+			ix.fetched[term] |= 1 << key
 		}
 	}
 	return ctx.Err()
 }
 
+// fetch takes sorted terms.
+func (ix *Index) fetch(ctx context.Context, key Key, terms []string) error {
+	if key != WithGaps {
+		return ix.snapshot.Outlines(ctx, key, terms, ix.add)
+	}
+	isTerm := func(table string) bool { _, found := slices.BinarySearch(terms, graph.ShortName(table)); return found }
+	var ids []string
+	err := ix.eachJobGap(ctx, func(gap *jobGap) {
+		if slices.ContainsFunc(gap.Tables, isTerm) {
+			ids = append(ids, gap.jobID)
+		}
+	})
+	if ids = slices.DeleteFunc(sets.Sorted(ids), func(id string) bool { return ix.Job(id) != nil }); err != nil || len(ids) == 0 {
+		return err
+	}
+	return ix.snapshot.Outlines(ctx, ByID, ids, ix.add)
+}
+
+// preferWhole gives errNeedsWhole where a command needs so many jobs that one scan of all is likely the quicker, and
+// they fit. A server has loaded them already.
+func (ix *Index) preferWhole(ctx context.Context, needed int) error {
+	const many = 15_000
+	if ix.store == nil || ix.store.sharing.Load() || needed < many {
+		return nil
+	}
+	d, err := ix.directory(ctx)
+	if err == nil && needed > d.jobs()/8 && ix.store.fits(d) {
+		return errNeedsWhole
+	}
+	return err
+}
+
 // Complete fetches the jobs that read, write or declare the tables.
 func (ix *Index) Complete(ctx context.Context, nodes []*Vertex, keys ...Key) error {
-	var terms []string
-	if ix.snapshot != nil {
-		for _, n := range nodes {
-			terms = append(terms, graph.ShortName(n.Name))
-		}
+	if ix.whole {
+		return ctx.Err()
+	}
+	terms := make([]string, len(nodes))
+	for i, n := range nodes {
+		terms[i] = graph.ShortName(n.Name)
 	}
 	return ix.Fetch(ctx, terms, keys...)
 }
@@ -78,50 +132,13 @@ func (ix *Index) Named(ctx context.Context, names []string, keys ...Key) ([]*Ver
 	return nodes, nil
 }
 
-// Tables lists every table of a whole index, in no order.
-func (ix *Index) Tables() ([]*Vertex, error) {
-	if ix.snapshot != nil {
-		return nil, errNeedsWhole
-	}
-	nodes := make([]*Vertex, 0, ix.nodes.size())
-	for n := range ix.nodes.all() {
-		if n.Exists() {
-			nodes = append(nodes, n)
-		}
-	}
-	return nodes, nil
-}
-
-// JobsWith gives, by ID, the jobs that are a routine (ByRoutine) or call it (ByInvoked), found by its ShortName alone,
-// or with WithGaps and no name, those that have gaps.
+// JobsWith gives, by ID, the jobs that are a routine (ByRoutine) or call it (ByInvoked), found by its ShortName alone.
 func (ix *Index) JobsWith(ctx context.Context, key Key, name string) ([]*Outline, error) {
 	term := keyedTerm{key, graph.ShortName(name)}
 	if err := ix.Fetch(ctx, []string{term.term}, key); err != nil {
 		return nil, err
 	}
 	return byID(slices.Collect(maps.Keys(ix.listed[term]))), nil
-}
-
-// Gaps gives the gaps of unfinished sources, then those of jobs. Callers share the list, and must not change it.
-func (ix *Index) Gaps(ctx context.Context) ([]graph.Gap, error) {
-	if gaps := ix.gaps.Load(); gaps != nil {
-		return *gaps, nil
-	}
-	jobs, err := ix.JobsWith(ctx, WithGaps, "")
-	if err != nil {
-		return nil, err
-	}
-	gaps := slices.Clone(ix.unfinished)
-	if ix.snapshot != nil {
-		if gaps, err = unfinished(ctx, ix.snapshot); err != nil {
-			return nil, err
-		}
-	}
-	for _, job := range jobs {
-		gaps = append(gaps, job.Gaps()...)
-	}
-	ix.gaps.Store(&gaps)
-	return gaps, nil
 }
 
 func shortNames(names []string) []string {

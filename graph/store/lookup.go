@@ -1,13 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
@@ -37,8 +34,6 @@ func (e *NotFoundError) Error() string {
 // Is makes the error match ErrNotFound.
 func (e *NotFoundError) Is(target error) bool { return target == ErrNotFound }
 
-const maxSuggestions = 5
-
 // LookUp finds a table by its name; else in another letter case; else by the last parts of its name, if only one fits.
 func (ix *Index) LookUp(ctx context.Context, name string) (*Vertex, error) {
 	for _, key := range TableKeys {
@@ -52,12 +47,11 @@ func (ix *Index) LookUp(ctx context.Context, name string) (*Vertex, error) {
 	}
 	var same, ending []string
 	for n := range ix.nodes.all() {
-		if !n.Exists() {
-			continue
-		}
-		if strings.EqualFold(n.Name, typed) {
+		switch isSame := strings.EqualFold(n.Name, typed); {
+		case !isSame && !EndsInParts(n.Name, typed), !n.Exists(), graph.ShortName(n.Name) != graph.ShortName(typed):
+		case isSame:
 			same = append(same, n.Name)
-		} else if EndsInParts(n.Name, typed) && graph.KindOf(n.Name) != graph.Folder {
+		case graph.KindOf(n.Name) != graph.Folder:
 			ending = append(ending, n.Name)
 		}
 	}
@@ -70,15 +64,18 @@ func (ix *Index) LookUp(ctx context.Context, name string) (*Vertex, error) {
 	if len(same) > 1 && graph.KindOf(typed) != graph.Folder {
 		return nil, &NotFoundError{Name: name, Ambiguous: true, Suggestions: sets.Sorted(same)[:min(len(same), maxSuggestions)]}
 	}
-	nodes, err := ix.Tables()
+	similar := newSuggester(typed)
+	err := ix.EachTableList(ctx, func(tables *NameList) {
+		for i := range tables.Len() {
+			if lower, _ := tables.Lower(i); lower != "" && similar.mayFit(lower) {
+				similar.offer(tables.Name(i))
+			}
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	names := make([]string, len(nodes))
-	for i, n := range nodes {
-		names[i] = n.Name
-	}
-	return nil, &NotFoundError{Name: name, Suggestions: suggest(typed, names)}
+	return nil, &NotFoundError{Name: name, Suggestions: similar.names()}
 }
 
 // LookUpBoth is LookUp for the two ends of an edge or path.
@@ -133,35 +130,9 @@ func (ix *Index) LookUpColumn(ctx context.Context, n *Vertex, name string) (stri
 			}
 		}
 	}
-	return "", &NotFoundError{Name: name, Table: n.Name, Suggestions: suggest(typed, names)}
-}
-
-// suggest picks the names whose last part is a few slips from what was typed, or holds it.
-func suggest(typed string, names []string) []string {
-	type suggestion struct {
-		name         string
-		slips, whole int
-	}
-	typed = strings.ToLower(typed)
-	short := graph.ShortName(typed)
-	allowed := min(1+len(short)/4, 3)
-	var found []suggestion
+	similar := newSuggester(typed)
 	for _, name := range names {
-		candidate, slips := strings.ToLower(graph.ShortName(name)), allowed+1
-		if difference := len(candidate) - len(short); max(difference, -difference) <= allowed {
-			slips = min(slips, levenshtein.ComputeDistance(short, candidate))
-		}
-		// A few letters turn up in any long name.
-		if slips <= allowed || 5*len(short) >= len(candidate) && strings.Contains(candidate, short) {
-			found = append(found, suggestion{name, slips, levenshtein.ComputeDistance(typed, name)})
-		}
+		similar.offer(name)
 	}
-	slices.SortFunc(found, func(a, b suggestion) int {
-		return cmp.Or(a.slips-b.slips, a.whole-b.whole, strings.Compare(a.name, b.name))
-	})
-	var best []string
-	for _, s := range found[:min(len(found), maxSuggestions)] {
-		best = append(best, s.name)
-	}
-	return best
+	return "", &NotFoundError{Name: name, Table: n.Name, Suggestions: similar.names()}
 }

@@ -124,6 +124,10 @@ func (o *Outline) functions() []graph.Function { return all(o.part(functionsPart
 
 func (o *Outline) usedTables() []string { return all(o.part(usesPart), cursor.name) }
 
+func (o *Outline) gapTables() []string {
+	return slices.Concat(all(o.part(gapsPart), cursor.gapTables)...)
+}
+
 func (o *Outline) steps() iter.Seq2[graph.Step, cursor] {
 	return func(yield func(graph.Step, cursor) bool) {
 		for c := o.part(stepsPart); c.more(); {

@@ -97,7 +97,7 @@ func (c *Chronicle) lacksAt(when time.Time) string {
 
 func newPast(r Reader, when time.Time, missing []graph.Gap, dates ...date) *Past {
 	p := &Past{Dated: Dated{when, missing}, dates: dates}
-	p.Reader = NewStore(pastBackend{r.base().backend, p})
+	p.Reader = &store{backend: pastBackend{r.base().backend, p}} // with no cache, since the shelves are today's
 	return p
 }
 

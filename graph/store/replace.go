@@ -18,8 +18,8 @@ type Entry struct {
 
 // A Rewriter is a Backend whose transactions may be of any size.
 type Rewriter interface {
-	// Rewrite empties the store and applies the updates, all or nothing.
-	Rewrite(ctx context.Context, updates iter.Seq2[Update, error]) error
+	// Rewrite empties the store and applies the updates, all or nothing. Their snapshot follows them.
+	Rewrite(ctx context.Context, updates func(Snapshot) iter.Seq2[Update, error]) error
 }
 
 func (s *store) Pages(ctx context.Context) iter.Seq2[Page, error] {
@@ -44,10 +44,21 @@ func (s *store) Pages(ctx context.Context) iter.Seq2[Page, error] {
 }
 
 func (s *store) Replace(ctx context.Context, content iter.Seq2[Entry, error]) error {
-	if backend, can := s.backend.(Rewriter); can {
-		return backend.Rewrite(ctx, updatesOf(content))
+	if s.rewriter == nil {
+		return replaceBySwaps(ctx, s.backend, updatesOf(content))
 	}
-	return replaceBySwaps(ctx, s.backend, updatesOf(content))
+	return s.rewriter.Rewrite(ctx, func(snapshot Snapshot) iter.Seq2[Update, error] {
+		return func(yield func(Update, error) bool) {
+			for update, err := range updatesOf(content) {
+				if err == nil {
+					update, err = Shelve(ctx, snapshot, update)
+				}
+				if !yield(update, err) {
+					return
+				}
+			}
+		}
+	})
 }
 
 // updatesOf checks entries, and gathers them into updates of a bounded size.

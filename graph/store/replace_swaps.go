@@ -72,7 +72,7 @@ func replaceBySwaps(ctx context.Context, backend Backend, updates iter.Seq2[Upda
 // FinishReplacing carries on a replacement that a process left, or is still at. It fails only if the store is left
 // with neither its old content nor the new.
 func FinishReplacing(ctx context.Context, backend Backend) error {
-	r := replacement{backend: backend}
+	r := replacement{backend: shelving{backend}}
 	err := backend.Read(ctx, func(snapshot Snapshot) error {
 		claims, err := itemsIn[claim](ctx, snapshot, claimPage)
 		if len(claims) > 0 {

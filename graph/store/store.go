@@ -33,14 +33,20 @@ type Store interface {
 // A Reader is the reading half of a Store. Walk, Path and Search are written once on top of it.
 //
 // A question about a few tables fetches only the jobs that touch them. One about the whole graph (Stats, Links, Nodes,
-// Search, the suggestions for an unknown name) loads it into memory, as Preload does.
+// Search, the suggestions for an unknown name) reads the listings of its shelves.
 type Reader interface {
 	Ping(ctx context.Context) error
-	// Preload brings the graph into memory. From then on each question fetches only the jobs that have changed.
+	// SetCache makes questions keep what they fetch, in about so many bytes of memory. It comes before any of them.
+	SetCache(bytes int)
+	// Preload does that too, by default in DefaultCache, and brings the whole graph into memory if it fits.
 	Preload(ctx context.Context) error
 	// Version is a cheap token that changes with every write, by any process.
 	Version(ctx context.Context) (int64, error)
 	Stats(ctx context.Context) (Stats, error)
+	// CountJobs is that one figure of Stats, at almost no cost.
+	CountJobs(ctx context.Context) (int, error)
+	// Census counts the tables and edges of each database. Callers share it, and must not change it.
+	Census(ctx context.Context) (*Census, error)
 	Sources(ctx context.Context) ([]graph.Source, error)
 	// Table looks a name up as Walk does, and gives a *NotFoundError for one that no job declares, reads or writes.
 	Table(ctx context.Context, name string) (*TableDetail, error)
@@ -60,6 +66,9 @@ type Reader interface {
 	JobsByID(ctx context.Context, ids []string) iter.Seq2[*graph.Job, error]
 	// JobHeads lists the jobs that match, without their content.
 	JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, error)
+	// FirstJobs is JobHeads for the first of the jobs whose ID or routine holds a text, in any letter case. It counts
+	// them all. A limit of 0 gives all.
+	FirstJobs(ctx context.Context, filter JobFilter, text string, limit int) (first []JobHead, total int, err error)
 	// Gaps gives those of unfinished sources, and then those of jobs.
 	Gaps(ctx context.Context) ([]graph.Gap, error)
 	// Files says what became of each file of a source, in an order that depends only on the files.
@@ -105,6 +114,7 @@ type JobFilter struct {
 	Under    string   // a file or folder that holds the job's File or one of its Calls
 	Function string   // a function that one of its steps calls, with or without its database
 	Touches  []string // it reads, writes or uses one of these tables; "hdfs:/in/" stands for every folder under that one
+	Routines bool     // it is a procedure, function or trigger
 }
 
 // A JobHead identifies a stored job.

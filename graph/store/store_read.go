@@ -21,22 +21,25 @@ func outlines(ctx context.Context, snapshot Snapshot, key Key, terms []string) (
 	return byID(jobs), err
 }
 
-// selectJobs gives, by ID, those that match of the jobs that have one of the terms under one of the keys.
+// heads gives, by ID, those that match of the jobs that have one of the terms under one of the keys.
 // It may try match on any other job too.
-func (s *store) selectJobs(ctx context.Context, match func(*Outline) bool, terms []string, keys ...Key) ([]*Outline, error) {
-	return Ask(ctx, s, func(ix *Index) ([]*Outline, error) {
-		candidates := slices.Collect(ix.jobs.all())
-		if ix.snapshot != nil {
-			for _, key := range keys {
-				found, err := outlines(ctx, ix.snapshot, key, terms)
-				if err != nil {
-					return nil, err
-				}
-				candidates = append(candidates, found...)
-			}
+func (ix *Index) heads(ctx context.Context, match func(*Outline) bool, terms []string, keys ...Key) ([]JobHead, error) {
+	heads := []JobHead{}
+	visit := func(job *Outline) {
+		if match(job) {
+			heads = append(heads, job.jobHead().clone())
 		}
-		return byID(slices.DeleteFunc(candidates, func(job *Outline) bool { return !match(job) })), nil
-	})
+	}
+	if ix.whole {
+		keys = []Key{AllJobs}
+	}
+	for _, key := range keys {
+		if err := ix.scan(ctx, key, terms, visit); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(heads, func(a, b JobHead) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(heads, func(a, b JobHead) bool { return a.ID == b.ID }), nil
 }
 
 func (s *store) JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, error) {
@@ -49,6 +52,7 @@ func (s *store) JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, erro
 	isTouched := func(table string) bool { _, found := slices.BinarySearch(touched, table); return found }
 	match := func(job *Outline) bool {
 		return (filter.Source == "" || strings.HasPrefix(job.ID, filter.Source+"/")) &&
+			(!filter.Routines || job.Head().Routine != "") &&
 			(under == "" || slices.ContainsFunc(job.Names(ByFile), isUnder)) &&
 			(filter.Function == "" || job.mayCall(filter.Function)) &&
 			(len(filter.Touches) == 0 || slices.ContainsFunc(slices.Concat(job.Names(ByWrite), job.Names(ByRead), job.usedTables()), isTouched))
@@ -64,12 +68,7 @@ func (s *store) JobHeads(ctx context.Context, filter JobFilter) ([]JobHead, erro
 	case filter.Source != "":
 		terms, keys = []string{filter.Source}, []Key{BySource}
 	}
-	jobs, err := s.selectJobs(ctx, match, terms, keys...)
-	heads := make([]JobHead, len(jobs))
-	for i, job := range jobs {
-		heads[i] = job.jobHead().clone()
-	}
-	return heads, err
+	return Ask(ctx, s, func(ix *Index) ([]JobHead, error) { return ix.heads(ctx, match, terms, keys...) })
 }
 
 // clone lets go of the outline that the head's texts point into.
@@ -98,13 +97,6 @@ func (s *store) withSubfolders(ctx context.Context, names []string) ([]string, e
 		}
 	}
 	return sets.Sorted(tables), nil
-}
-
-func (s *store) Gaps(ctx context.Context) ([]graph.Gap, error) {
-	return Ask(ctx, s, func(ix *Index) ([]graph.Gap, error) {
-		gaps, err := ix.Gaps(ctx)
-		return append([]graph.Gap{}, gaps...), err
-	})
 }
 
 func (s *store) Folders(ctx context.Context) ([]string, error) {
@@ -139,6 +131,10 @@ func (s *store) Jobs(ctx context.Context) iter.Seq2[*graph.Job, error] {
 }
 
 func (s *store) jobIDs(ctx context.Context, filter JobFilter) ([]string, error) {
+	if s.cache != nil && filter.isListed() {
+		ids, _, err := s.firstIDs(ctx, filter, "", 0)
+		return ids, err
+	}
 	heads, err := s.JobHeads(ctx, filter)
 	ids := make([]string, len(heads))
 	for i, head := range heads {

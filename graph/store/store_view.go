@@ -6,22 +6,19 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
 // store is the one implementation of Store. Databases differ only in their Backend.
 type store struct {
-	backend Backend
+	backend  Backend
+	rewriter Rewriter // the backend, if it is one
 
-	following *semaphore.Weighted // held by the one caller that loads or catches up
-	loaded    atomic.Bool
-	version   atomic.Int64 // that whole stands for
+	cache   *cache      // without one, every index is plain
+	sharing atomic.Bool // questions go to the cache first
 
-	mu    sync.RWMutex
-	whole *Index
+	counting sync.Mutex
+	census   *Census
 
 	unread      atomic.Pointer[unreadFiles]
 	annotations atomic.Pointer[knownAnnotations]
@@ -29,10 +26,16 @@ type store struct {
 
 // NewStore makes a Store of a Backend, and closes that in turn.
 func NewStore(backend Backend) Store {
-	return &store{backend: backend, following: semaphore.NewWeighted(1)}
+	rewriter, _ := backend.(Rewriter)
+	return &store{backend: shelving{backend}, rewriter: rewriter, cache: newCache()}
 }
 
-func (s *store) Close() error { return s.backend.Close() }
+func (s *store) Close() error {
+	if s.cache != nil {
+		s.cache.close()
+	}
+	return s.backend.Close()
+}
 
 func (s *store) Version(ctx context.Context) (int64, error) { return s.backend.Version(ctx) }
 
@@ -41,9 +44,7 @@ func (s *store) Ping(ctx context.Context) error {
 	return err
 }
 
-func (s *store) Preload(ctx context.Context) error { return s.follow(ctx) }
-
-// Ask answers a question from a Reader's index.
+// Ask answers a question from a Reader's index. It may call the question again, which must then start afresh.
 func Ask[T any](ctx context.Context, r Reader, question func(*Index) (T, error)) (T, error) {
 	var answer, none T
 	err := r.view(ctx, func(ix *Index) (err error) {
@@ -66,97 +67,85 @@ func read[T any](ctx context.Context, s *store, question func(Snapshot) (T, erro
 	return answer, err
 }
 
+// view tries the cache. If that lacks anything, the question gets an index of its own, so that nobody waits for its
+// fetching, and the cache takes in afterwards what it fetched.
 func (s *store) view(ctx context.Context, use func(*Index) error) error {
-	if !s.loaded.Load() {
-		err := s.backend.Read(ctx, func(snapshot Snapshot) error { return use(newIndex(snapshot)) })
-		if !errors.Is(err, errNeedsWhole) {
+	if s.sharing.Load() {
+		if answered, err := s.viewCached(ctx, use); answered {
 			return err
 		}
 	}
+	var ix *Index
+	var answer error
+	err := s.backend.Read(ctx, func(snapshot Snapshot) error {
+		if ix = newIndex(snapshot); s.cache != nil {
+			ix.store, *ix.facts = s, s.cache.factsOf(snapshot.Version())
+		}
+		if answer = use(ix); errors.Is(answer, ErrNotFound) {
+			return nil
+		}
+		return answer
+	})
+	switch {
+	case errors.Is(err, errNeedsWhole):
+		if err := s.Preload(ctx); err != nil {
+			return err
+		}
+		return s.view(ctx, use)
+	case err != nil:
+		return err
+	case s.sharing.Load():
+		s.cache.adopt(ix)
+	}
+	return answer
+}
+
+func (s *store) viewCached(ctx context.Context, use func(*Index) error) (answered bool, err error) {
 	if err := s.follow(ctx); err != nil {
-		return err
+		return true, err
 	}
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return use(s.whole)
+	c := s.cache
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	ix := &Index{joined: c.jobs, store: s, facts: c.facts.Load()}
+	err = use(ix)
+	return !ix.missed, err
 }
 
-// follow makes the whole index hold every write that was committed before the call.
-func (s *store) follow(ctx context.Context) error {
-	latest, err := s.backend.Version(ctx)
-	current := func() bool { return s.loaded.Load() && s.version.Load() == latest }
-	if err != nil || current() {
-		return err
-	}
-	if err := s.following.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer s.following.Release(1)
-	if current() {
-		return nil
-	}
-	// A caller that leaves must not abandon a reload that others are queued for.
-	if s.loaded.Load() {
-		ctx = context.WithoutCancel(ctx)
-	}
-	news, err := read(ctx, s, func(snapshot Snapshot) (news, error) { return s.readNews(ctx, snapshot) })
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if news.whole != nil {
-		s.whole = news.whole
-	}
-	s.whole.remove(news.changed)
-	for _, job := range news.jobs {
-		s.whole.add(job)
-	}
-	s.whole.settle()
-	s.whole.setUnfinished(news.unfinished)
-	s.version.Store(news.version)
-	s.loaded.Store(true)
-	return nil
+// A version is what holds for the whole store between two writes. One that the cache has is complete.
+type version struct {
+	number     int64
+	directory  *directory
+	unfinished *[]graph.Gap
 }
 
-// news is what brings an index to a version: the jobs that changed, or else a whole new index.
-type news struct {
-	version    int64
-	changed    []string
-	jobs       []*Outline
-	whole      *Index
-	unfinished []graph.Gap
-}
-
-func (s *store) readNews(ctx context.Context, snapshot Snapshot) (news, error) {
-	gaps, err := unfinished(ctx, snapshot)
-	n := news{version: snapshot.Version(), unfinished: gaps}
-	if err != nil {
-		return n, err
-	}
-	if s.loaded.Load() {
-		changed, logged, err := snapshot.Changed(ctx, s.version.Load())
+func (ix *Index) directory(ctx context.Context) (*directory, error) {
+	if ix.facts.directory == nil {
+		d, err := readDirectory(ctx, ix.snapshot)
 		if err != nil {
-			return n, err
+			return nil, err
 		}
-		if logged {
-			n.changed = sets.Sorted(changed)
-			n.jobs, err = outlines(ctx, snapshot, ByID, n.changed)
-			return n, err
-		}
+		ix.facts.directory = d
 	}
-	// Reading and indexing take about as long as each other, so they share the cores.
-	n.whole = newIndex(nil)
-	jobs, indexed := make(chan *Outline, 4096), make(chan struct{})
-	go func() {
-		defer close(indexed)
-		for job := range jobs {
-			n.whole.add(job)
+	return ix.facts.directory, nil
+}
+
+func (ix *Index) unfinished(ctx context.Context) ([]graph.Gap, error) {
+	if ix.facts.unfinished == nil {
+		gaps, err := unfinished(ctx, ix.snapshot)
+		if err != nil {
+			return nil, err
 		}
-		n.whole.settle()
-	}()
-	err = snapshot.Outlines(ctx, AllJobs, nil, func(job *Outline) { jobs <- job })
-	close(jobs)
-	<-indexed
-	return n, err
+		ix.facts.unfinished = &gaps
+	}
+	return *ix.facts.unfinished, nil
+}
+
+func readVersion(ctx context.Context, snapshot Snapshot) (*version, error) {
+	ix := &Index{snapshot: snapshot, facts: &version{number: snapshot.Version()}}
+	_, err := ix.directory(ctx)
+	if err == nil {
+		_, err = ix.unfinished(ctx)
+	}
+	return ix.facts, err
 }

@@ -22,6 +22,12 @@ func (n *Vertex) declared(skip func(jobID string) bool) (d declaration, found bo
 	return graph.ReconcileAs(declarations, (*declaration).withWidth), true
 }
 
+// DeclaredColumns gives those of the declaration that wins.
+func (n *Vertex) DeclaredColumns() []graph.Column {
+	d, _ := n.declared(nil)
+	return d.table().Columns
+}
+
 // Table gives the declared columns, then by name those that only edges and uses know.
 // It is open if its declaration or edges say that there may be more.
 func (n *Vertex) Table() (t graph.Table, open bool) {
@@ -87,7 +93,7 @@ func (s *store) Table(ctx context.Context, name string) (*TableDetail, error) {
 
 // CompleteWithGaps fetches every job that bears on the tables.
 func (ix *Index) CompleteWithGaps(ctx context.Context, nodes []*Vertex) error {
-	if err := ix.Fetch(ctx, []string{""}, WithGaps); err != nil {
+	if err := ix.Complete(ctx, nodes, WithGaps); err != nil {
 		return err
 	}
 	return ix.Complete(ctx, nodes, TableKeys...)
@@ -155,4 +161,22 @@ func (n *Vertex) StepsFrom(source *Vertex) []StepRef {
 	return n.stepRefs(mentionsOf(n.Arcs[graph.Upstream], source), func(s graph.Step, edges cursor) bool {
 		return s.Target == n.Name && reads(edges, source.Name)
 	})
+}
+
+// A Part is a column, or a field such as addr.zip.
+type Part struct {
+	Name, Comment string
+	IsField       bool
+}
+
+// DeclaredFields lists the fields that a column's type gives it, each as addr.zip.
+func DeclaredFields(c graph.Column) []string { return appendFields(nil, c.Name, c.Type, 0) }
+
+func appendFields(paths []string, path, declared string, depth int) []string {
+	names, types := graph.MembersOf(declared)
+	for i := 0; i < len(names) && depth < graph.MaxFieldDepth; i++ {
+		inner := graph.JoinFields(path, graph.ColumnPath{Fields: names[i : i+1]}.Field())
+		paths = appendFields(append(paths, inner), inner, types[i], depth+1)
+	}
+	return paths
 }

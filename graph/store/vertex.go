@@ -18,7 +18,7 @@ type Vertex struct {
 	DeadEnds   []Mention // those of Uses that lead nowhere
 	Gaps       []Mention
 
-	ix           *Index
+	ix           *joined
 	writes       []Mention // one for each step, since a step may have no edges
 	declarations []Mention // by job ID
 	named        bool      // by a use other than DDL, which may be its DROP
@@ -35,7 +35,7 @@ type Arc struct {
 }
 
 // Peer gives the far end of an arc.
-func (n *Vertex) Peer(a Arc) *Vertex { return n.ix.Vertex(a.Peer) }
+func (n *Vertex) Peer(a Arc) *Vertex { return n.ix.nodes.items[a.Peer] }
 
 // Job gives the job that a mention lies in.
 func (n *Vertex) Job(m Mention) *Outline { return n.ix.jobs.items[m.JobNumber] }

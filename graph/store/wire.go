@@ -164,6 +164,14 @@ func (c *cursor) section() cursor {
 	return cursor{c.data, c.at - size, c.at}
 }
 
+// count gives the number of items in a list.
+func (c cursor) count() (items int) {
+	for ; c.more(); c.section() {
+		items++
+	}
+	return items
+}
+
 // skip passes over fields that are one number or text each.
 func (c *cursor) skip(fields int) {
 	for range fields {

@@ -85,7 +85,7 @@ func TestOtherDataIsLeftAlone(t *testing.T) {
 	for _, c := range []struct {
 		create string
 		want   error
-	}{{`CREATE (:Table {seats: 4})`, store.ErrForeign}, {`CREATE (:Riverhead {name: 'store', format: 3})`, store.ErrNewerFormat}} {
+	}{{`CREATE (:Table {seats: 4})`, store.ErrForeign}, {`CREATE (:Riverhead {name: 'store', format: 4})`, store.ErrNewerFormat}} {
 		check(t, neo4jtest.Wipe(url))
 		cypher(t, url, c.create, nil)
 		if _, err := openAt(t, url); !errors.Is(err, c.want) {

@@ -17,7 +17,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-const formatVersion = 2
+const formatVersion = 3
 
 var schema = []string{
 	`CREATE CONSTRAINT riverhead_store IF NOT EXISTS FOR (s:Riverhead) REQUIRE s.name IS UNIQUE`,
@@ -140,7 +140,7 @@ func connect(address, user, password string, notices notifications.NotificationM
 
 func (b *backend) ensureStore(ctx context.Context, create bool) error {
 	switch state, err := b.state(ctx); {
-	case err == nil && (state.format == 1 || state.migrating):
+	case err == nil && (state.format > 0 && state.format < formatVersion || state.migrating):
 		return b.migrate(ctx)
 	case err != nil || state.format != 0:
 		return err

@@ -76,6 +76,18 @@ func (s *snapshot) Details(ctx context.Context, ids []string) (map[string][]byte
 	})
 }
 
+func (s *snapshot) Shelves(ctx context.Context, ids []string) (map[string]int64, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	shelves := make(map[string]int64, len(ids))
+	query := `UNWIND range(0, size($ids) - 1) AS i MATCH (j:Job {id: $ids[i]}) USING INDEX j:Job(id) RETURN i, j.shelf`
+	return shelves, s.each(ctx, query, params{"ids": mapped(ids, indexed)}, func(row []any) error {
+		shelves[ids[as[int64](row[0])]] = as[int64](row[1])
+		return nil
+	})
+}
+
 func (s *snapshot) Changed(ctx context.Context, since int64) (ids []string, logged bool, err error) {
 	query := `MATCH (known:RiverheadChange {version: $since})
 		OPTIONAL MATCH (later:RiverheadChange) WHERE later.sequence > known.sequence RETURN later.jobs`

@@ -85,7 +85,7 @@ func (s *snapshot) changeJobs(ctx context.Context, changes []store.Change) error
 			}
 		}
 		if change.New != nil {
-			jobs = append(jobs, jobRow(change.New, tables))
+			jobs = append(jobs, jobRow(change.New, change.Shelf, tables))
 		}
 	}
 	return s.run(ctx, slices.Concat(
@@ -93,14 +93,14 @@ func (s *snapshot) changeJobs(ctx context.Context, changes []store.Change) error
 		changeFeeds(changes, tables), tables.sweep())...)
 }
 
-func jobRow(record *store.Record, tables tableSet) []any {
+func jobRow(record *store.Record, shelf int64, tables tableSet) []any {
 	job, id := record.Job, record.Outline.ID
 	properties := params{
 		"id": indexed(id), "key": jobKey(id), "source": text(job.Source), "name": text(job.Name), "kind": text(job.Kind),
 		"file": optional(indexed(job.File)), "dialect": optional(text(job.Dialect)),
 		"calls": optionalList(job.Calls), "callCount": optional(len(job.Calls)), "gapCount": optional(len(job.Gaps)),
 		"routine": optional(text(job.Routine)), "invokes": optionalList(record.Outline.Names(store.ByInvoked)),
-		"outline": record.Outline.Data(), "detail": s2.EncodeSnappy(nil, record.Detail),
+		"outline": record.Outline.Data(), "detail": s2.EncodeSnappy(nil, record.Detail), "shelf": shelf,
 	}
 	if runs := job.Runs; runs != nil {
 		properties["firstSeen"], properties["lastSeen"] = optional(runs.First.UTC()), optional(runs.Last.UTC())

@@ -61,7 +61,7 @@ func TestBadFileIsRefusedAndLeftAlone(t *testing.T) {
 		"text":           {rewrite(t, func([]byte) []byte { return []byte("my notes\n") }), store.ErrForeign},
 		"one byte":       {rewrite(t, func([]byte) []byte { return []byte("x") }), store.ErrForeign},
 		"other database": {execute(t, filepath.Join(t.TempDir(), "shop.db"), `CREATE TABLE jobs (id)`), store.ErrForeign},
-		"newer":          {execute(t, filled(t), `PRAGMA user_version = 3`), store.ErrNewerFormat},
+		"newer":          {execute(t, filled(t), `PRAGMA user_version = 4`), store.ErrNewerFormat},
 		"cut short":      {rewrite(t, func(data []byte) []byte { return data[:len(data)/2] }), store.ErrDamaged},
 		"zeroed pages":   {rewrite(t, func(data []byte) []byte { clear(data[8192:]); return data }), store.ErrDamaged},
 		"changed name":   {rewrite(t, replace("\x0aods.orders", "\x0aods.orderz")), store.ErrDamaged},

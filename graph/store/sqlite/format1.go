@@ -3,45 +3,19 @@ package sqlite
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
-
-	codes "modernc.org/sqlite/lib"
 
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-var errFormat1 = errors.New("the store is of format 1")
+var errFormat1 = fmt.Errorf("%w: 1", errEarlierFormat)
 
-// migrate brings the file to the present format in one transaction. It drops the tables that a Riverhead of format 1
-// reads, so that one which is still running fails, and writes nothing.
-func (b *backend) migrate(ctx context.Context) error {
-	store.Notify(ctx, "Upgrading the store %s to format %d; earlier versions of Riverhead will no longer open it.", b.path, formatVersion)
-	// Format 1 left removed text in free pages. From here on, whatever is freed is overwritten.
-	if _, err := b.writer.ExecContext(ctx, `VACUUM`); err != nil {
-		return err
-	}
-	err := inTransaction(ctx, b.writer, func(tx *sql.Tx) error {
-		if err := checkFormat(ctx, tx); !errors.Is(err, errFormat1) {
-			return err // another process came first
-		}
-		w := newWriter(ctx, tx)
-		w.script(`ALTER TABLE details RENAME TO details1; DROP TABLE terms; DROP TABLE folders; DROP TABLE changes;` + schema)
-		s := &snapshot{tx: tx}
-		if err := cmp.Or(w.err, s.migrateSources(ctx, w), s.migrateJobs(ctx, w)); err != nil {
-			return err
-		}
-		w.script(fmt.Sprintf(`DROP TABLE sources; DROP TABLE jobs; DROP TABLE details1; PRAGMA user_version = %d`, formatVersion))
-		return w.finish(nil)
-	})
-	if err == nil {
-		b.scrub()
-		makePrivate(b.absolute)
-	}
+// migrate1 drops the tables that a Riverhead of format 1 reads.
+func (s *snapshot) migrate1(ctx context.Context, w *writer) error {
+	w.script(`ALTER TABLE details RENAME TO details1; DROP TABLE terms; DROP TABLE folders; DROP TABLE changes;` + schema)
+	err := cmp.Or(w.err, s.migrateSources(ctx, w), s.migrateJobs(ctx, w))
+	w.script(`DROP TABLE sources; DROP TABLE jobs; DROP TABLE details1`)
 	return err
 }
 
@@ -80,30 +54,12 @@ func (s *snapshot) migrateJobs(ctx context.Context, w *writer) error {
 		if err != nil || update.Empty() {
 			return err
 		}
+		if update, err = store.Shelve(ctx, s, update); err != nil {
+			return err
+		}
 		w.exec(`DELETE FROM jobs WHERE number <= ?`, number)
 		w.exec(`DELETE FROM details1 WHERE job <= ?`, number)
 		w.apply(update)
 	}
 	return w.err
 }
-
-// migratedCopy reads a file that may not be written through a private copy, which takes no writes either.
-func (b *backend) migratedCopy(ctx context.Context) (*backend, error) {
-	dir, err := os.MkdirTemp("", "riverhead-")
-	if err != nil {
-		return nil, err
-	}
-	path := filepath.Join(dir, filepath.Base(b.path))
-	var copied *backend
-	if _, err = b.readers.ExecContext(ctx, `VACUUM INTO ?`, path); err == nil {
-		copied, err = openBackend(store.WithNotices(ctx, func(string) {}), path, false)
-	}
-	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	store.Notify(ctx, "It cannot be written, so it stays as it is, and a copy is read.")
-	copied.path, copied.copyIn = b.path, dir
-	return copied, nil
-}
-
-func isReadOnly(err error) bool { return code(err) == codes.SQLITE_READONLY }

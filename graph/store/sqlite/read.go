@@ -96,9 +96,17 @@ func (s *snapshot) Details(ctx context.Context, ids []string) (map[string][]byte
 		func() error { details[id] = detail; return nil })
 }
 
+func (s *snapshot) Shelves(ctx context.Context, ids []string) (map[string]int64, error) {
+	var id string
+	var shelf int64
+	shelves := make(map[string]int64, len(ids))
+	return shelves, s.eachIn(ctx, `SELECT id, shelf FROM outlines WHERE id IN (?) AND shelf IS NOT NULL`, ids, []any{&id, &shelf},
+		func() error { shelves[id] = shelf; return nil })
+}
+
 func (s *snapshot) Changed(ctx context.Context, since int64) (ids []string, logged bool, err error) {
 	var jobs []byte
-	query := `SELECT jobs FROM changes WHERE sequence >= (SELECT sequence FROM changes WHERE version = ?) ORDER BY sequence`
+	query := `SELECT jobs FROM writes WHERE sequence >= (SELECT sequence FROM writes WHERE version = ?) ORDER BY sequence`
 	err = s.each(ctx, query, []any{since}, []any{&jobs}, func() error {
 		if logged && len(jobs) > 0 { // the first row is the write that the reader already has
 			ids = append(ids, strings.Split(string(jobs), idSeparator)...)

@@ -22,7 +22,7 @@ import (
 
 const (
 	applicationID = 0x52497672 // "RIvr", in the file's header
-	formatVersion = 2
+	formatVersion = 3
 	busyTimeout   = "600000" // in milliseconds
 )
 
@@ -30,11 +30,11 @@ var errNotWritable = errors.New("the file and its folder must be writable")
 
 const schema = `
 CREATE TABLE pages (name TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE outlines (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, outline BLOB NOT NULL);
+CREATE TABLE outlines (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, outline BLOB NOT NULL, shelf INTEGER);
 CREATE TABLE details (job INTEGER PRIMARY KEY, detail BLOB NOT NULL);
 CREATE TABLE terms (key INTEGER, term TEXT, job INTEGER, PRIMARY KEY (key, term, job)) WITHOUT ROWID;
 CREATE TABLE folders (folder TEXT, holds TEXT, job INTEGER, PRIMARY KEY (holds, folder, job)) WITHOUT ROWID;
-CREATE TABLE changes (sequence INTEGER PRIMARY KEY, version INTEGER NOT NULL, jobs BLOB NOT NULL);
+CREATE TABLE writes (sequence INTEGER PRIMARY KEY, version INTEGER NOT NULL, jobs BLOB NOT NULL);
 `
 
 type backend struct {
@@ -74,7 +74,7 @@ func openBackend(ctx context.Context, path string, create bool) (*backend, error
 	if create && errors.Is(err, store.ErrNoStore) {
 		err = b.create(ctx)
 	}
-	if errors.Is(err, errFormat1) {
+	if errors.Is(err, errEarlierFormat) {
 		if err = b.migrate(ctx); isReadOnly(err) && !create {
 			copied, err := b.migratedCopy(ctx)
 			return copied, errors.Join(b.explain(err), b.Close())
@@ -150,6 +150,8 @@ func checkFormat(ctx context.Context, db queryer) error {
 		return fmt.Errorf("%w: its format is %d, and this one reads up to %d", store.ErrNewerFormat, format, formatVersion)
 	case format == 1:
 		return errFormat1
+	case format == 2:
+		return errEarlierFormat
 	}
 	return nil
 }
@@ -215,7 +217,7 @@ func (b *backend) checkFile() error {
 }
 
 func latestVersion(ctx context.Context, db queryer) (version int64, err error) {
-	err = db.QueryRowContext(ctx, `SELECT version FROM changes ORDER BY sequence DESC LIMIT 1`).Scan(&version)
+	err = db.QueryRowContext(ctx, `SELECT version FROM writes ORDER BY sequence DESC LIMIT 1`).Scan(&version)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = store.ErrDamaged
 	}

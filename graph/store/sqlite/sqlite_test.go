@@ -11,7 +11,7 @@ import (
 
 func emptyFile(t testing.TB) storetest.Database {
 	path := filepath.Join(t.TempDir(), "a b?c=#%41.db")
-	return storetest.Database{Open: func() (store.Store, error) { return sqlite.Open(t.Context(), path) }, Rounds: 200}
+	return storetest.Database{Open: func() (store.Store, error) { return sqlite.Open(t.Context(), path) }, Rounds: 100}
 }
 
 func TestConformance(t *testing.T) { storetest.Run(t, emptyFile) }

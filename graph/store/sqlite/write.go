@@ -28,7 +28,7 @@ func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Up
 				b.scrubSoon()
 			}
 		}
-		if len(update.Pages) > 0 {
+		if slices.ContainsFunc(update.Pages, func(page store.Page) bool { return !page.IsDerived() }) {
 			b.scrubSoon()
 		}
 		w := newWriter(ctx, s.tx)
@@ -37,13 +37,13 @@ func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Up
 	})
 }
 
-func (b *backend) Rewrite(ctx context.Context, updates iter.Seq2[store.Update, error]) error {
+func (b *backend) Rewrite(ctx context.Context, updates func(store.Snapshot) iter.Seq2[store.Update, error]) error {
 	defer b.scrubSoon()
 	return b.withSnapshot(ctx, b.writer, func(s *snapshot) error {
 		w := newWriter(ctx, s.tx)
 		// Without its change log, every server loads the store anew.
-		w.script(`DELETE FROM pages; DELETE FROM outlines; DELETE FROM details; DELETE FROM terms; DELETE FROM folders; DELETE FROM changes`)
-		for update, err := range updates {
+		w.script(`DELETE FROM pages; DELETE FROM outlines; DELETE FROM details; DELETE FROM terms; DELETE FROM folders; DELETE FROM writes`)
+		for update, err := range updates(s) {
 			if err := cmp.Or(w.err, err); err != nil {
 				return err
 			}
@@ -79,8 +79,8 @@ func (w *writer) apply(update store.Update) {
 
 // finish draws a new version, logs the jobs that changed, and gives the first failure.
 func (w *writer) finish(ids []string) error {
-	sequence := w.exec(`INSERT INTO changes (version, jobs) VALUES (?, ?)`, rand.Int64(), append([]byte{}, strings.Join(ids, idSeparator)...))
-	w.exec(`DELETE FROM changes WHERE sequence <= ?`, sequence-store.LoggedWrites)
+	sequence := w.exec(`INSERT INTO writes (version, jobs) VALUES (?, ?)`, rand.Int64(), append([]byte{}, strings.Join(ids, idSeparator)...))
+	w.exec(`DELETE FROM writes WHERE sequence <= ?`, sequence-store.LoggedWrites)
 	return w.err
 }
 
@@ -118,7 +118,7 @@ func (w *writer) change(change store.Change) {
 	var job int64
 	var oldTerms, newTerms []term
 	if change.Old == nil {
-		job = w.exec(`INSERT INTO outlines (id, outline) VALUES (?, ?)`, change.ID, change.New.Outline.Data())
+		job = w.exec(`INSERT INTO outlines (id, outline, shelf) VALUES (?, ?, ?)`, change.ID, change.New.Outline.Data(), change.Shelf)
 	} else {
 		if statement := w.prepare(`SELECT number FROM outlines WHERE id = ?`); w.err == nil {
 			w.err = statement.QueryRowContext(w.ctx, change.ID).Scan(&job)
@@ -134,7 +134,7 @@ func (w *writer) change(change store.Change) {
 		w.exec(`DELETE FROM details WHERE job = ?`, job)
 	} else {
 		if change.Old != nil {
-			w.exec(`UPDATE outlines SET outline = ? WHERE number = ?`, change.New.Outline.Data(), job)
+			w.exec(`UPDATE outlines SET outline = ?, shelf = ? WHERE number = ?`, change.New.Outline.Data(), change.Shelf, job)
 		}
 		w.exec(`REPLACE INTO details VALUES (?, ?)`, job, change.New.Detail)
 		var folders [][2]string

@@ -10,7 +10,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-// compare checks every answer of a newly opened store: first those that it fetches, then those from memory.
+// compare checks every answer of a newly opened store.
 func (database Database) compare(t testing.TB, m model) {
 	t.Helper()
 	db := must(database.Open())(t)
@@ -157,6 +157,7 @@ func (m model) compareWhole(t testing.TB, db store.Store) {
 	equal(t, "stats", must(db.Stats(ctx))(t), stats)
 	equal(t, "nodes", must(query.Nodes(ctx, db))(t), nodes)
 	equal(t, "links", must(db.Links(ctx))(t), edges)
+	m.compareDatabases(t, db, nodes, edges)
 	for _, word := range []string{"s", "x", "rder", "订单"} {
 		hits := must(query.Search(ctx, db, word, 1000))(t)
 		var found []string
@@ -165,5 +166,36 @@ func (m model) compareWhole(t testing.TB, db store.Store) {
 		}
 		equal(t, "search for "+word, slices.Sorted(slices.Values(found)), m.search(word))
 		equal(t, "the best for "+word, must(query.Search(ctx, db, word, 2))(t), hits[:min(len(hits), 2)])
+	}
+}
+
+func (m model) compareDatabases(t testing.TB, db store.Store, nodes []query.Node, edges []graph.Edge) {
+	t.Helper()
+	tables, flows := map[string][]query.Node{}, map[[2]string][]graph.Edge{}
+	for _, n := range nodes {
+		tables[graph.DatabaseOf(n.Name)] = append(tables[graph.DatabaseOf(n.Name)], n)
+	}
+	for _, edge := range edges {
+		ends := [2]string{graph.DatabaseOf(edge.From), graph.DatabaseOf(edge.To)}
+		flows[ends] = append(flows[ends], edge)
+	}
+	census := must(db.Census(t.Context()))(t)
+	equal(t, "databases and flows", []int{len(census.Databases), len(census.Flows)}, []int{len(tables), len(flows)})
+	for i, database := range census.Databases {
+		want := tables[database.Name]
+		equal(t, database, database.Tables, len(want))
+		if i < 2 {
+			slices.SortStableFunc(want, func(a, b query.Node) int { return b.Upstream + b.Downstream - a.Upstream - a.Downstream })
+			first, total, err := query.TablesIn(t.Context(), db, database.Name, "", 2)
+			equal(t, database, []any{first, total, err}, []any{want[:min(len(want), 2)], len(want), nil})
+		}
+	}
+	for i, flow := range census.Flows {
+		want := flows[[2]string{flow.From, flow.To}]
+		equal(t, flow, flow.Edges, len(want))
+		if i < 2 {
+			first, total, err := query.EdgesBetween(t.Context(), db, flow.From, flow.To, 2)
+			equal(t, flow, []any{first, total, err}, []any{want[:min(len(want), 2)], len(want), nil})
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 func testUnfinishedSource(t *testing.T, database Database) {
 	writer := database.open(t)
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		source := graph.Source{Name: "s", Unfinished: "ingesting"}
 		gap, _ := source.Incomplete()
 		check(t, writer.PutSource(t.Context(), source))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -121,6 +122,9 @@ func (d dice) ask(t *testing.T, db store.Store, m model) {
 			Touches: some(d, []string{"dw.orders", "kafka:Clicks", "hdfs:/in/a/"}, 1),
 		}
 		equal(t, filter, must(db.JobHeads(t.Context(), filter))(t), m.heads(filter))
+		first, total, err := db.FirstJobs(t.Context(), filter, "B", 2)
+		want := slices.DeleteFunc(m.heads(filter), func(job store.JobHead) bool { return !strings.Contains(job.ID+job.Routine, "b") })
+		equal(t, filter, []any{first, total, err}, []any{want[:min(len(want), 2)], len(want), nil})
 	}
 	names := m.tables()
 	for i := 0; i < 4 && len(names) > 0; i++ {
@@ -143,15 +147,18 @@ func (d dice) ask(t *testing.T, db store.Store, m model) {
 
 func testAgainstModel(t *testing.T, database Database) {
 	d, m := dice{rand.New(rand.NewPCG(1, 2))}, model{}
-	direct, following := database.open(t), database.open(t)
+	direct, following, small, filling := database.open(t), database.open(t), database.openSmall(t), database.open(t)
+	filling.SetCache(store.DefaultCache) // which keeps all that it is asked, and never loads the rest
 	check(t, following.Preload(t.Context()))
 	for range database.Rounds {
 		for range 1 + d.IntN(2) {
 			d.write(t, pick(d, []store.Store{direct, following}), m)
 		}
-		d.ask(t, direct, m)
-		d.ask(t, following, m)
+		for _, db := range []store.Store{direct, following, small, filling} {
+			d.ask(t, db, m)
+		}
 		m.compareWhole(t, following)
+		m.compareWhole(t, pick(d, []store.Store{direct, small, filling}))
 		if database.Inspect != nil {
 			database.Inspect(t, m.sorted())
 		}

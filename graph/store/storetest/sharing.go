@@ -33,7 +33,7 @@ func testTwoWritersAndReaders(t *testing.T, database Database) {
 	}
 	const rounds = 15
 	database.open(t, version("a", 0)[0], version("b", 0)[0])
-	direct, preloaded := database.open(t), database.open(t)
+	direct, preloaded, small := database.open(t), database.open(t), database.openSmall(t)
 	check(t, preloaded.Preload(t.Context()))
 
 	group, ctx := errgroup.WithContext(t.Context())
@@ -50,10 +50,10 @@ func testTwoWritersAndReaders(t *testing.T, database Database) {
 			return nil
 		})
 	}
-	for _, db := range []store.Store{direct, preloaded, preloaded} {
+	for _, db := range []store.Store{direct, preloaded, preloaded, small, small} {
 		group.Go(func() (err error) {
 			for err == nil && finished.Load() < 2 {
-				if err = readWholeChains(ctx, db); err == nil && db == preloaded {
+				if err = readWholeChains(ctx, db); err == nil && db != direct {
 					_, err = query.Search(ctx, db, "x", 5)
 				}
 			}
@@ -65,6 +65,7 @@ func testTwoWritersAndReaders(t *testing.T, database Database) {
 	contested := must(direct.Job(t.Context(), "s/contested"))(t)
 	final := model{"s/a": version("a", rounds)[0], "s/b": version("b", rounds)[0], "s/contested": contested}
 	final.compareWhole(t, preloaded)
+	final.compareWhole(t, small)
 	database.compare(t, final)
 }
 

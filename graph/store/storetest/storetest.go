@@ -48,6 +48,7 @@ func Run(t *testing.T, empty func(testing.TB) Database) {
 		{"Cancellation", testCancellation},
 		{"ReaderFallsBehind", testReaderFallsBehind},
 		{"TwoWritersAndReaders", testTwoWritersAndReaders},
+		{"ManyShelves", testManyShelves},
 		{"AgainstModel", testAgainstModel},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, empty(t)) })
@@ -63,9 +64,21 @@ func (database Database) open(t testing.TB, jobs ...*graph.Job) store.Store {
 	return db
 }
 
-// bothWays runs a test on a store that asks the database each time, and on one that has the graph in memory.
-func (database Database) bothWays(t *testing.T, test func(*testing.T, store.Store)) {
+// tinyCache holds a few small jobs, and the listings of hardly any.
+const tinyCache = 12 << 10
+
+// openSmall gives a store whose cache is too small for most graphs.
+func (database Database) openSmall(t testing.TB) store.Store {
+	db := database.open(t)
+	db.SetCache(tinyCache)
+	return db
+}
+
+// everyWay runs a test on a store that asks the database each time, on one with a tiny cache, and on one that has the
+// graph in memory.
+func (database Database) everyWay(t *testing.T, test func(*testing.T, store.Store)) {
 	t.Run("direct", func(t *testing.T) { test(t, database.open(t)) })
+	t.Run("small", func(t *testing.T) { test(t, database.openSmall(t)) })
 	t.Run("preloaded", func(t *testing.T) {
 		db := database.open(t)
 		check(t, db.Preload(t.Context()))

@@ -47,7 +47,7 @@ type walkCase struct {
 }
 
 func runWalks(t *testing.T, database Database, cases []walkCase) {
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		for _, c := range cases {
 			equal(t, c.query, Sketch(must(query.Walk(t.Context(), db, c.query))(t)), c.want)
 		}
@@ -66,7 +66,7 @@ func testWalk(t *testing.T, database Database) {
 		{query.Query{Table: "q", Limit: 2}, "q0 p1 | p -> q"},
 		{query.Query{Table: "q", Direction: down}, "q0"},
 	})
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		for _, c := range [][3]string{
 			{"a", "e", "a0 b1 d2 e3 | a -> b | b -> d | d -> e"},
 			{"q", "p", "p0 q1 | p -> q"},
@@ -108,7 +108,7 @@ func testOwnRows(t *testing.T, database Database) {
 
 func testForgivingNames(t *testing.T, database Database) {
 	database.open(t, Job("1", "mysql:shop.orders(amount>amount) -> ods.orders", "kafka:Clicks hdfs:/in/x.csv -> dw.sales"))
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		for typed, want := range map[string]string{
 			"DW.Sales": "dw.sales", "sales": "dw.sales", "`dw`.`sales`": "dw.sales", "shop.orders": "mysql:shop.orders", "clicks": "kafka:Clicks",
 		} {
@@ -132,7 +132,7 @@ func testForgivingNames(t *testing.T, database Database) {
 
 func testCancellation(t *testing.T, database Database) {
 	database.open(t, Job("1", "a(x>x) -> b"))
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		_, walking := query.Walk(ctx, db, query.Query{Table: "b"})

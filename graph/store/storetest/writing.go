@@ -14,7 +14,7 @@ import (
 func day(n int) time.Time { return time.Date(2024, 5, n, 1, 2, 3, 4, time.UTC) }
 
 func testEmpty(t *testing.T, database Database) {
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		check(t, db.Ping(t.Context()))
 		check(t, db.Delete(t.Context(), []string{"s/none"}))
 		if _, err := db.Job(t.Context(), "s/none"); !errors.Is(err, store.ErrNotFound) {
@@ -93,7 +93,7 @@ func testJobComesBackWhole(t *testing.T, database Database) {
 	equal(t, "the version after writing the same job", must(writer.Version(t.Context()))(t), version)
 	equal(t, "the job that was put", job, FullJob())
 	database.compare(t, model{job.ID(): job})
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		equal(t, "functions", must(db.Functions(t.Context()))(t), []store.FunctionUse{{Function: job.Functions[0], Jobs: 1}})
 	})
 }
@@ -183,7 +183,7 @@ func testCompetingDeclarations(t *testing.T, database Database) {
 		declaring("3", graph.Table{Name: "t", Kind: graph.PlainTable, Columns: columns("d", "c"), Hosts: []string{"a", "b"}}),
 		Job("5", "t(e>e) -> u"),
 	)
-	database.bothWays(t, func(t *testing.T, db store.Store) {
+	database.everyWay(t, func(t *testing.T, db store.Store) {
 		want := graph.Table{
 			Name: "t", Kind: graph.PlainTable, Comment: "fourth", Location: "hdfs:/t", Hosts: []string{"a", "b"}, Columns: columns("d", "c", "e"),
 		}

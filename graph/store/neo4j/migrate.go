@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -11,14 +12,15 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-// The first transaction sets the format, which keeps a Riverhead of format 1 out. Each later one rewrites some jobs and
-// notes the last in migratedTo, so that whoever opens the store next goes on from there.
+// The first transaction sets the format, which keeps every earlier Riverhead out. Each later one takes some jobs,
+// rewrites those of format 1 and puts all on shelves. It notes the last in migratedTo, so that whoever opens the store next goes on from there.
 const (
-	beginMigration = `MATCH (s:Riverhead {format: 1}) SET s.format = $format, s.migratedTo = '' WITH s
-		OPTIONAL MATCH (source:Source) RETURN source.name, source.place, source.ingested, source.digest`
+	beginMigration = `MATCH (s:Riverhead) WHERE s.format < $format WITH s, s.format AS was SET s.format = $format, s.migratedTo = ''
+		WITH was OPTIONAL MATCH (source:Source) WHERE was = 1 RETURN source.name, source.place, source.ingested, source.digest`
 	readProgress  = `MATCH (s:Riverhead) RETURN s.migratedTo`
 	noteProgress  = `MATCH (s:Riverhead) SET s.migratedTo = $id`
 	jobsToMigrate = `MATCH (j:Job) USING INDEX j:Job(id) WHERE j.id > $id WITH j ORDER BY j.id LIMIT $size RETURN j.id, j.outline, j.detail`
+	shelveJobs    = `UNWIND $rows AS row MATCH (j:Job {id: row[0]}) USING INDEX j:Job(id) SET j.shelf = row[1]`
 )
 
 var migratedAtOnce = 1000
@@ -75,6 +77,10 @@ func (s *snapshot) migrateJobs(ctx context.Context, size int) (over bool, err er
 		if last = row[0]; err != nil {
 			return fmt.Errorf("%w: the SQL of job %s cannot be read", store.ErrDamaged, last)
 		}
+		if job, err := store.ParseOutline(outline); err == nil {
+			update.Jobs = append(update.Jobs, store.Change{ID: job.ID, Old: job, New: &store.Record{Outline: job}})
+			return nil
+		}
 		old, unreadable := store.ParseAnyOutline(outline)
 		record, err := store.UpgradeRecord(outline, detail)
 		if err := cmp.Or(unreadable, err); err != nil {
@@ -89,7 +95,18 @@ func (s *snapshot) migrateJobs(ctx context.Context, size int) (over bool, err er
 	if update.Empty() {
 		return true, s.exec(ctx, noteProgress, params{"id": nil})
 	}
+	if update, err = store.Shelve(ctx, s, update); err != nil {
+		return false, err
+	}
+	shelved := statement{query: shelveJobs}
+	for _, change := range update.Jobs {
+		shelved.rows = append(shelved.rows, []any{indexed(change.ID), change.Shelf})
+	}
+	update.Jobs = slices.DeleteFunc(update.Jobs, func(change store.Change) bool { return change.Old == change.New.Outline })
 	if err := s.apply(ctx, update); err != nil {
+		return false, err
+	}
+	if err := s.run(ctx, shelved); err != nil {
 		return false, err
 	}
 	return false, s.exec(ctx, noteProgress, params{"id": last})
