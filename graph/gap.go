@@ -53,4 +53,5 @@ const (
 	GapStale            = "stale"             // the table whose shape changed after the job was traced
 	GapIncomplete       = "incomplete"        // the source whose last ingest was cut short
 	GapPartialRun       = "partial_run"       // a logged job whose newest run is known only in part
+	GapHidden           = "hidden"            // the objects of a live database that its user may not see
 )

@@ -20,6 +20,8 @@ type Asset struct {
 // table. That the user has accepted the gap is for the caller to weigh.
 func (g *Gap) Doubts(a Asset, reads bool) bool {
 	switch {
+	case g.Code == GapHidden: // a routine of MySQL cannot reach the warehouse, a folder or a topic
+		return SystemOf(a.Table) != "" && KindOf(a.Table) == PlainTable
 	case g.DoubtsAll():
 		return true
 	case g.Code == GapUnknownVariable:

@@ -60,6 +60,7 @@ start() {
 	trap 'exit 1' INT TERM HUP PIPE
 	if is_root; then chown nobody "$home"; fi
 	as_owner "$bin/initdb" -D "$home/data" -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null
+	printf 'local all postgres trust\nlocal all all scram-sha-256\n' >"$home/data/pg_hba.conf" # other users need a password
 	as_owner "$bin/pg_ctl" -s -w -D "$home/data" -l "$home/log" \
 		-o "-c listen_addresses= -c unix_socket_directories=$home -c port=5432 -c fsync=off -c jit=off -c log_min_messages=fatal" start >&2 </dev/null || {
 		cat "$home/log" >&2

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -206,8 +205,8 @@ func remedyFor(job *graph.Job, s graph.Source) string {
 	switch {
 	case job.Runs != nil:
 		return "ingest its records again"
-	case filepath.IsAbs(s.Place):
-		return "ingest " + absolute(s.Place, job.File) + " again"
+	case isLasting(s):
+		return "ingest " + pathIn(s, job.File) + " again"
 	}
 	return "upload it again"
 }

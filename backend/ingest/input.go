@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/riverhead-lineage/riverhead/backend/live"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -17,6 +18,9 @@ type Input struct {
 	paths []string
 	files []File
 	jobs  []*resolve.Job
+
+	catalogs []*live.Catalog
+	failure  error // to read one
 
 	alone     bool   // a folder is its own root, even in a repository
 	under     string // the part of files to read; the rest can only be called
@@ -34,6 +38,8 @@ type File struct {
 	named bool   // asked for by name, so it is never skipped, and is SQL unless a format claims it
 	skip  Reason // why it is not to be opened
 	piped bool   // it can be opened only once
+
+	rows []map[string]string // of a parameter table in a database
 }
 
 // Paths reads files and folders on this machine.

@@ -34,7 +34,7 @@ func (t *tree) keep() {
 	if outer := flags.One(settings.FolderConfig); outer != "" && !t.isForeign(outer) {
 		delete(flags, settings.FolderConfig)
 	}
-	if t.root == "" || t.store == nil {
+	if !t.lasts() || t.store == nil {
 		t.kept["."] = flags
 		return
 	}
@@ -58,7 +58,7 @@ func (t *tree) keep() {
 // keptForLater gives the flags to store.
 func (t *tree) keptForLater() (kept map[string]map[string][]string) {
 	for name, values := range t.kept {
-		if values := settings.Values(values).Uncleared(t.keptAbove(name)); len(values) > 0 && t.root != "" {
+		if values := settings.Values(values).Uncleared(t.keptAbove(name)); len(values) > 0 && t.lasts() {
 			if kept == nil {
 				kept = map[string]map[string][]string{}
 			}
@@ -83,11 +83,9 @@ func withoutSecretFlags(flags settings.Values) settings.Values {
 			masked[settings.Var] = append(masked[settings.Var], "")
 		}
 	}
-	for _, flag := range []string{settings.System, settings.Schema, settings.Params} {
-		for i, value := range masked[flag] {
-			if strings.Contains(value, "://") {
-				masked[flag][i] = secret.Mask(value)
-			}
+	for i, value := range masked[settings.System] {
+		if strings.Contains(value, "://") {
+			masked[settings.System][i] = secret.Mask(value)
 		}
 	}
 	return masked

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
+	"github.com/riverhead-lineage/riverhead/backend/live"
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
@@ -74,6 +75,8 @@ type Settings struct {
 	Flags   settings.Values // with absolute paths
 	Command string          // whose section of a settings file counts
 	Forget  bool            // what the source has kept
+
+	databases databases
 }
 
 // Resolved fills in the fields from the Settings that hold at the top of an input.
@@ -91,7 +94,7 @@ func (o Options) Resolved(in Input) (Options, error) {
 	o = t.zoneOf(t.scope[0]).opts
 	for _, paths := range [][]string{o.SchemaPaths, o.ParamPaths} {
 		for i, at := range paths {
-			if !filepath.IsAbs(at) {
+			if !filepath.IsAbs(at) && !live.IsURL(at) {
 				paths[i] = absolute(t.folder(), at)
 			}
 		}

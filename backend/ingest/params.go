@@ -13,6 +13,10 @@ import (
 func LoadParams(files []File, opts Options) ([]map[string]string, error) {
 	var params []map[string]string
 	for _, file := range files {
+		if file.rows != nil {
+			params = append(params, file.rows...)
+			continue
+		}
 		err := ReadRows(file, opts.Encoding, func(from io.Reader) error {
 			rows, err := readParams(from)
 			params = append(params, rows...)

@@ -50,7 +50,7 @@ func (in Input) places() (places []place, files []File, err error) {
 		p.spelt = speltAs(p.home, spelt)
 		places = append(places, p)
 	}
-	return outermost(places), files, nil
+	return outermost(places), files, in.failure
 }
 
 // speltAs gives the part of a path that leads to a folder, or else the folder.

@@ -36,6 +36,7 @@ type memo struct {
 	gaps, errors int
 	answered     []graph.Key    // the answers that its jobs needed; in a settings file, those that no job needs
 	mentions     graph.Mentions // while it is read through another file
+	text         []byte         // of an object of a database
 }
 
 type marks uint16

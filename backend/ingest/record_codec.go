@@ -35,6 +35,7 @@ func (m *memo) encode() []byte {
 	for _, mention := range m.mentions {
 		w.number(int(mention))
 	}
+	w = append(w, m.text...)
 	return w
 }
 
@@ -55,6 +56,7 @@ func (m *memo) decode(data []byte) bool {
 	})
 	m.ballots = listOf(&r, func() ballot { return ballot{r.bytes(), r.bytes()} })
 	m.mentions = listOf(&r, func() uint32 { return uint32(r.number()) })
+	m.text = r.rest
 	return !r.broken
 }
 

@@ -79,6 +79,7 @@ func (t *tree) save(ctx context.Context, db store.Writer) error {
 		if r.gone {
 			removed = append(removed, r.Path)
 		} else if r.unsaved {
+			r.keepText()
 			r.Lookups = r.encode()
 			put = append(put, r.File)
 		}

@@ -47,7 +47,7 @@ func (r *round) refuseEmptied() error {
 					advice = "ingest the folder above it"
 				}
 				return refuse(ErrEmptied, "%s has lost all its jobs (%d), and may not be mounted; nothing was changed. If they are really gone, %s",
-					absolute(t.Place, name), lost[name], advice)
+					pathIn(t.Source, name), lost[name], advice)
 			}
 		}
 	}

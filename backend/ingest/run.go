@@ -33,6 +33,7 @@ func Run(ctx context.Context, db store.Store, in Input, opts Options) (*Summary,
 	if len(files) > 0 {
 		u.trees = append(u.trees, u.treeOf(files, in))
 	}
+	u.trees = append(u.trees, u.databaseTrees(in)...)
 	for _, t := range u.trees {
 		if err := t.attach(ctx); err != nil {
 			return nil, err

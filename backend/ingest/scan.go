@@ -96,7 +96,7 @@ func (t *tree) recordedSettings() (folders []string) {
 // readChanged gives nil for a file that is as recorded.
 func (t *tree) readChanged(file File) *content {
 	r, z := t.records[file.Path], t.zoneOf(file.Path)
-	isCurrent := r != nil && r.has(ingested) && !r.has(outdated|unreadable) && !t.opts.Force && t.root != ""
+	isCurrent := r != nil && r.has(ingested) && !r.has(outdated|unreadable) && !t.opts.Force && t.lasts()
 	if file.skip != "" {
 		if isCurrent && !r.has(listed) && r.skipped == file.skip {
 			return nil

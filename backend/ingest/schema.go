@@ -15,6 +15,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/catalog"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -74,7 +75,11 @@ func (s *Schema) add(r *reader, file File, opts *Options, digest io.Writer) erro
 		return err
 	}
 	text, badLine, err := r.text(o)
-	s.ddl, s.undecoded = append(s.ddl, SQL(file.Path, text).jobs...), s.undecoded || badLine > 0
+	job := SQL(file.Path, text).jobs[0]
+	if object, ok := catalog.Parse(text); ok {
+		job.Units = []resolve.Unit{object.Script(file.Path)}
+	}
+	s.ddl, s.undecoded = append(s.ddl, job), s.undecoded || badLine > 0
 	fmt.Fprint(digest, xxhash.Sum64String(text))
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
+	"github.com/riverhead-lineage/riverhead/backend/live"
 )
 
 // nearestSettings gives the settings file at or above a path of the tree, or "".
@@ -71,6 +72,9 @@ func (t *tree) localPath(at string) string {
 // find gives the files that a path in the settings stands for; at least one, which may fail to open, unless it is a
 // folder. Where another version of a folder lacks the file, it has the present one.
 func (t *tree) find(given string) (files []File) {
+	if live.IsURL(given) {
+		return t.fromDatabase(given)
+	}
 	name := filepath.ToSlash(t.localPath(given))
 	at := given
 	switch {

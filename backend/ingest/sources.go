@@ -60,7 +60,7 @@ func (t *tree) attach(ctx context.Context) error {
 	switch {
 	case known && (s.Place == t.Place || t.root != "" && filepath.IsAbs(s.Place) && realPath(s.Place) == t.root):
 		t.stored, t.Source = true, s
-	case known && t.opts.Moved && t.root != "" && t.treeNamed(t.Name) == nil:
+	case known && t.opts.Moved && t.lasts() && t.treeNamed(t.Name) == nil:
 		s.Place, s.Options = t.Place, movedOptions(s, t.Place)
 		t.stored, t.Source = true, s
 	default:
@@ -108,7 +108,7 @@ func (t *tree) widen() {
 // differs reports whether a source that is asked for is to be stored otherwise, even if none of its files has changed.
 func (t *tree) differs() bool {
 	s := t.found[t.Name]
-	return t.stored && (!t.isTrusted() || s.Place != t.Place || t.isWhole() && !s.Whole && t.root != "" || !reflect.DeepEqual(t.keptForLater(), s.Options))
+	return t.stored && (!t.isTrusted() || s.Place != t.Place || t.isWhole() && !s.Whole && t.lasts() || !reflect.DeepEqual(t.keptForLater(), s.Options))
 }
 
 // loadOthers gives a tree to each source that the input may reach or need. One whose folder or settings are not as they
@@ -125,6 +125,9 @@ func (u *update) loadOthers(ctx context.Context) error {
 		t, err := u.storedTree(ctx, s)
 		if err != nil {
 			return err
+		}
+		if isDatabase(s) && t.isTrusted() {
+			t.recall()
 		}
 		if t.root != "" && t.isTrusted() && t.isMounted() {
 			if t.settle(t.settingsAbove(append(t.recordedSettings(), "."))) != nil {

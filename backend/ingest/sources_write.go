@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
@@ -80,7 +79,7 @@ func (r *round) isWorthStoring(t *tree) bool {
 // next gives the source as it is to be stored.
 func (t *tree) next() graph.Source {
 	s := t.Source
-	if s.ReadWith = "riverhead " + t.opts.Version; t.asked && t.root != "" {
+	if s.ReadWith = "riverhead " + t.opts.Version; t.asked && t.lasts() {
 		s.Options, s.Whole, s.Pending = t.keptForLater(), s.Whole || t.isWhole(), t.scope
 	}
 	s.Logged = s.Logged || t.found[t.Name].Logged
@@ -95,7 +94,7 @@ func (r *registry) claim(claims map[string]graph.Source, s graph.Source, isOwner
 	}
 	if holder != nil && holder.Place != "" && holder.Place != s.Place {
 		advice := "give this one another name with --source"
-		if filepath.IsAbs(holder.Place) && filepath.IsAbs(s.Place) {
+		if isLasting(*holder) && isLasting(s) {
 			advice += ", or pass --moved if it is the same one"
 		}
 		return refuse(ErrSourceTaken, "the source %q already stands for %s, not %s: %s", s.Name, holder.Place, s.Place, advice)
@@ -114,9 +113,9 @@ func (u *update) seal(ctx context.Context) error {
 	raced, seen := false, maps.Clone(now)
 	for name, s := range now {
 		if u.claimed[name] {
-			raced = raced || s.Unfinished != u.token && filepath.IsAbs(s.Place)
+			raced = raced || s.Unfinished != u.token && isLasting(s)
 		} else {
-			raced = raced || filepath.IsAbs(s.Place) && !s.Ingested.Equal(u.found[name].Ingested)
+			raced = raced || isLasting(s) && !s.Ingested.Equal(u.found[name].Ingested)
 		}
 	}
 	for _, t := range u.trees {
@@ -170,7 +169,7 @@ func (u *update) sealSource(ctx context.Context, before, seen graph.Source, race
 		return nil
 	}
 	return u.store.ChangeSource(ctx, s.Name, func(stored graph.Source) graph.Source {
-		if filepath.IsAbs(stored.Place) && !reflect.DeepEqual(stored, seen) {
+		if isLasting(stored) && !reflect.DeepEqual(stored, seen) {
 			return u.sealed(stored, true)
 		}
 		return s

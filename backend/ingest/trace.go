@@ -48,7 +48,7 @@ func (u *update) treesToTrace(in Input) (trees []*tree, err error) {
 	if len(files) > 0 {
 		trees = append(trees, u.treeOf(files, in))
 	}
-	return trees, err
+	return append(trees, u.databaseTrees(in)...), err
 }
 
 // Parse is Trace with the results collected.

@@ -23,7 +23,8 @@ type tree struct {
 	standsFor string
 	uploaded  bool
 	sentWhole bool
-	inMemory  map[string]File // all files, when there is no root
+	inMemory  map[string]File   // all files, when there is no root
+	texts     map[string]string // of those, in a database
 
 	asked   bool     // it is part of the input, and not only concerned by it
 	scope   []string // the files and folders asked for; "." is all of root
@@ -101,6 +102,9 @@ func sourceName(root string) string {
 	}
 	return filepath.Base(root)
 }
+
+// lasts reports whether the files can be had again: from a folder, or from the records of a database.
+func (t *tree) lasts() bool { return t.root != "" || t.texts != nil }
 
 func (t *tree) isWhole() bool { return slices.Contains(t.scope, ".") }
 

@@ -54,6 +54,8 @@ func remedyFor(code string) remedy {
 		return remedy{"file", "{n} {is|are} called but missing", "add {it|them} to the source, or declare {it|them} under programs: in riverhead.yaml"}
 	case graph.GapOpaqueProgram:
 		return remedy{"program", "{n} cannot be looked into", "declare what {it reads and writes|they read and write} under programs: in riverhead.yaml"}
+	case graph.GapHidden:
+		return remedy{"kind", "{n} of object {is|are} hidden from a database's user", "grant what the message names, or accept the gap in riverhead.yaml"}
 	case graph.GapHostConflict:
 		return remedy{"table", "{n} {was|were} seen on several hosts", "name the systems apart under systems: in riverhead.yaml"}
 	case graph.GapUncertainDialect:

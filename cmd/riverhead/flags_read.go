@@ -16,15 +16,15 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
+	"github.com/riverhead-lineage/riverhead/backend/live"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
 // readFlags are the flags of every command that reads jobs.
 type readFlags struct {
-	cmd             *cobra.Command
-	opts            ingest.Options
-	forget          bool
-	schemas, params []string // once options has found them
+	cmd    *cobra.Command
+	opts   ingest.Options
+	forget bool
 }
 
 // A readingValue is a flag that says how to read files. Package ingest weighs it against riverhead.yaml, since each
@@ -52,9 +52,9 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	}
 	add(settings.Dialect, "`NAME` of the SQL dialect: "+strings.Join(engine.Names(), ", ")+" (default: decided per file)")
 	add(settings.Database, "`NAME` of the database for bare table names, until a USE")
-	add(settings.Schema, "`FILE` of DDL, or a CSV export of information_schema.columns (repeatable)")
+	add(settings.Schema, "`FILE` of DDL, a CSV export of information_schema.columns, or a database's URL (repeatable)")
 	add(settings.Var, "value of a variable, as `NAME=VALUE` (repeatable)")
-	add(settings.Params, "`FILE` of parameter rows (CSV, TSV or xlsx); jobs that use its columns are read once per row (repeatable)")
+	add(settings.Params, "`FILE` of parameter rows (CSV, TSV or xlsx), or a database's URL with ?table=NAME; jobs that use its columns are read once per row (repeatable)")
 	add(settings.Encoding, "`NAME` of the files' encoding, such as gbk (default: UTF-8, or what a byte order mark says)")
 	add(settings.System, "tell the tables on a host apart from others of their name, as `HOST=SYSTEM` (repeatable)")
 	add(settings.Catalog, "system behind a Trino, Flink or Spark catalog, as `CATALOG=SYSTEM`; empty for the warehouse (repeatable)")
@@ -98,7 +98,7 @@ func (f *readFlags) settings() (ingest.Options, error) {
 	}
 	for name, values := range given {
 		for i, path := range values {
-			if !settings.IsPath(name) || path == "" {
+			if !settings.IsPath(name) || path == "" || live.IsURL(path) {
 				continue
 			}
 			if err := ingest.Paths(path).Check(); err != nil { // before a store is made
@@ -109,7 +109,10 @@ func (f *readFlags) settings() (ingest.Options, error) {
 	}
 	opts := f.opts
 	opts.Version, opts.Settings = build(), &ingest.Settings{Flags: given, Command: f.cmd.Name(), Forget: f.forget}
-	return opts, opts.Validate()
+	if err := opts.Validate(); err != nil {
+		return opts, err
+	}
+	return opts, opts.Settings.Connect(f.cmd.Context(), f.cmd.Name() == "ingest")
 }
 
 // options is settings with the fields filled in too, as they hold for the command's last path.
@@ -119,9 +122,7 @@ func (f *readFlags) options() (ingest.Options, error) {
 		return opts, err
 	}
 	paths := slices.DeleteFunc(slices.Clone(f.cmd.Flags().Args()), func(arg string) bool { return arg == "-" || ingest.Paths(arg).Check() != nil })
-	opts, err = opts.Resolved(ingest.Paths(paths[max(len(paths)-1, 0):]...))
-	f.schemas, f.params = opts.SchemaPaths, opts.ParamPaths
-	return opts, err
+	return opts.Resolved(ingest.Paths(paths[max(len(paths)-1, 0):]...))
 }
 
 const (
@@ -147,13 +148,14 @@ func (f *shapeFlags) patterns() (fold, exclude *regexp.Regexp, err error) {
 	return fold, exclude, err
 }
 
-// inputOf reads the paths that are a command's arguments, or standard input for "-".
+// inputOf reads the paths and databases that are a command's arguments, or standard input for "-".
 func inputOf(cmd *cobra.Command, args []string) ingest.Input {
-	paths := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-" })
-	if len(paths) < len(args) {
-		return ingest.Stdin(interruptible(cmd), paths...)
+	paths := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-" || live.IsURL(arg) })
+	input := ingest.Paths(paths...)
+	if slices.Contains(args, "-") {
+		input = ingest.Stdin(interruptible(cmd), paths...)
 	}
-	return ingest.Paths(paths...)
+	return input.WithDatabases(cmd.Context(), slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !live.IsURL(arg) })...)
 }
 
 // interruptible is standard input, made to end on Ctrl-C. A pipe does that by itself, but a terminal does not.

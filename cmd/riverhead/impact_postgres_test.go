@@ -14,7 +14,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
-	"github.com/riverhead-lineage/riverhead/internal/postgrestest"
+	"github.com/riverhead-lineage/riverhead/internal/databasetest"
 )
 
 var postgresSeeds = flag.Int("postgres.seeds", 3, "how many generated warehouses to compare with PostgreSQL")
@@ -24,7 +24,7 @@ const statementsInFile = 10
 // Each column and each table is dropped on a real server. The statements that then fail, or give other columns, must
 // be exactly its uses.
 func TestUsesAreWhatPostgresCannotDoWithout(t *testing.T) {
-	conn := postgrestest.Connect(t)
+	conn := databasetest.ConnectPostgres(t)
 	for seed := range *postgresSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := newSQLGenerator(rand.New(rand.NewPCG(uint64(seed), 1)))

@@ -16,15 +16,16 @@ import (
 
 func newIngestCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "ingest PATH... | -",
-		Short: "Read repositories, files or engine logs into the store",
-		Long: `Read repositories, files or engine logs into the store.
+		Use:   "ingest PATH... | URL... | -",
+		Short: "Read repositories, files, engine logs or live databases into the store",
+		Long: `Read repositories, files, engine logs or live databases into the store.
 
 Ingesting a path again replaces its jobs, and removes those whose files have left it. Logs add up.
 Only the jobs that a change can reach are traced. A source keeps its reading flags until they are changed or cleared.`,
 		Example: `  riverhead ingest path/to/etl
   riverhead ingest path/to/etl --history
   riverhead ingest path/to/etl --var db=dw --params tables.csv --fold '^tmp\.'
+  PGPASSWORD=... riverhead ingest postgres://reader@db1/app
   riverhead ingest hiveserver2.log.gz --store neo4j://localhost:7687`,
 		Args: needs(1, -1),
 	}

@@ -13,7 +13,7 @@ import (
 
 func newParseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "parse PATH... | -",
+		Use:   "parse PATH... | URL... | -",
 		Short: "Print the lineage of files or of standard input, storing nothing",
 		Example: `  riverhead parse load.sql
   echo 'insert into b select x from a' | riverhead parse --format json -`,

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
+	"github.com/riverhead-lineage/riverhead/backend/live"
 	"github.com/riverhead-lineage/riverhead/backend/server"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -43,7 +44,8 @@ RIVERHEAD_WRITE_TOKEN, since other users of the machine can see a command line.`
 
 func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 	ctx := cmd.Context()
-	if flags.watch && (len(paths) == 0 || slices.Contains(paths, "-")) {
+	watched := slices.DeleteFunc(slices.Clone(paths), live.IsURL)
+	if flags.watch && (len(watched) == 0 || slices.Contains(paths, "-")) {
 		return usageError(cmd, errors.New("--watch needs the files or folders to follow"))
 	}
 	reading, err := flags.read.options()
@@ -86,7 +88,7 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 	group.Go(func() error { warm(ctx, options.Store, options.Log); return nil })
 	go keepMemoryNear(ctx, int(flags.cache))
 	if flags.watch {
-		group.Go(func() error { return follow(ctx, options.Store, paths, reading, options.Log) })
+		group.Go(func() error { return follow(ctx, options.Store, watched, reading, options.Log) })
 	}
 	return group.Wait()
 }

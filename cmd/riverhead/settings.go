@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/riverhead-lineage/riverhead/backend/ingest/settings"
+	"github.com/riverhead-lineage/riverhead/backend/live"
 )
 
 // applySettings fills in the flags that the command line left out: from the environment, else from the command's
@@ -75,7 +76,7 @@ func environmentOf(flag *pflag.Flag) (variable string, values []string) {
 		return variable, nil
 	case settings.AddsUp(flag.Name):
 		return variable, splitPairs(value)
-	case isRepeatable(flag) && isPath(flag):
+	case isRepeatable(flag) && isPath(flag) && !live.IsURL(value):
 		return variable, filepath.SplitList(value)
 	default:
 		return variable, []string{value}

@@ -39,8 +39,8 @@ func newUDFsCommand() *cobra.Command {
 			return err
 		}
 		known := udfs.Context{Registry: registry, Guessed: opts.Dialect == ""}
-		if len(read.schemas) > 0 {
-			if known.DDL, err = ingest.Parse(cmd.Context(), ingest.Paths(read.schemas...), opts); err != nil {
+		if len(opts.SchemaPaths) > 0 {
+			if known.DDL, err = ingest.Parse(cmd.Context(), opts.SchemaInput(), opts); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/azkaban"
+	"github.com/riverhead-lineage/riverhead/parsers/jobs/catalog"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/code"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/datax"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/dbt"
@@ -40,6 +41,8 @@ func claim(file parsers.File, named bool) *parsers.Format {
 	}
 	class := classOf(file.Path)
 	switch {
+	case catalog.Format.Claims(file):
+		return &catalog.Format
 	case class == sqlFile && !shell.Format.Claims(file) && !mentionsClient(file.Text):
 		return &sqlFormat
 	case (class == sqlFile || class == anyFile) && !shell.Format.Claims(file) && shell.RunsClient(file.Text),

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/riverhead-lineage/riverhead/internal/postgrestest"
+	"github.com/riverhead-lineage/riverhead/internal/databasetest"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
@@ -207,7 +207,7 @@ var postgresPrograms = []string{
 
 // TestProgramsMoveOnPostgreSQLWhatIsTraced runs them often enough to go every way. Each source holds one bit.
 func TestProgramsMoveOnPostgreSQLWhatIsTraced(t *testing.T) {
-	conn := postgrestest.Connect(t)
+	conn := databasetest.ConnectPostgres(t)
 	run := func(script string) [][]byte {
 		results, err := conn.Exec(t.Context(), script).ReadAll()
 		if err != nil {

@@ -38,8 +38,8 @@ func (c *client) clientFor(r *closure, from *state) *client {
 	if !r.Routine.IsCaller {
 		inner.enterSchemaOf(r.owner)
 	}
-	if r.Routine.Schema != "" {
-		inner.use(&sql.Use{Name: sql.Name{r.Routine.Schema}, Schema: true})
+	if r.Routine.Path != nil {
+		inner.use(r.Routine.Path)
 	}
 	return &inner
 }

@@ -34,6 +34,9 @@ func (s *Session) dataset(d Dataset) *table {
 	if c.naming.QuotedCase != engine.CaseIgnored && len(name) > 0 && strings.HasSuffix(d.Name, `"`) {
 		_, quoted, _ := strings.Cut(d.Name[strings.LastIndex(d.Name, `."`)+1:], `"`)
 		name[len(name)-1] = c.naming.QuotedCase.Of(strings.TrimSuffix(quoted, `"`))
+		if schema, _, both := strings.Cut(d.Name[1:], `"."`); both && len(name) == 2 && d.Name[0] == '"' {
+			name[0] = c.naming.QuotedCase.Of(schema)
+		}
 	}
 	c.isTool = true
 	_, def := c.findTable(name)

@@ -236,11 +236,7 @@ func (p *grammar) routineClauses(h *heading) (foreign bool) {
 		case p.takeAll("authid", "current_user"), p.takeAll("execute", "as", "caller"):
 			h.IsCaller = true
 		case p.takeAll("set", "search_path") && p.takeAny("=", "to"):
-			for ok := true; ok; ok = p.take(",") {
-				if schema, _, _ := strings.Cut(p.label(), ","); h.Schema == "" && !isAny(schema, "$user", "pg_catalog", "pg_temp", "default") {
-					h.Schema = schema
-				}
-			}
+			h.Path = p.schemaList()
 		case p.take("wrapped"), p.takeAll("remote", "with"), p.takeAll("external", "name"):
 			foreign, p.at = true, p.last()
 		case p.take("as"):

@@ -20,6 +20,19 @@ func searchPath(schemas []string) *Use {
 	return use
 }
 
+// schemaList reads the value of search_path. A string that is one name keeps its letter case, as a quoted name does.
+func (p *grammar) schemaList() *Use {
+	var schemas []string
+	for ok := true; ok; ok = p.take(",") {
+		if p.isString(0) && !strings.ContainsAny(p.raw(p.tok()), ",$") {
+			schemas = append(schemas, p.stringValue())
+		} else {
+			schemas = append(schemas, strings.Split(p.label(), ",")...)
+		}
+	}
+	return searchPath(schemas)
+}
+
 // schemaSetting reads SELECT set_config('search_path', ...) and ALTER SESSION SET CURRENT_SCHEMA = name, or gives nil.
 func (p *grammar) schemaSetting() Statement {
 	first := p.at

@@ -249,11 +249,7 @@ func (p *grammar) set() Statement {
 	switch {
 	case p.dialect.SearchPath && p.takeAny("search_path", "schema"):
 		p.takeAny("to", "=")
-		var schemas []string
-		for ok := true; ok; ok = p.take(",") {
-			schemas = append(schemas, strings.Split(p.label(), ",")...)
-		}
-		return searchPath(schemas)
+		return p.schemaList()
 	case p.dialect.OptionalSemicolons:
 		p.at = first
 		return p.other()

@@ -67,7 +67,7 @@ type Routine struct {
 	Rows     []string // the records that stand for a row of Table, the new one first
 	RowSets  []string // the tables that stand for its changed rows
 	IsCaller bool     // its bare names are the caller's, and not its owner's
-	Schema   string   // where its bare names live, if it says
+	Path     *Use     // where its bare names live, if it says
 }
 
 // A Local is a variable, cursor or parameter as it is declared.
