@@ -45,10 +45,11 @@ func (p InsideText) Add(result *resolve.Result) error {
 			opened.Job.Steps = append(opened.Job.Steps, step)
 		}
 	}
-	if err := p.ParseText.Add(&opened); err != nil || len(in.Closed) == 0 {
+	folded := slices.Concat(in.Closed, in.Skipping)
+	if err := p.ParseText.Add(&opened); err != nil || len(folded) == 0 {
 		return err
 	}
-	p.page.line(span{yellow, "  shown without its parts: " + strings.Join(in.Closed, ", ")})
+	p.page.line(span{yellow, "  some edges are shown folded, into " + strings.Join(folded, ", ")})
 	return p.page.flush()
 }
 

@@ -26,6 +26,13 @@ type InsideView struct {
 	Gaps    []graph.Gap   `json:"gaps"`
 	Dialect string        `json:"dialect" doc:"As given, or as decided"`
 	Total   int           `json:"total" doc:"How many statements the script has, or steps the job"`
+	Steps   []StepHead    `json:"steps,omitempty" doc:"All those of a job"`
+}
+
+// A StepHead tells a job's steps apart.
+type StepHead struct {
+	Target string `json:"target"`
+	Line   int    `json:"line"`
 }
 
 func newInsideView() *InsideView {
@@ -50,7 +57,8 @@ func (s *Server) insideScript(ctx context.Context, in *body[InsideRequest]) (*In
 			inside = resolve.Outside(result)
 		}
 		view.Parts, view.Statements = append(view.Parts, inside.Parts...), append(view.Statements, inside.Statements...)
-		view.Closed, view.Gaps = append(view.Closed, inside.Closed...), append(view.Gaps, result.Job.Gaps...)
+		view.Closed, view.Skipping = append(view.Closed, inside.Closed...), append(view.Skipping, inside.Skipping...)
+		view.Gaps = append(view.Gaps, result.Job.Gaps...)
 		view.Dialect, view.Total = cmp.Or(view.Dialect, result.Job.Dialect), view.Total+len(result.Statements)
 		declared = append(declared, result.Job.Tables...)
 	}
@@ -74,6 +82,9 @@ func (s *Server) insideJob(ctx context.Context, in *insideInput) (*InsideView, e
 	}
 	view, stored := newInsideView(), ingest.Stored(ctx, s.Store, nil)
 	view.Dialect, view.Total, view.Gaps = job.Dialect, len(job.Steps), first(withoutHashes(job.Gaps), 0)
+	for _, step := range job.Steps {
+		view.Steps = append(view.Steps, StepHead{step.Target, step.Line})
+	}
 	if in.Step >= len(job.Steps) {
 		return nil, problem(http.StatusNotFound, "%s has no step %d", in.ID, in.Step)
 	} else if in.Step >= 0 {

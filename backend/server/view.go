@@ -25,7 +25,7 @@ type viewInput struct {
 	Only      bool     `query:"only" doc:"Draw nothing but that path"`
 	Indirect  bool     `query:"indirect"`
 	Routines  bool     `query:"routines" doc:"Tell which jobs are routines, and what calls them"`
-	Detail    string   `query:"detail" enum:"tables,columns" doc:"By default, columns if there are at most 20 tables"`
+	Detail    string   `query:"detail" enum:"tables,columns" doc:"By default, columns if there are at most 60 tables"`
 }
 
 func (s *Server) view(ctx context.Context, in *viewInput) (*query.View, error) {

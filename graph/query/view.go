@@ -68,7 +68,7 @@ type ColumnPath struct {
 const (
 	mostTablesDrawn       = 1500
 	mostTablesHidden      = 5000
-	mostTablesWithColumns = 20
+	mostTablesWithColumns = 60
 	tablesPerGrowth       = 12
 )
 

@@ -14,8 +14,8 @@ type Inside struct {
 	Statements []InsideStatement `json:"statements"` // those that fill a part or a dataset
 	// Closed has the datasets that are given only their folded edges, since the way through the parts gave others.
 	Closed []string `json:"closed,omitempty"`
-
-	direct []graph.Edge // those of the steps that lead through no part, though their target is not closed
+	// Skipping has those of which only some edges lead through the parts.
+	Skipping []string `json:"skipping,omitempty"`
 }
 
 // A Part holds rows on their way from one dataset to another.

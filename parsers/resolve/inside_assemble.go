@@ -55,13 +55,16 @@ func assemble(all []*piece, result *Result, names numbering) *Inside {
 			pieces, apart, closed = finer, true, fewer
 		}
 	}
+	hadParts := slices.ContainsFunc(pieces, func(p *piece) bool { return p.kind != "" })
 	if len(closed) > 0 {
 		before := behind(pieces, func(p *piece) bool { return p.kind == "" })
 		after := behind(pieces, func(p *piece) bool { return p.kind == "" && !slices.Contains(closed, p.name) })
 		pieces = leadingTo(pieces, func(p *piece) bool { return after[p] || !before[p] })
 	}
 	in := joinPieces(pieces, apart, names)
-	in.Closed = closed
+	if hadParts {
+		in.Closed = closed
+	}
 	in.complete(result)
 	return in
 }
@@ -154,8 +157,8 @@ func (in *Inside) complete(result *Result) {
 		if s.Edges = graph.MergeStep(append(s.Edges, rest...)); !slices.Contains(s.Writes, step.Target) {
 			s.Writes = append(s.Writes, step.Target)
 		}
-		if !slices.Contains(in.Closed, step.Target) {
-			in.direct = append(in.direct, rest...)
+		if written[step.Target] && len(in.Parts) > 0 {
+			in.Skipping = sets.Sorted(append(in.Skipping, step.Target))
 		}
 	}
 	if !slices.ContainsFunc(in.Statements, func(s InsideStatement) bool { return s.File != in.Statements[0].File }) {

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,11 +52,38 @@ func replay(step *graph.Step, stored Stored) []*piece {
 			p.name = graph.ShortName(p.name)
 		}
 	}
+	nameLocalTable(pieces, step)
 	for _, p := range writes {
 		p.name, p.Passage = step.Target, last
 	}
 	// The other branches of a multi-insert are steps of their own.
 	return leadingTo(pieces, func(p *piece) bool { return slices.Contains(writes, p) || p.Line != last.Line && p.kind == "" })
+}
+
+// nameLocalTable takes the one source that a step does not know for the one that its SQL does not name, as where a Flink
+// table stands for a topic.
+func nameLocalTable(pieces []*piece, step *graph.Step) {
+	strange, unnamed := map[string]bool{}, map[string]bool{}
+	for _, edge := range step.Edges {
+		unnamed[edge.From] = true
+	}
+	for _, p := range pieces {
+		for _, in := range p.inputs {
+			if delete(unnamed, in.from); in.from != "" && !slices.ContainsFunc(step.Edges, func(edge graph.Edge) bool { return edge.From == in.from }) {
+				strange[in.from] = true
+			}
+		}
+	}
+	if len(strange) != 1 || len(unnamed) != 1 || slices.ContainsFunc(pieces, func(p *piece) bool { return strange[p.name] }) {
+		return
+	}
+	for _, p := range pieces {
+		for i := range p.inputs {
+			if strange[p.inputs[i].from] {
+				p.inputs[i].from = slices.Collect(maps.Keys(unnamed))[0]
+			}
+		}
+	}
 }
 
 // datasetsOf takes each name for the dataset of a step that ends most like it: what gave bare names their place is gone.

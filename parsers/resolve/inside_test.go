@@ -88,8 +88,8 @@ func TestInsideAgreesWithTheFoldedEdges(t *testing.T) {
 		w := &writer{meaning: rand.New(rand.NewPCG(seed, 0)), spelling: rand.New(rand.NewPCG(seed, 1))}
 		dialect, text := dialects[int(seed)%len(dialects)], w.script()
 		result := insideOf(dialect, text)
-		if in := result.Inside; len(in.Closed) > 0 || len(in.direct) > 0 {
-			t.Fatalf("%s: %s\nclosed %v, direct %v", dialect, text, in.Closed, in.direct)
+		if in := result.Inside; len(in.Closed) > 0 || len(in.Skipping) > 0 {
+			t.Fatalf("%s: %s\nclosed %v, skipping %v", dialect, text, in.Closed, in.Skipping)
 		}
 		checkAgrees(t, text, result.Inside, result.Job.Steps)
 		checkAgrees(t, text, InsideSteps(result.Job.Steps, undeclared{}), result.Job.Steps)

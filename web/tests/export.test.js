@@ -41,7 +41,7 @@ test("a long name is cut off neither on its card nor in the SVG", async () => {
   const margins = await page.evaluate((source) => {
     const drawing = document.body.appendChild(new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
     return [...drawing.querySelectorAll("text")].map(
-      (label) => label.parentNode.firstChild.getBBox().width - label.getBBox().x - label.getBBox().width,
+      (label) => label.parentNode.querySelector("rect").getBBox().width - label.getBBox().x - label.getBBox().width,
     );
   }, svg);
   expect(svg).toContain("the_end");

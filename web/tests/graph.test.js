@@ -96,14 +96,14 @@ test("a link may spell names loosely, and one to a column that is gone says so",
   await text(page.getByRole("alert")).toContain("Check that the link is whole");
 });
 
-test("the pointer on a column previews its path", async () => {
+test("the pointer on a column lights its edges", async () => {
   const page = await open("/graph?table=core.loan&depth=1");
   const curves = () =>
     page.locator(".wires-near .wire-line").evaluateAll((all) => all[0]?.getAttribute("d").split("M").length - 1);
-  await button(card(page, "raw.loans"), "fee_cents").hover();
-  await expect.poll(curves).toBe(2);
   await button(card(page, "raw.loans"), "id").hover();
   await expect.poll(curves).toBe(1);
+  await button(card(page, "core.loan"), "fee").hover();
+  await expect.poll(curves).toBe(2);
 });
 
 test("an edge stays in view when its panel opens", async () => {
@@ -208,7 +208,7 @@ test("a table with 2,000 consumers draws the nearest, counts the rest and lists 
 
 test("zoom, fit and the minimap", async () => {
   const page = await open("/graph?table=core.loan&depth=0");
-  await count(page.locator(".react-flow__minimap-node")).toBe(await page.locator(".card").count());
+  await count(page.locator(".minimap-card")).toBe(await page.locator(".card").count());
   await button(page, "Fit to window").click();
   const level = page.locator(".zoom-level");
   await level.click();
@@ -236,11 +236,11 @@ test("hiding on a graph that is cut short shows what lies behind, and the notice
       (i) => `CREATE TABLE d.tmp_${i} AS SELECT x FROM d.hub; CREATE TABLE e.out_${i} AS SELECT x FROM d.tmp_${i};`,
     ),
   });
-  const page = await open("/graph?table=d.hub&hide=tmp_*", { url });
+  const page = await open("/graph?table=d.hub&hide=tmp_*&group=none", { url });
   await text(page.locator(".diagram-notices")).toMatch(/Only the nearest 26 tables.*30 tables hidden and bridged/);
   await button(page, "Export").click();
-  expect(String(await downloaded(page, button(page, /^SVG/)))).toContain(
-    "Only the nearest 26 tables are drawn. 30 tables hidden",
+  expect(String(await downloaded(page, button(page, /^SVG/)))).toMatch(
+    /Only the nearest 26 tables are drawn.*30 tables hidden/,
   );
   await button(page, "Show more downstream: 5 tables hidden").press("Enter");
   await count(page.locator(".card")).toBe(31);
@@ -282,4 +282,33 @@ test("evidence shows the statements on the way, and marks a command that has no 
   await page.goto("/graph?table=d.o&edge=mysql:shop.orders&edge=d.o");
   await texts(panel(page).locator("mark")).toEqual(["orders"]);
   await count(panel(page).locator(".sql-line[data-line]")).toBe(0);
+});
+
+test("a double click on a card at the right centres on it, though the panel comes under the pointer", async () => {
+  const page = await open("/graph?table=core.loan&depth=0");
+  await button(page, "Fit to window").click();
+  const { x, y } = await button(card(page, "mart.yearly"), "mart.yearly").boundingBox();
+  await page.mouse.click(x + 20, y + 10);
+  await count(panel(page)).toBe(1);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await cards(page, ".card.focus").toEqual(["mart.yearly"]);
+  expect(new URL(page.url()).search).toBe("?depth=0&table=mart.yearly");
+});
+
+test("Shift and an arrow open the SQL of the edge on that side", async () => {
+  const page = await open("/graph?table=core.loan");
+  await button(card(page, "core.loan"), "fee").press("Shift+ArrowLeft");
+  await text(panel(page).locator("mark")).toContain("to_euros(l.fee_cents)");
+});
+
+test("dragging pans, and selects nothing", async () => {
+  const page = await open("/graph?table=core.loan&depth=1");
+  const before = await card(page, "core.loan").boundingBox();
+  await page.mouse.move(before.x + 30, before.y + 10);
+  await page.mouse.down();
+  await page.mouse.move(before.x + 130, before.y + 60, { steps: 3 });
+  await page.mouse.up();
+  await expect.poll(async () => Math.round((await card(page, "core.loan").boundingBox()).x - before.x)).toBe(100);
+  await count(panel(page)).toBe(0);
 });

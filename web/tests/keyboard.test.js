@@ -22,7 +22,7 @@ test("arrows move through a card and along its edges, and Enter follows a column
 });
 
 test("arrows reach cards of a large graph that are out of view", async () => {
-  const page = await open("/graph?table=big.hub&limit=100");
+  const page = await open("/graph?table=big.hub&limit=100&group=none");
   await button(card(page, "big.hub"), "big.hub").press("ArrowRight");
   const seen = new Set();
   for (let step = 0; step < 14; step++) {

@@ -188,6 +188,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List each change to a table or column, with its date, commit and author */
+        get: operations["history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/impact": {
         parameters: {
             query?: never;
@@ -696,6 +713,7 @@ export interface components {
             rows?: boolean;
         };
         Assessment: {
+            asOf?: components["schemas"]["Dated"];
             column?: string;
             deadEnds: components["schemas"]["Usage"][];
             doubts: components["schemas"]["Doubt"][];
@@ -710,6 +728,14 @@ export interface components {
             uses: components["schemas"]["Usage"][];
             /** @enum {string} */
             verdict: "in_use" | "unknown" | "unused";
+        };
+        Blame: {
+            /** Format: date-time */
+            begins: string;
+            changes: components["schemas"]["Edit"][];
+            column?: string;
+            table: string;
+            truncated: boolean;
         };
         Call: {
             caller?: string;
@@ -748,6 +774,8 @@ export interface components {
             new: components["schemas"]["Place"];
         };
         Column: {
+            /** @enum {string} */
+            change?: "added" | "removed" | "changed";
             comment?: string;
             name: string;
             partition?: boolean;
@@ -755,6 +783,8 @@ export interface components {
             type?: string;
         };
         ColumnEdge: {
+            /** @enum {string} */
+            change?: "added" | "removed";
             expression?: string;
             from: string;
             fromField?: string;
@@ -799,6 +829,11 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Dated: {
+            /** Format: date-time */
+            date: string;
+            missing: components["schemas"]["Gap"][];
+        };
         DeadEnd: {
             columns?: string[];
             file?: string;
@@ -806,6 +841,11 @@ export interface components {
             /** Format: int64 */
             line: number;
             table: string;
+        };
+        Definition: {
+            formula?: string;
+            from?: string[];
+            type?: string;
         };
         Degree: {
             /** Format: int64 */
@@ -868,6 +908,24 @@ export interface components {
             step: number;
             target: string;
             through?: components["schemas"]["Passage"][];
+        };
+        Edit: {
+            after?: components["schemas"]["Definition"];
+            author?: string;
+            before?: components["schemas"]["Definition"];
+            /** @enum {string} */
+            by: "commit" | "ingest" | "uncommitted" | "upgrade" | "upload" | "run" | "removal";
+            /** @enum {string} */
+            change: "added" | "removed" | "changed";
+            commit?: string;
+            /** Format: date-time */
+            date: string;
+            first?: boolean;
+            jobs: string[];
+            name: string;
+            subject?: string;
+            /** @enum {string} */
+            what: "table" | "input" | "column" | "rows" | "reader";
         };
         Evidence: {
             steps: components["schemas"]["EdgeStep"][];
@@ -1008,7 +1066,10 @@ export interface components {
             dialect: string;
             gaps: components["schemas"]["Gap"][];
             parts: components["schemas"]["Part"][];
+            skipping?: string[];
             statements: components["schemas"]["InsideStatement"][];
+            /** @description All those of a job */
+            steps?: components["schemas"]["StepHead"][];
             /** @description The datasets at the ends of its edges; result:N stands for a plain query's rows */
             tables: components["schemas"]["Table"][];
             /**
@@ -1047,6 +1108,7 @@ export interface components {
             reason: "export" | "exposure" | "product" | "unknown_name";
         };
         Lineage: {
+            asOf?: components["schemas"]["Dated"];
             cycle?: boolean;
             deadEnds?: components["schemas"]["DeadEnd"][];
             edges: components["schemas"]["Link"][];
@@ -1079,6 +1141,8 @@ export interface components {
         Overview: {
             databases: components["schemas"]["Database"][];
             flows: components["schemas"]["Flow"][];
+            /** @description The first and last dates that history knows */
+            history?: components["schemas"]["Span"];
             sources: components["schemas"]["Source"][];
             stats: components["schemas"]["Stats"];
         };
@@ -1212,6 +1276,14 @@ export interface components {
             /** Format: int64 */
             jobs: number;
         };
+        Replayed: {
+            /** Format: date-time */
+            begins: string;
+            /** Format: int64 */
+            commits: number;
+            shallow?: boolean;
+            source: string;
+        };
         Rerun: {
             /** Format: int64 */
             cycle?: number;
@@ -1268,6 +1340,12 @@ export interface components {
             unfinished?: string;
             whole?: boolean;
         };
+        Span: {
+            /** Format: date-time */
+            first: string;
+            /** Format: date-time */
+            last: string;
+        };
         Spot: {
             column: string;
             field?: string;
@@ -1295,6 +1373,11 @@ export interface components {
             sql: string;
             target: string;
             through?: components["schemas"]["Passage"][];
+        };
+        StepHead: {
+            /** Format: int64 */
+            line: number;
+            target: string;
         };
         StepRef: {
             file?: string;
@@ -1506,6 +1589,7 @@ export interface components {
             firstGaps: components["schemas"]["Gap"][];
             /** Format: int64 */
             gaps: number;
+            history?: components["schemas"]["Replayed"][];
             /** Format: int64 */
             jobs: number;
             notes: string[];
@@ -1562,18 +1646,22 @@ export interface components {
             target?: string;
         };
         View: {
+            asOf?: components["schemas"]["Dated"];
             columns: boolean;
             edges: components["schemas"]["ViewLink"][];
             followed?: components["schemas"]["ColumnPath"];
             /** Format: int64 */
             hidden: number;
             routines?: components["schemas"]["ViewRoutine"][];
+            since?: components["schemas"]["Dated"];
             table: string;
             tables: components["schemas"]["ViewCard"][];
             trail?: components["schemas"]["Trail"];
             truncated: boolean;
         };
         ViewCard: {
+            /** @enum {string} */
+            change?: "added" | "removed" | "changed";
             columns?: components["schemas"]["Column"][];
             comment?: string;
             derived?: boolean;
@@ -1591,6 +1679,8 @@ export interface components {
             visiting?: boolean;
         };
         ViewLink: {
+            /** @enum {string} */
+            change?: "added" | "removed" | "changed";
             columnJobs?: string[][];
             columns?: components["schemas"]["ColumnEdge"][];
             from: string;
@@ -1748,6 +1838,8 @@ export interface operations {
     downstream: {
         parameters: {
             query: {
+                /** @description Answer as of the end of this day (2025-01-31, UTC) or second (RFC 3339) */
+                asOf?: string;
                 table: string;
                 /** @description Follow only this column, or a field such as addr.zip */
                 column?: string;
@@ -2013,9 +2105,48 @@ export interface operations {
             };
         };
     };
+    history: {
+        parameters: {
+            query: {
+                /** @description It need not exist any more */
+                table: string;
+                column?: string;
+                /** @description Also tell when other tables began or ceased to read it */
+                readers?: boolean;
+                /** @description The most changes to give, the latest first; 0 for all */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blame"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     impact: {
         parameters: {
             query: {
+                /** @description Answer as of the end of this day (2025-01-31, UTC) or second (RFC 3339) */
+                asOf?: string;
                 table: string;
                 /** @description A column, or a field such as addr.zip */
                 column?: string;
@@ -2408,6 +2539,8 @@ export interface operations {
     path: {
         parameters: {
             query: {
+                /** @description Answer as of the end of this day (2025-01-31, UTC) or second (RFC 3339) */
+                asOf?: string;
                 from: string;
                 to: string;
                 /** @description Give each edge's column edges */
@@ -2928,6 +3061,8 @@ export interface operations {
     upstream: {
         parameters: {
             query: {
+                /** @description Answer as of the end of this day (2025-01-31, UTC) or second (RFC 3339) */
+                asOf?: string;
                 table: string;
                 /** @description Follow only this column, or a field such as addr.zip */
                 column?: string;
@@ -2976,6 +3111,10 @@ export interface operations {
     view: {
         parameters: {
             query: {
+                /** @description Answer as of the end of this day (2025-01-31, UTC) or second (RFC 3339) */
+                asOf?: string;
+                /** @description Also draw what was removed after this date, and mark what has changed */
+                since?: string;
                 table: string;
                 direction?: "both" | "upstream" | "downstream";
                 /** @description 0 for all */
@@ -2995,7 +3134,7 @@ export interface operations {
                 indirect?: boolean;
                 /** @description Tell which jobs are routines, and what calls them */
                 routines?: boolean;
-                /** @description By default, columns if there are at most 20 tables */
+                /** @description By default, columns if there are at most 60 tables */
                 detail?: "tables" | "columns";
             };
             header?: never;

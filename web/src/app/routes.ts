@@ -1,17 +1,11 @@
-import type { ComponentType } from "react";
 import { lazily } from "./lazily";
 
 const list = (name: keyof typeof import("./lists")) => lazily(async () => (await import("./lists"))[name]);
 
-const startEngine = async () => (await import("../diagram/engine")).layoutEngine();
-const drawing = (load: () => Promise<ComponentType>) =>
-  lazily(async () => (await Promise.all([load(), startEngine()]))[0]);
-
-const graph = drawing(async () => (await import("../explore/GraphPage")).GraphPage);
+const graph = lazily(async () => (await import("../explore/GraphPage")).GraphPage);
 
 export function prepareDrawing() {
-  // A failure is reported if the page is opened.
-  Promise.all([graph.fetchCode(), import("../diagram/warmUp").then(({ warmUp }) => warmUp())]).catch(() => {});
+  graph.fetchCode().catch(() => {}); // reported if the page is opened
 }
 
 export const routes: Partial<Record<string, ReturnType<typeof lazily>>> = {
@@ -30,6 +24,7 @@ export const routes: Partial<Record<string, ReturnType<typeof lazily>>> = {
   "/impact": list("ImpactPage"),
   "/order": list("OrderPage"),
   "/graph": graph,
-  "/path": drawing(async () => (await import("../explore/PathPage")).PathPage),
-  "/playground": drawing(async () => (await import("../playground/PlaygroundPage")).PlaygroundPage),
+  "/path": lazily(async () => (await import("../explore/PathPage")).PathPage),
+  "/inside": lazily(async () => (await import("../playground/InsidePage")).InsidePage),
+  "/playground": lazily(async () => (await import("../playground/PlaygroundPage")).PlaygroundPage),
 };

@@ -1,39 +1,70 @@
-import { Background, MiniMap, ReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
-import { type KeyboardEvent, type SyntheticEvent, use, useMemo, useState } from "react";
-import { useText } from "../i18n";
-import { spotAfter } from "./arrows";
-import { hasMinimap, minimap, minZoom } from "./camera";
-import { CardNode, type CardNodeType } from "./CardNode";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  use,
+  useCallback,
+  useMemo,
+  useState,
+} from "react";
+import { moveBy } from "./arrows";
+import { BoxView } from "./BoxView";
+import { hasMinimap } from "./camera";
+import { CardView } from "./CardView";
 import { InteractionContext } from "./context";
-import { boxOf, type Spot } from "./geometry";
+import { ZoomControls } from "./Controls";
+import type { Spot } from "./geometry";
+import { Minimap } from "./Minimap";
 import type { Scene } from "./scene";
 import { focusSpot, spotOf } from "./spots";
-import { useCamera } from "./useCamera";
+import { bring, useCamera } from "./useCamera";
+import { openViewport, type Viewport } from "./viewport";
 import { WireLayer } from "./WireLayer";
-import { ZoomControls } from "./ZoomControls";
-import "@xyflow/react/dist/base.css";
 
-const nodeTypes = { card: CardNode };
-const toneClass = (node: CardNodeType) => `tone-${node.data.card.tone}`;
+interface Props {
+  scene: Scene;
+  subject: string;
+  onTouch: (id: string) => void;
+  /** Controls that stand beside those of the zoom. */
+  children: ReactNode;
+}
 
-// Below this many cards all are in the document, where the keyboard and the browser's own search reach them.
-const manyCards = 60;
-
-export function Canvas({ scene, subject, onTouch }: { scene: Scene; subject: string; onTouch: (id: string) => void }) {
-  const text = useText();
+export function Canvas({ scene, subject, onTouch, children }: Props) {
   const { actions, trail } = use(InteractionContext);
   const [hovered, setHovered] = useState<Spot>();
-  const { ready, bring, show } = useCamera(scene, subject);
-  const distant = useViewportStore((store) => store.transform[2] < 0.3);
-  const nodes = useMemo(() => (ready ? nodesOf(scene) : []), [scene, ready]);
+  const [viewport, setViewport] = useState<Viewport>();
+  const attach = useCallback((frame: HTMLDivElement) => {
+    const opened = openViewport(frame);
+    setViewport(opened);
+    return opened.close;
+  }, []);
+  // In the order of the Tab key, in which a box comes just before its cards.
+  const blocks = useMemo(() => {
+    const boxes = new Map(scene.boxes.map((box) => [box.cards[0]!.id, box]));
+    return [...scene.cards.values()].flatMap((card) => [
+      ...(boxes.has(card.id) ? [<BoxView key={boxes.get(card.id)!.id} box={boxes.get(card.id)!} />] : []),
+      <CardView key={card.id} card={card} />,
+    ]);
+  }, [scene]);
 
-  function touch({ target, type }: SyntheticEvent) {
+  function touch({ target, type, currentTarget }: SyntheticEvent) {
     const element = target as Element;
     const spot = spotOf(element);
-    if (!spot) return;
+    if (!spot || !viewport) return;
     onTouch(spot.card);
     if (type !== "focus" || !element.matches("button:focus-visible")) return;
-    show(element);
+    const [own, frame, { x, y, zoom }] = [
+      element.getBoundingClientRect(),
+      currentTarget.getBoundingClientRect(),
+      viewport.view(),
+    ];
+    bring(viewport, {
+      x: (own.x - frame.x - x) / zoom,
+      y: (own.y - frame.y - y) / zoom,
+      width: own.width / zoom,
+      height: own.height / zoom,
+    });
     setHovered(spot);
   }
 
@@ -42,64 +73,47 @@ export function Canvas({ scene, subject, onTouch }: { scene: Scene; subject: str
     if (spot?.card !== hovered?.card || spot?.column !== hovered?.column) setHovered(spot);
   }
 
-  function move(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent) {
     const spot = event.target instanceof HTMLButtonElement && !event.altKey && !event.metaKey && spotOf(event.target);
-    const next = spot && spotAfter(event.key, spot, scene, trail);
-    if (!next) return;
+    const move = spot && moveBy(event.key, spot, scene, trail);
+    if (!move) return;
     event.preventDefault();
-    bring(boxOf(scene.cards.get(next.card)!, next.column));
-    focusSpot(event.currentTarget, next);
+    if (event.shiftKey && move.edge) actions.select({ edge: move.edge });
+    else focusSpot(event.currentTarget, move.end);
   }
 
+  const onClick = ({ target, currentTarget }: MouseEvent) => target === currentTarget && actions.select(undefined);
+
   return (
-    <ReactFlow
-      className={distant ? "distant" : undefined}
-      nodes={nodes}
-      nodeTypes={nodeTypes}
-      minZoom={minZoom}
-      maxZoom={1.75}
-      onlyRenderVisibleElements={nodes.length > manyCards}
-      nodesDraggable={false}
-      nodesConnectable={false}
-      nodesFocusable={false}
-      elementsSelectable={false}
-      zoomOnDoubleClick={false}
-      panActivationKeyCode={null}
-      deleteKeyCode={null}
-      disableKeyboardA11y
-      onClickCapture={touch}
-      onFocusCapture={touch}
-      onBlurCapture={() => setHovered(undefined)}
-      onKeyDown={move}
-      onPointerOver={hover}
-      onPointerLeave={() => setHovered(undefined)}
-      onPaneClick={() => actions.select(undefined)}
-    >
-      <Background gap={20} size={1.2} />
-      <ViewportPortal>{ready && <WireLayer wires={scene.wires} hovered={hovered} />}</ViewportPortal>
-      <ZoomControls scene={scene} />
-      {hasMinimap(scene) && (
-        <MiniMap pannable zoomable {...minimap} nodeClassName={toneClass} ariaLabel={text.graph.minimap} />
-      )}
-    </ReactFlow>
+    <>
+      <div
+        ref={attach}
+        className="canvas"
+        role="presentation"
+        onClickCapture={touch}
+        onFocusCapture={touch}
+        onBlurCapture={() => setHovered(undefined)}
+        onPointerOver={hover}
+        onPointerLeave={() => setHovered(undefined)}
+        {...{ onKeyDown, onClick }}
+      >
+        <div className="plane">
+          <WireLayer scene={scene} hovered={hovered} />
+          {blocks}
+        </div>
+      </div>
+      {viewport && <Instruments {...{ scene, subject, viewport }}>{children}</Instruments>}
+    </>
   );
 }
 
-function nodesOf({ cards }: Scene): CardNodeType[] {
-  return [...cards.values()]
-    .sort((a, b) => a.x - b.x || a.y - b.y) // the order of the Tab key
-    .map((card) => {
-      const { id, x, y, width, height } = card;
-      // With sizes and handles given, React Flow need not draw a card in order to measure it.
-      return {
-        id,
-        type: "card",
-        position: { x, y },
-        width,
-        height,
-        measured: { width, height },
-        handles: [],
-        data: { card },
-      };
-    });
+function Instruments({ scene, subject, viewport, children }: Omit<Props, "onTouch"> & { viewport: Viewport }) {
+  useCamera(viewport, scene, subject);
+  return (
+    <div className="diagram-bottom">
+      <ZoomControls scene={scene} viewport={viewport} />
+      {children}
+      {hasMinimap(scene) && <Minimap scene={scene} viewport={viewport} />}
+    </div>
+  );
 }

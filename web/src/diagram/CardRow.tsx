@@ -1,10 +1,14 @@
-import { ChevronDown, ChevronUp } from "lucide-react";
+import { ChevronDown, ChevronUp, CornerLeftUp, Tag, UserRound } from "lucide-react";
 import { use } from "react";
 import { useText } from "../i18n";
+import { pathOf } from "../lib/names";
 import { classes } from "../ui/classes";
 import { KindIcon } from "../ui/KindIcon";
-import type { Card, Row } from "./cards";
+import type { Card } from "./cards";
+import { ChangeSign } from "./ChangeSign";
 import { InteractionContext } from "./context";
+import { unfold } from "./display";
+import type { Row } from "./rows";
 
 interface Props {
   card: Card;
@@ -13,20 +17,36 @@ interface Props {
 
 const rowsPerClick = 24;
 
+const kinds = {
+  owner: OwnerRow,
+  job: JobRow,
+  routine: JobRow,
+  caller: JobRow,
+  filter: FilterRow,
+  column: ColumnRow,
+  field: ColumnRow,
+  formula: FormulaRow,
+  more: MoreRow,
+};
+
 export function CardRow(props: Props) {
-  const Kind = { job: JobRow, filter: FilterRow, column: ColumnRow, formula: FormulaRow, more: MoreRow }[
-    props.row.kind
-  ];
+  const Kind = kinds[props.row.kind];
   return <Kind {...props} />;
 }
 
 function ColumnRow({ card, row }: Props) {
+  const text = useText().graph;
   const { actions, trail } = use(InteractionContext);
   const lit = trail?.columns.get(card.id)?.has(row.name);
-  const start = trail?.start.table === card.id && trail.start.column === row.name;
+  const start = trail?.start.table === card.id && pathOf(trail.start.column, trail.start.field) === row.name;
   return (
     <button
-      className={classes("card-row", { lit, faded: trail && !lit })}
+      className={classes("card-row", row.change ?? "", {
+        lit,
+        faded: trail && !lit,
+        tagged: row.tagged,
+        "card-field": row.kind === "field",
+      })}
       style={{ height: row.height }}
       data-column={row.name}
       aria-label={row.name}
@@ -35,71 +55,91 @@ function ColumnRow({ card, row }: Props) {
       onClick={() => actions.follow(start ? undefined : { table: card.id, column: row.name })}
     >
       <span className="card-label">{row.label.join("\n")}</span>
+      {row.tagged && <Tag className="tag-mark" size={11} aria-label={text.holdsTag} />}
+      {row.change && <ChangeSign change={row.change} />}
       <span className="card-note">{row.note}</span>
     </button>
   );
 }
 
-function FormulaRow({ row: { name, label, height, edge } }: Props) {
+function FormulaRow({ card, row: { name, label, height, edge } }: Props) {
   const { actions } = use(InteractionContext);
   return (
     <button
       className="card-row card-formula"
       style={{ height }}
       title={name}
-      onClick={() => edge && actions.select({ edge })}
+      onClick={() => actions.select(edge ? { edge } : { table: card.id })}
     >
       {label.join("\n")}
     </button>
   );
 }
 
-function JobRow({ row }: Props) {
+function OwnerRow({ row }: Props) {
+  const text = useText().graph;
+  return (
+    <div className="card-row card-owner" style={{ height: row.height }} title={text.ownedBy(row.name)}>
+      <UserRound size={12} />
+      {row.label.join("\n")}
+    </div>
+  );
+}
+
+function JobRow({ row: { kind, name, label, height } }: Props) {
+  const text = useText().graph;
   const { actions } = use(InteractionContext);
   return (
     <button
-      className="card-row card-job"
-      style={{ height: row.height }}
-      title={row.name}
-      onClick={() => actions.select({ job: row.name })}
+      className={classes("card-row card-job", { "card-caller": kind === "caller" })}
+      style={{ height }}
+      title={kind === "caller" ? text.calledBy(name) : name}
+      onClick={() => actions.select({ job: name })}
     >
-      <KindIcon kind="job" size={12} />
-      <span className="card-label">{row.label.join("\n")}</span>
+      {kind === "caller" ? (
+        <CornerLeftUp size={12} />
+      ) : (
+        <KindIcon kind={kind === "job" ? kind : "function"} size={12} />
+      )}
+      <span className="card-label">{label.join("\n")}</span>
     </button>
   );
 }
 
 function FilterRow({ card }: Props) {
   const text = useText();
-  const { unfold, unfolded } = use(InteractionContext);
-  const unfolding = unfolded.get(card.id);
+  const unfolding = use(InteractionContext).unfolded.get(card.id);
   return (
     <input
-      className="card-filter nopan"
+      className="card-filter"
       type="search"
       aria-label={text.table.filterColumns}
       placeholder={text.table.filterColumns}
-      defaultValue={unfolding?.filter}
-      onChange={(event) => unfold(card.id, { ...unfolding, filter: event.target.value })}
+      value={unfolding?.filter ?? ""}
+      onChange={(event) => unfold({ [card.id]: { ...unfolding, filter: event.target.value } })}
     />
   );
 }
 
-function MoreRow({ card }: Props) {
+function MoreRow({ card: { id, open, rows, folded, listed } }: Props) {
   const text = useText().graph;
-  const { unfold, unfolded } = use(InteractionContext);
-  const unfolding = unfolded.get(card.id);
-  const rows = card.rows.filter((row) => row.kind === "column").length + rowsPerClick;
+  const unfolding = use(InteractionContext).unfolded.get(id);
+  const more = {
+    ...unfolding,
+    open: true,
+    rows: open ? rows.filter(({ kind }) => kind === "column").length + rowsPerClick : undefined,
+  };
+  if (listed) return <div className="card-row card-more">{text.moreColumns(folded)}</div>;
   return (
     <div className="card-row card-more">
-      {card.folded > 0 && (
-        <button onClick={() => unfold(card.id, { ...unfolding, rows })}>
+      {folded > 0 && (
+        <button onClick={() => unfold({ [id]: more })}>
           <ChevronDown size={12} />
-          {text.moreColumns(card.folded)}
+          {text.moreColumns(folded)}
         </button>
       )}
-      {unfolding && (
-        <button onClick={() => unfold(card.id, undefined)}>
+      {open && Boolean(unfolding?.rows ?? unfolding?.filter) && (
+        <button onClick={() => unfold({ [id]: { open: unfolding?.open } })}>
           <ChevronUp size={12} />
           {text.fewerColumns}
         </button>

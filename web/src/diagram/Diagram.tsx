@@ -1,15 +1,17 @@
-import { ReactFlowProvider } from "@xyflow/react";
-import { type ReactNode, useCallback, useMemo, useRef, useState } from "react";
-import type { ColumnRef, Graph, Selection } from "../graph/model";
-import { follow } from "../graph/trail";
+import { type ReactNode, useMemo, useState } from "react";
+import { useParams } from "../app/router";
+import type { Graph, Selection } from "../graph/model";
+import type { Trail } from "../graph/trail";
 import { useText } from "../i18n";
-import { Failure, Loading } from "../ui/States";
+import { pathOf } from "../lib/names";
 import { Canvas } from "./Canvas";
-import type { Unfolding } from "./cards";
-import { type Actions, type Interaction, InteractionContext } from "./context";
+import { type Actions, InteractionContext } from "./context";
+import { LookControls } from "./Controls";
+import { type Display, lookParams, readLook } from "./display";
 import { ExportMenu } from "./ExportMenu";
+import { groupings } from "./groups";
 import { Legend } from "./Legend";
-import { type Display, sketch } from "./sketch";
+import { sketch } from "./sketch";
 import { useScene } from "./useScene";
 import "./Diagram.css";
 
@@ -22,71 +24,63 @@ interface Props {
   /** The name of exported files. */
   name: string;
   focus?: string;
-  column?: ColumnRef;
+  trail?: Trail;
+  /** The tag that its tables' `tagged` is of. */
+  tag?: string;
   selection?: Selection;
   loading?: boolean;
-  /** What it leaves out, which an exported file must say too. */
+  /** What its notices say, which an exported file must say too. */
   caveats?: string[];
   /** Notices, shown over the top of the canvas. */
   children?: ReactNode;
 }
 
+const fewestToGroup = 6;
+
 /** Draws a graph as cards and curves. */
-export function Diagram({
-  graph,
-  display,
-  actions,
-  subject,
-  name,
-  focus,
-  column,
-  selection,
-  loading,
-  caveats = [],
-  children,
-}: Props) {
+export function Diagram(props: Props) {
+  const { graph, display, actions, name, focus, tag, selection, loading = false, caveats = [], children } = props;
   const text = useText();
-  const [unfolded, setUnfolded] = useState<ReadonlyMap<string, Unfolding>>(new Map());
-  const touched = useRef<string>(undefined);
+  const trail = display.columns ? props.trail : undefined;
+  const [touched, setTouched] = useState<string>();
 
-  const trace = useCallback(
-    (start: ColumnRef) => (display.columns ? follow(graph.links, start, display.indirect) : undefined),
-    [graph, display],
-  );
-  const trail = useMemo(() => column && trace(column), [column, trace]);
+  const chosen = String(new URLSearchParams([...useParams()].filter(([param]) => lookParams.includes(param))));
+  const look = useMemo(() => readLook(new URLSearchParams(chosen), graph, display), [chosen, graph, display]);
+  const { bundled, grouping, unfolded } = look;
   const planned = useMemo(
-    () => sketch(graph, display, { focus, trail, unfolded }),
-    [graph, display, focus, trail, unfolded],
+    () => sketch(graph, display, { ...look, focus, trail }),
+    [graph, display, look, focus, trail],
   );
-  const { drawn, error, pending } = useScene(planned, subject, touched);
+  const subject = JSON.stringify([props.subject, bundled, grouping]);
+  const scene = useScene(planned, subject, touched);
+  const interaction = useMemo(
+    () => ({ actions, unfolded, focus, selection, trail, tag }),
+    [actions, unfolded, focus, selection, trail, tag],
+  );
 
-  const interaction = useMemo<Interaction>(() => {
-    const unfold: Interaction["unfold"] = (table, unfolding) =>
-      setUnfolded((before) => {
-        const after = new Map(before);
-        if (unfolding) after.set(table, unfolding);
-        else after.delete(table);
-        return after;
-      });
-    return { actions, unfold, unfolded, trace, focus, selection, trail };
-  }, [actions, unfolded, trace, focus, selection, trail]);
-
-  if (error) return <Failure error={error} retry={() => location.reload()} />;
-  if (!drawn) return <Loading label={text.graph.drawing(graph.tables.length)} />;
-  const busy = pending || Boolean(loading);
+  const datasets = graph.tables.filter((table) => !table.part);
+  const groupable = !display.whole && (datasets.length >= fewestToGroup || grouping !== "none");
+  const owned = datasets.some((table) => table.owners?.length);
+  const following = trail
+    ? [`${text.graph.following} ${pathOf(trail.start.table, trail.start.column, trail.start.field)}`]
+    : [];
   return (
-    <section className="diagram" aria-label={text.graph.label} aria-busy={busy}>
+    <section className="diagram" aria-label={text.graph.label} aria-busy={loading}>
       <InteractionContext value={interaction}>
-        <ReactFlowProvider>
-          <Canvas scene={drawn.scene} subject={drawn.subject} onTouch={(id) => (touched.current = id)} />
-        </ReactFlowProvider>
+        <Canvas scene={scene} subject={subject} onTouch={setTouched}>
+          <LookControls
+            bundled={display.columns && !display.whole ? bundled : undefined}
+            grouping={grouping}
+            groupings={groupings.filter((each) => groupable && (each !== "owner" || owned || each === grouping))}
+          />
+        </Canvas>
       </InteractionContext>
       <div className="diagram-top">
         <div className="diagram-notices">{children}</div>
-        <Legend />
-        <ExportMenu {...{ name, graph, display, trail, caveats }} scene={drawn.scene} />
+        <Legend scene={scene} tag={tag} />
+        <ExportMenu {...{ name, graph, display, scene, trail, tag }} caveats={[...following, ...caveats]} />
       </div>
-      {busy && <div className="progress" />}
+      {loading && <div className="progress" />}
     </section>
   );
 }

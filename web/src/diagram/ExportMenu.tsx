@@ -1,30 +1,18 @@
 import { Download } from "lucide-react";
 import { graphCsv, graphJson } from "../graph/files";
-import type { Graph } from "../graph/model";
-import type { Trail } from "../graph/trail";
 import { useText } from "../i18n";
 import { download } from "../lib/download";
 import { Popover } from "../ui/Popover";
-import type { Scene } from "./scene";
-import type { Display } from "./sketch";
+import type { Picture } from "./picture";
 
-interface Props {
-  name: string;
-  graph: Graph;
-  scene: Scene;
-  display: Display;
-  trail?: Trail;
-  caveats: string[];
-}
-
-export function ExportMenu({ name, graph, scene, display, trail, caveats }: Props) {
+export function ExportMenu({ name, ...picture }: Picture & { name: string }) {
   const text = useText();
-  const svg = async () => (await import("./picture")).toSvg(scene, trail, text, caveats);
+  const svg = async () => (await import("./picture")).toSvg(picture, text);
   const formats = {
     png: async () => (await import("./picture")).toPng(await svg()),
     svg,
-    csv: () => graphCsv(graph, display),
-    json: () => graphJson(graph, display, caveats),
+    csv: () => graphCsv(picture),
+    json: () => graphJson(picture),
   };
   return (
     <Popover icon={Download} label={text.exports.title} className="menu">

@@ -1,34 +1,65 @@
-import { Info } from "lucide-react";
+import { Info, Tag } from "lucide-react";
 import { useText } from "../i18n";
 import { Popover } from "../ui/Popover";
+import { signs } from "./emphasis";
+import { linesOf } from "./legendLines";
+import type { Scene } from "./scene";
 
-const tones = ["warehouse", "database", "analytic", "stream", "file"] as const;
-const lines = ["value", "indirect", "returning", "bridged"] as const;
+const tones = ["warehouse", "database", "analytic", "stream", "file", "part"] as const;
 
-export function Legend() {
-  const text = useText().legend;
+interface Props {
+  scene: Scene;
+  tag?: string;
+}
+
+export function Legend(props: Props) {
   return (
-    <Popover icon={Info} label={text.title} className="legend">
+    <Popover icon={Info} label={useText().legend.title} className="legend">
+      <Entries {...props} />
+    </Popover>
+  );
+}
+
+/** Explains what the scene has. */
+function Entries({ scene, tag }: Props) {
+  const { legend: text, graph } = useText();
+  const drawn = new Set([...scene.cards.values()].map((card) => card.tone));
+  return (
+    <>
       <ul>
-        {tones.map((tone) => (
-          <li key={tone}>
-            <span className={`legend-tone tone-${tone}`} />
-            {text[tone]}
+        {tones
+          .filter((tone) => drawn.has(tone))
+          .map((tone) => (
+            <li key={tone}>
+              <span className={`legend-tone tone-${tone}`} />
+              {text[tone]}
+            </li>
+          ))}
+        {tag && (
+          <li>
+            <Tag className="tag-mark legend-mark" size={13} />
+            {graph.holdsTag}
           </li>
-        ))}
+        )}
       </ul>
       <ul>
-        {lines.map((line) => (
+        {linesOf(scene).map((line) => (
           <li key={line}>
-            <svg className={`legend-line ${line}`} width="28" height="8" aria-hidden>
-              <path className={`wire-line ${line}`} d="M0 4H28" />
-              {line === "bridged" && <circle className="wire-marks" cx="14" cy="4" r="3" />}
+            <svg className={`legend-line ${line}`} width="28" height="16" aria-hidden>
+              <path className={`wire-line ${line}`} d="M0 8H28" />
+              {line === "bridged" && <circle className="wire-marks" cx="14" cy="8" r="3" />}
+              {line in signs && (
+                <g className={`wire-sign ${line}`} transform="translate(14 8)">
+                  <circle r="7" />
+                  <text>{signs[line as keyof typeof signs]}</text>
+                </g>
+              )}
             </svg>
             {text[line]}
           </li>
         ))}
       </ul>
       <p>{text.help}</p>
-    </Popover>
+    </>
   );
 }

@@ -1,5 +1,4 @@
-import type { Column } from "../api/types";
-import type { Link } from "../graph/model";
+import type { GraphColumn as Column, Link } from "../graph/model";
 import { groupBy } from "../lib/collections";
 
 /**

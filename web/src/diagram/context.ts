@@ -1,7 +1,7 @@
 import { createContext } from "react";
 import type { ColumnRef, Direction, Selection } from "../graph/model";
 import type { Trail } from "../graph/trail";
-import type { Unfolding } from "./cards";
+import type { Unfolding } from "./display";
 
 /** What the user can do in a diagram. */
 export interface Actions {
@@ -13,17 +13,15 @@ export interface Actions {
 
 export interface Interaction {
   actions: Actions;
-  unfold: (table: string, unfolding: Unfolding | undefined) => void;
   unfolded: ReadonlyMap<string, Unfolding>;
-  trace: (column: ColumnRef) => Trail | undefined;
   focus?: string;
   selection?: Selection;
   trail?: Trail;
+  /** The tag whose holders are lit. */
+  tag?: string;
 }
 
 export const InteractionContext = createContext<Interaction>({
   actions: { select() {}, follow() {} },
-  unfold() {},
   unfolded: new Map(),
-  trace: () => undefined,
 });

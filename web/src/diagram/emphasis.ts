@@ -1,14 +1,31 @@
-import { type EdgeRef, hopKey, isPicked, type Selection } from "../graph/model";
+import { type EdgeRef, hopKey, isPicked, rowAt, type Selection } from "../graph/model";
 import { strandKey, type Trail } from "../graph/trail";
+import { groupBy } from "../lib/collections";
+import type { Spot } from "./geometry";
 import type { Strand, Wire } from "./wires";
 
-export function isOnTrail({ link }: Wire, { edges }: Strand, trail: Trail | undefined): boolean {
-  return (edges.length > 0 ? edges : [undefined]).some((edge) => trail?.strands.has(strandKey(link, edge)));
+export function litStrands(wire: Wire, trail: Trail | undefined): Strand[] {
+  const { link } = wire;
+  if (!trail?.columns.has(link.from) || !trail.columns.has(link.to)) return [];
+  return wire.strands.filter(({ edges }) =>
+    (edges.length > 0 ? edges : [undefined]).some((edge) => trail.strands.has(strandKey(link, edge))),
+  );
 }
 
-export function isSelected({ link }: Wire, { edges }: Strand, selection: Selection | undefined): boolean {
-  if (!selection || !("edge" in selection) || hopKey(selection.edge) !== hopKey(link)) return false;
-  return edges.length === 0 || edges.some((edge) => isPicked(edge, selection.edge));
+export function selectedStrands(wire: Wire, selection: Selection | undefined): Strand[] {
+  if (!selection || !("edge" in selection) || hopKey(selection.edge) !== hopKey(wire.link)) return [];
+  if (!selection.edge.fromColumn) return wire.resting;
+  return wire.strands.filter(({ edges }) => edges.length === 0 || edges.some((edge) => isPicked(edge, selection.edge)));
+}
+
+/** The curves that end at a card, or at one of its rows. */
+export function strandsAt(wire: Wire, { card, column }: Spot): Strand[] {
+  const ends = (["from", "to"] as const).filter((end) => wire[end] === card);
+  if (ends.length === 0) return [];
+  if (column === undefined) return wire.resting;
+  return wire.strands.filter(({ edges }) =>
+    edges.some((edge) => ends.some((end) => edge[end] === column || rowAt(edge, end) === column)),
+  );
 }
 
 /** What a click on a strand selects: its pair of columns if it draws just one, else the whole link. */
@@ -18,9 +35,15 @@ export function edgeOf({ link: { from, to } }: Wire, strand?: Strand): EdgeRef {
   return strand?.edges.every((edge) => isPicked(edge, columns)) ? { from, to, ...columns } : { from, to };
 }
 
-/** Joins strands into the three paths that draw them: a browser paints one long path faster than many short ones. */
+export const signs = { added: "+", removed: "−", changed: "±" };
+
+/** Joins the strands that look alike: a browser paints one long path faster than many short ones. */
 export function joinStrands(strands: Strand[]) {
-  const paths = (indirect: boolean) =>
-    strands.map((strand) => (strand.indirect === indirect ? strand.path : "")).join("");
-  return { solid: paths(false), dashed: paths(true), marks: strands.map((strand) => strand.marks).join("") };
+  return [...groupBy(strands, ({ line, swell, change }) => `${line} ${swell} ${change}`)].map(([key, alike]) => ({
+    ...alike[0]!,
+    key,
+    path: alike.map(({ path }) => path).join(""),
+    marks: alike.map(({ marks }) => marks).join(""),
+    middles: alike[0]!.change ? alike.map(({ middle }) => middle) : [],
+  }));
 }

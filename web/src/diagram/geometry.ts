@@ -1,4 +1,5 @@
 import type { Card } from "./cards";
+import { isSpot, type Row } from "./rows";
 
 export interface Box {
   x: number;
@@ -7,23 +8,33 @@ export interface Box {
   height: number;
 }
 
-export type PlacedCard = Card & Box;
+export type PlacedCard = Card & Box & { layer: number };
 
-/** A card's head, or the row of one of its columns. */
+/** A card's head, or the row of one of its columns or fields. */
 export interface Spot {
   card: string;
   column?: string;
 }
 
-/** The row of a column, else the row that stands for folded columns, else the head. */
-export function boxOf({ rows, x, y, width, head }: PlacedCard, column?: string): Box {
-  const row = column && rows.find(({ kind, name }) => kind === "more" || (kind === "column" && name === column));
+const spots = new WeakMap<Row[], Map<string, Row>>();
+
+/** The first of some columns or fields that has a row. */
+export function rowOf({ rows }: Card, ...names: (string | undefined)[]): Row | undefined {
+  if (!spots.has(rows)) spots.set(rows, new Map(rows.filter(isSpot).map((row) => [row.name, row])));
+  return names.map((name) => spots.get(rows)!.get(name ?? "")).find(Boolean);
+}
+
+/** The row of a field, else that of its column, else the one that stands for folded columns, else the head. */
+export function boxOf(card: PlacedCard, ...names: (string | undefined)[]): Box {
+  const { rows, x, y, width, head, open } = card;
+  const more = open && names.some(Boolean) && rows.at(-1)?.kind === "more" ? rows.at(-1) : undefined;
+  const row = rowOf(card, ...names) ?? more;
   return row ? { x, y: y + row.top, width, height: row.height } : { x, y, width, height: head };
 }
 
 /** The height at which an edge meets a card. */
-export function middleOf(card: PlacedCard, column?: string): number {
-  const { y, height } = boxOf(card, column);
+export function middleOf(card: PlacedCard, ...names: (string | undefined)[]): number {
+  const { y, height } = boxOf(card, ...names);
   return y + Math.round(height / 2);
 }
 

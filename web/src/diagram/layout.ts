@@ -1,96 +1,74 @@
-import type { ElkExtendedEdge, ElkNode, ElkPoint } from "elkjs/lib/elk-api";
-import { hopKey } from "../graph/model";
-import type { Engine } from "./engine";
-import type { Outline } from "./outline";
+import { type Hop, hopKey } from "../graph/model";
+import { groupBy, keyOf } from "../lib/collections";
+import { uncross } from "./crossings";
+import { level } from "./levels";
+import type { Slot } from "./slots";
 
-/** Where the cards stand, in layers from left to right, and where edges may cross a layer without meeting a card. */
+/** A card, or a box of cards. */
+export interface Block {
+  id: string;
+  layer: number;
+  height: number;
+}
+
+export interface Pull extends Hop {
+  /** The heights, from the tops of its ends, that are best kept level. */
+  ports: [from: number, to: number];
+  weight: number;
+}
+
 export interface Layout {
-  places: Map<string, { layer: number; y: number }>;
+  tops: Map<string, number>;
   /** For each edge, by `hopKey`, its height in every layer between its ends, from left to right. */
   lanes: Map<string, number[]>;
 }
 
-// ELK sees cards of one width, which makes their layers plain to read from its answer. Scenes set the real widths.
-const width = 100;
+// A long edge is easiest to follow when it is straight.
+const laneWeight = 4;
 
-// The best placement takes too long above this many cards and edges.
-const mostForBest = 80;
-
-export async function layOut({ cards, edges }: Outline, engine: Engine): Promise<Layout> {
-  const children = new Map(cards.map(({ id, height }, i): [string, ElkNode] => [id, { id: `n${i}`, width, height }]));
-  const end = (card: string, x: number, y?: number) => {
-    const node = children.get(card)!;
-    if (y === undefined) return node.id;
-    const id = `${node.id}p${node.ports?.length ?? 0}`;
-    node.layoutOptions = { "elk.portConstraints": "FIXED_POS" };
-    node.ports = [...(node.ports ?? []), { id, x, y, layoutOptions: { "elk.port.side": x > 0 ? "EAST" : "WEST" } }];
-    return id;
-  };
-  const between = edges.filter((edge) => edge.from !== edge.to);
-  const result = await engine({
-    id: "root",
-    layoutOptions: options(cards.length + between.length <= mostForBest),
-    edges: between.map(({ from, to, ports, strands = 0 }, i) => ({
-      id: `e${i}`,
-      // By the square root, or one thick bundle would pull a card away from all its other neighbours.
-      layoutOptions: { "elk.layered.priority.straightness": `${Math.round(2 * Math.sqrt(strands))}` },
-      sources: [end(from, width, ports?.[0])],
-      targets: [end(to, 0, ports?.[1])],
-    })),
-    children: [...children.values()],
-  });
-
-  const nodes = result.children ?? [];
-  const layers = layerStarts(nodes);
-  const places = new Map(
-    nodes.map(({ x = 0, y = 0 }, i) => [cards[i]!.id, { layer: layers.findLastIndex((start) => start <= x), y }]),
-  );
-  const lanes = new Map(
-    between.map((edge, i) => {
-      const ends = [places.get(edge.from)!.layer, places.get(edge.to)!.layer];
-      const crossed = layers.slice(Math.min(...ends) + 1, Math.max(...ends));
-      return [hopKey(edge), crossed.map((start) => heightAt(result.edges![i]!, start + width / 2))];
-    }),
-  );
-  return { places, lanes };
-}
-
-function options(small: boolean): Record<string, string> {
-  return {
-    "elk.algorithm": "layered",
-    "elk.direction": "RIGHT",
-    "elk.edgeRouting": "POLYLINE",
-    "elk.layered.edgeRouting.polyline.slopedEdgeZoneWidth": "0",
-    "elk.separateConnectedComponents": "false",
-    "elk.spacing.nodeNode": "30",
-    "elk.spacing.edgeNode": "22",
-    "elk.spacing.edgeEdge": "9",
-    // Edges with an end in common share their lanes, which keeps a hub's edges to one trunk.
-    "elk.layered.mergeEdges": "true",
-    // Cards that no crossing tells apart keep the order of their names.
-    "elk.layered.considerModelOrder.strategy": small ? "PREFER_NODES" : "NONE",
-    "elk.layered.thoroughness": small ? "7" : "1",
-    "elk.layered.nodePlacement.strategy": small ? "NETWORK_SIMPLEX" : "LINEAR_SEGMENTS",
-    "elk.layered.nodePlacement.favorStraightEdges": "false",
-    "elk.layered.crossingMinimization.greedySwitch.type": small ? "TWO_SIDED" : "OFF",
-  };
-}
-
-function layerStarts(nodes: ElkNode[]): number[] {
-  const starts: number[] = [];
-  for (const x of nodes.map((node) => node.x ?? 0).sort((a, b) => a - b)) {
-    if (x >= (starts.at(-1) ?? -Infinity) + width) starts.push(x);
+/** Places blocks within their layers, and finds where edges may cross a layer without meeting one. */
+export function layOut(blocks: Block[], pulls: Pull[]): Layout {
+  const slots = new Map<string, Slot>();
+  function slotOf(key: string, layer: number, height: number): Slot {
+    if (!slots.has(key)) slots.set(key, { layer, height, place: 0, y: 0, left: [], right: [] });
+    return slots.get(key)!;
   }
-  return starts;
+  for (const { id, layer, height } of blocks) slotOf(id, layer, height);
+
+  const layerOf = (id: string) => slots.get(id)!.layer;
+  const long = pulls.filter(({ from, to }) => Math.abs(layerOf(to) - layerOf(from)) > 1);
+  const [leaving, arriving] = [groupBy(long, (pull) => pull.from), groupBy(long, (pull) => pull.to)];
+  const ways = new Map<string, Slot[]>();
+  for (const { from, to, ports, weight } of pulls) {
+    const forwards = layerOf(from) < layerOf(to);
+    if (layerOf(from) === layerOf(to)) continue;
+    // Edges with an end in common share their lanes, which keeps a hub's edges to one trunk.
+    const shared = (leaving.get(from)?.length ?? 0) >= (arriving.get(to)?.length ?? 0) ? [from, ""] : ["", to];
+    const [first, last] = [slots.get(forwards ? from : to)!, slots.get(forwards ? to : from)!];
+    const way = Array.from({ length: last.layer - first.layer - 1 }, (_, i) =>
+      slotOf(keyOf("lane", ...shared, `${forwards} ${first.layer + i + 1}`), first.layer + i + 1, 0),
+    );
+    ways.set(hopKey({ from, to }), way);
+    const [start, end] = forwards ? ports : [ports[1], ports[0]];
+    [first, ...way].forEach((left, i) => {
+      const right = way[i] ?? last;
+      const isLane = left !== first && right !== last;
+      tie(left, left === first ? start : 0, right, right === last ? end : 0, isLane ? laneWeight * weight : weight);
+    });
+  }
+
+  const layers = [...groupBy(slots.values(), (slot) => slot.layer)].sort(([a], [b]) => a - b).map(([, own]) => own);
+  uncross(layers);
+  level(layers);
+  return {
+    tops: new Map(blocks.map(({ id }) => [id, Math.round(slots.get(id)!.y)])),
+    lanes: new Map([...ways].map(([key, way]) => [key, way.map(({ y }) => Math.round(y))])),
+  };
 }
 
-function heightAt({ sections = [] }: ElkExtendedEdge, x: number): number {
-  const points: ElkPoint[] = sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [
-    startPoint,
-    ...bendPoints,
-    endPoint,
-  ]);
-  const after = points.findIndex((point, i) => i > 0 && point.x >= x !== points[i - 1]!.x >= x);
-  const [a, b] = [points[after - 1]!, points[after]!];
-  return a.y + ((b.y - a.y) * (x - a.x)) / (b.x - a.x);
+function tie(left: Slot, leftPort: number, right: Slot, rightPort: number, weight: number) {
+  if (right.left.some(({ peer, port, peerPort }) => peer === left && port === rightPort && peerPort === leftPort))
+    return;
+  left.right.push({ peer: right, port: leftPort, peerPort: rightPort, weight });
+  right.left.push({ peer: left, port: rightPort, peerPort: leftPort, weight });
 }

@@ -1,119 +1,175 @@
-import type { Column } from "../api/types";
-import { type Graph, type GraphTable, type Hop, hopKey, isCarriedOver, isValue, type Link } from "../graph/model";
+import {
+  allColumns,
+  drawnEdges,
+  type Graph,
+  type GraphColumn,
+  type GraphTable,
+  type Hop,
+  isCarriedOver,
+  type Link,
+  rowAt,
+} from "../graph/model";
 import type { Trail } from "../graph/trail";
 import { groupBy, keyOf, uniqueBy } from "../lib/collections";
-import { type Card, type Formula, jobCard, tableCard, type Unfolding } from "./cards";
+import { type Card, tableCard } from "./cards";
 import { untangle } from "./columnOrder";
+import type { Display, Look } from "./display";
+import { databaseOf, groupId, groupOf, shortener } from "./groups";
+import { creditsOf, withJobCards } from "./jobs";
+import { rank } from "./ranks";
+import type { Content, Formula } from "./rows";
+import { type Stack, stack } from "./stacks";
 
-export interface Display {
-  columns: boolean;
-  jobs: boolean;
-  indirect: boolean;
-  /** Each computed column has its expression under it. */
-  formulas?: boolean;
-}
-
-/** Joins two cards, on behalf of a link. */
+/** Joins two cards, on behalf of a link or of a call. */
 export interface Connector extends Hop {
   link: Link;
+  call?: boolean;
 }
 
-/** What is to be drawn, before it is placed. */
+/** What is to be drawn, in layers, before it is placed within them. */
 export interface Sketch {
-  cards: Card[];
+  stacks: Stack[];
   connectors: Connector[];
   display: Display;
+  bundled: boolean;
 }
 
-interface Emphasis {
+interface Emphasis extends Look {
   focus?: string;
   trail?: Trail;
-  unfolded: ReadonlyMap<string, Unfolding>;
 }
 
 // A card has a row for each connected column, within these bounds.
-const rowRange = { roomy: [14, 30], usual: [6, 16], crowded: [4, 8] } as const;
+const rowRange = { roomy: [14, 30], usual: [6, 16], crowded: [4, 8], bundled: [14, 14] } as const;
+const mostUnsearchable = 30;
 
-export function sketch(graph: Graph, display: Display, { focus, trail, unfolded }: Emphasis): Sketch {
-  const connected = connectedColumns(display.columns ? graph.links : [], display.indirect);
+export function sketch(graph: Graph, display: Display, emphasis: Emphasis): Sketch {
+  const { focus, grouping, unfolded, bundled } = emphasis;
+  const shorten = shortener(graph.tables.map((table) => table.name));
+  const contentOf = contents(graph, display, emphasis);
+  const tables = graph.tables.map((table) => ({
+    id: table.name,
+    group: table.name === focus ? undefined : groupOf(table, grouping),
+    table,
+  }));
+  const { jobs, connectors } = withJobCards(graph, display.jobs && !display.columns);
+  const layers = rank([...tables, ...jobs], connectors);
+
+  // A box holds tables of one layer, so it never suggests a path that they do not have.
+  const boxes = groupBy(tables, ({ id, group }) => (group === undefined ? id : keyOf(group, `${layers.get(id)}`)));
+  const stacks = [...boxes].map(([id, members]) => {
+    const { group, id: first } = members[0]!;
+    const boxed = group !== undefined && members.length > 1;
+    const unfolding = boxed ? unfolded.get(groupId(group)) : undefined;
+    const listed = boxed && !unfolding?.open;
+    const cards = members.map(({ table }): Card => {
+      const content = contentOf(table);
+      return tableCard(
+        table,
+        shorten(databaseOf(table.name)),
+        listed ? { ...content, open: false, credits: [] } : content,
+        listed,
+      );
+    });
+    const isPinned = ({ id, table }: Card) =>
+      Boolean(emphasis.trail?.columns.has(id) || table?.tagged || table?.change);
+    return stack(
+      cards,
+      layers.get(first)!,
+      boxed ? { ...unfolding, id, group, title: shorten(group), isPinned } : undefined,
+    );
+  });
+  return { stacks: [...stacks, ...jobs.map((job) => stack([job], layers.get(job.id)!))], connectors, display, bundled };
+}
+
+/** Decides what each table's card holds. */
+function contents(graph: Graph, display: Display, { focus, trail, unfolded, bundled }: Emphasis) {
+  const ends = endsOf(graph.links, display);
   // Tables that a followed column brings in leave the rows of the others alone, so the clicked row does not move.
   const resident = new Set(graph.tables.filter((table) => !table.visiting).map((table) => table.name));
   const amongResidents = graph.links.filter((link) => resident.has(link.from) && resident.has(link.to));
-  const connectedAtFirst = connectedColumns(display.columns ? amongResidents : [], display.indirect);
+  const endsAtFirst = resident.size < graph.tables.length ? endsOf(amongResidents, display) : ends;
   const incoming = groupBy(graph.links, (link) => link.to);
-  const writers = (table: string) => [...new Set(incoming.get(table)?.flatMap((link) => link.jobs))];
   const columnsAtFirst = untangle(
-    new Map(
-      graph.tables.map((table) => [table.name, display.columns ? columnsOf(table, connected.get(table.name)) : []]),
-    ),
+    new Map(graph.tables.map((table) => [table.name, display.columns ? columnsOf(table, ends.get(table.name)) : []])),
     amongResidents,
   );
   const columns = untangle(columnsAtFirst, graph.links);
+  const credits = creditsOf(graph, display);
 
-  const cards = graph.tables.map((table) => {
-    const unfolding = unfolded.get(table.name);
-    const first = (table.visiting ? connected : connectedAtFirst).get(table.name);
-    const [least, most] =
-      table.name === focus || resident.size <= 6
-        ? rowRange.roomy
-        : resident.size <= 30
-          ? rowRange.usual
-          : rowRange.crowded;
-    const card = {
-      columns: (table.visiting ? columns : columnsAtFirst).get(table.name) ?? [],
-      formulas: display.formulas ? formulasOf(incoming.get(table.name) ?? []) : undefined,
-      connected: first,
-      lit: trail?.columns.get(table.name),
-      followed: trail?.start.table === table.name ? trail.start.column : undefined,
-      // Column edges cannot pass through a job's card, so beside columns a job is a row of the table that it writes.
-      jobs: display.jobs && display.columns ? writers(table.name) : [],
-      atFirst: Math.max(least, Math.min(first?.size ?? 0, most)),
+  return (table: GraphTable): Content => {
+    const { name, visiting, tagged } = table;
+    const connected = new Set((visiting ? ends : endsAtFirst).get(name)?.keys());
+    const roomy = name === focus || resident.size <= 6;
+    const [least, most] = rowRange[bundled ? "bundled" : roomy ? "roomy" : resident.size <= 30 ? "usual" : "crowded"];
+    const own = (visiting ? columns : columnsAtFirst).get(name) ?? [];
+    const changed = own.filter(({ change }) => change).map((column) => column.name);
+    const followed = trail?.start.table === name ? trail.start : undefined;
+    const fields = new Map(ends.get(name));
+    if (followed?.field) fields.set(followed.column, new Set(fields.get(followed.column)).add(followed.field));
+    const holding = own.filter((column) => tagged?.some((held) => held.startsWith(`${column.name}.`)));
+    return {
+      columns: own,
+      fields,
+      formulas: display.formulas ? formulasOf(incoming.get(name) ?? []) : undefined,
+      connected,
+      pinned: new Set([
+        ...(trail?.columns.get(name) ?? []),
+        ...(tagged?.filter((held) => held !== allColumns) ?? []),
+        ...holding.map((column) => column.name),
+        ...changed,
+      ]),
+      tagged,
+      followed: followed?.column,
+      credits: credits(table),
+      atFirst: Math.max(least, Math.min(connected.size, most)),
+      searchable: name === focus && own.length > mostUnsearchable,
+      ...unfolded.get(name),
+      open: unfolded.get(name)?.open ?? (!bundled || name === focus),
     };
-    return tableCard(table, { ...card, ...unfolding });
-  });
-  const direct = (link: Link) => ({ from: link.from, to: link.to, link });
-  if (!display.jobs || display.columns) return { cards, connectors: graph.links.map(direct), display };
-
-  // A job has a card for each table that it writes: one card for all would join every read to every write.
-  const jobId = (job: string, target: string) => keyOf("job", job, target);
-  const jobs = graph.tables.flatMap(({ name }) => writers(name).map((job) => jobCard(jobId(job, name), job)));
-  const connectors = graph.links.flatMap((link) =>
-    link.jobs.length === 0
-      ? [direct(link)]
-      : link.jobs.flatMap((job) => [
-          { from: link.from, to: jobId(job, link.to), link },
-          { from: jobId(job, link.to), to: link.to, link },
-        ]),
-  );
-  return { cards: [...cards, ...jobs], connectors: uniqueBy(connectors, hopKey), display };
+  };
 }
 
-function connectedColumns(links: Link[], indirect: boolean): Map<string, Set<string>> {
-  const connected = new Map<string, Set<string>>();
-  const add = (table: string, column: string) =>
-    connected.set(table, (connected.get(table) ?? new Set<string>()).add(column));
+/** The columns at which edges end in each table, each with the fields that they name. */
+function endsOf(links: Link[], display: Display): Map<string, Map<string, Set<string>>> {
+  const ends = new Map<string, Map<string, Set<string>>>();
+  function add(table: string, column: string, field?: string) {
+    const columns = ends.get(table) ?? ends.set(table, new Map()).get(table)!;
+    const fields = columns.get(column) ?? columns.set(column, new Set()).get(column)!;
+    if (field) fields.add(field);
+  }
   for (const link of links) {
-    for (const edge of link.columns.filter((each) => indirect || isValue(each))) {
-      if (isCarriedOver(link, edge)) continue;
-      add(link.from, edge.from);
-      if (edge.to) add(link.to, edge.to);
+    for (const edge of drawnEdges(link, display).filter((each) => !isCarriedOver(link, each))) {
+      add(link.from, edge.from, edge.fromField);
+      if (edge.to) add(link.to, edge.to, edge.toField);
     }
   }
-  return connected;
+  return ends;
 }
 
-function formulasOf(links: Link[]): Map<string | undefined, Formula[]> {
+function formulasOf(links: Link[]): Map<string, Formula[]> {
   const formulas = links.flatMap(({ from, to, columns }) =>
     columns
-      .filter((edge) => isValue(edge) && edge.kind !== "identity")
-      .flatMap(({ expression, from: fromColumn, to: toColumn }) =>
-        expression ? [{ expression, edge: { from, to, fromColumn, toColumn } }] : [],
-      ),
+      .filter((edge) => edge.expression && edge.to && edge.kind !== "identity")
+      .map((edge) => ({
+        row: rowAt(edge, "to"),
+        expression: edge.expression!,
+        edge: { from, to, fromColumn: edge.from, toColumn: edge.to },
+      })),
   );
-  const distinct = uniqueBy(formulas, ({ expression, edge }) => keyOf(edge.toColumn, expression));
-  return groupBy(distinct, ({ edge }) => edge.toColumn);
+  return groupBy(
+    uniqueBy(formulas, ({ row, expression }) => keyOf(row, expression)),
+    ({ row }) => row,
+  );
 }
 
-function columnsOf({ columns = [] }: GraphTable, connected: Set<string> = new Set()): Column[] {
-  return uniqueBy([...columns, ...[...connected].map((name) => ({ name }))], (column) => column.name);
+function columnsOf({ columns = [] }: GraphTable, ends = new Map<string, unknown>()): GraphColumn[] {
+  const declared = new Set(columns.map(({ name }) => name));
+  return [
+    ...columns,
+    ...[...ends.keys()]
+      .filter((name) => !declared.has(name))
+      .sort()
+      .map((name) => ({ name })),
+  ];
 }

@@ -1,47 +1,34 @@
-import { useReactFlow, useViewportStore } from "@xyflow/react";
-import { use, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { use, useEffect, useEffectEvent, useLayoutEffect, useSyncExternalStore } from "react";
 import type { Selection } from "../graph/model";
-import { frame, reveal, type Size } from "./camera";
+import { frame, reveal } from "./camera";
 import { InteractionContext } from "./context";
 import { type Box, boundsOf, boxOf } from "./geometry";
 import type { Scene } from "./scene";
+import type { Viewport } from "./viewport";
 
-export function useViewSize(): Size {
-  return { width: useViewportStore((store) => store.width), height: useViewportStore((store) => store.height) };
+export function bring(viewport: Viewport, box: Box) {
+  viewport.moveTo(reveal(box, viewport.view(), viewport.size()));
 }
 
 /** Frames each new subject, and keeps what is selected in view when a panel takes its room. */
-export function useCamera(scene: Scene, subject: string) {
-  const flow = useReactFlow();
-  const view = useViewSize();
+export function useCamera(viewport: Viewport, scene: Scene, subject: string) {
   const { focus, selection, trail } = use(InteractionContext);
-  const [ready, setReady] = useState(false);
-  const measured = flow.viewportInitialized && view.width > 0;
-  const bring = (box: Box) => void flow.setViewport(reveal(box, flow.getViewport(), view));
+  const width = useSyncExternalStore(viewport.subscribe, () => viewport.size().width);
 
   const open = useEffectEvent(() => {
     const card = [trail?.start.table, focus].map((id) => scene.cards.get(id ?? "")).find(Boolean);
-    return flow.setViewport(frame(scene, selectedBoxes(scene, selection).at(-1) ?? card, view));
+    viewport.moveTo(frame(scene, selectedBoxes(scene, selection).at(-1) ?? card, viewport.size()));
   });
-  useLayoutEffect(() => {
-    if (measured) void open().then(() => setReady(true));
-  }, [subject, measured]);
+  useLayoutEffect(() => open(), [subject]);
 
   const keepInView = useEffectEvent(() => {
     const boxes = selectedBoxes(scene, selection);
-    const box = boundsOf(boxes);
+    const [box, { zoom }, size] = [boundsOf(boxes), viewport.view(), viewport.size()];
     // An edge too long for the window stays where it was clicked.
-    const fits = box.width * flow.getZoom() < view.width && box.height * flow.getZoom() < view.height;
-    if (ready && boxes.length > 0 && (fits || boxes.length === 1)) bring(box);
+    const fits = box.width * zoom < size.width && box.height * zoom < size.height;
+    if (boxes.length > 0 && (fits || boxes.length === 1)) bring(viewport, box);
   });
-  useEffect(() => keepInView(), [selection, view.width]);
-
-  function show(element: Element) {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    const zoom = flow.getZoom();
-    bring({ ...flow.screenToFlowPosition({ x, y }), width: width / zoom, height: height / zoom });
-  }
-  return { ready, bring, show };
+  useEffect(() => keepInView(), [selection, width]);
 }
 
 /** The head of the selected table, or both ends of the selected edge. */

@@ -1,9 +1,11 @@
 import { FileCode, Funnel } from "lucide-react";
+import type { ReactNode } from "react";
 import { update, useParams } from "../app/router";
 import { useText } from "../i18n";
 import { Segmented, Toggle } from "../ui/Controls";
 
-export function DisplayControls({ columns, jobs = true }: { columns: boolean; jobs?: boolean }) {
+/** Children take the place of the switch for jobs. */
+export function DisplayControls({ columns, children }: { columns: boolean; children?: ReactNode }) {
   const text = useText().toolbar;
   const params = useParams();
   return (
@@ -18,7 +20,7 @@ export function DisplayControls({ columns, jobs = true }: { columns: boolean; jo
         onChange={(detail) => update({ detail, column: undefined, of: undefined, only: undefined })}
       />
       <div className="row">
-        {jobs && (
+        {children ?? (
           <Toggle
             icon={FileCode}
             label={text.jobs}

@@ -8,14 +8,14 @@ import { useText } from "../i18n";
 import { TableBar } from "../impact/TableBar";
 import { pathOf } from "../lib/names";
 import { Answer } from "../ui/States";
-import { GraphNotices } from "./GraphNotices";
+import { caveatsOf, GraphNotices } from "./GraphNotices";
 import { GraphToolbar } from "./GraphToolbar";
 import { type Loaded, loadGraph } from "./load";
 import { centre, grow, readScope, urlActions } from "./view";
 import { Workspace } from "./Workspace";
 
 /** A link may name things in another case, or a table without its database. The rest of the page wants them exact. */
-function respell({ scope: { table, column: asked }, column: found }: Loaded) {
+function respell({ scope: { table, column: asked }, followed: found }: Loaded) {
   const params = new URLSearchParams(location.search);
   const column = pathOf(found?.column, found?.field);
   if (params.get("table") !== table) update({ table }, { replace: true });
@@ -26,7 +26,7 @@ function respell({ scope: { table, column: asked }, column: found }: Loaded) {
 const actions: Actions = { ...urlActions, grow, centre };
 
 export function GraphPage() {
-  const text = useText().graph;
+  const text = useText();
   const scope = readScope(useParams());
   useTitle(scope.table);
   const query = useQuery({
@@ -53,11 +53,8 @@ export function GraphPage() {
               actions={actions}
               subject={JSON.stringify([table, direction, depth, limit, hide, pathOnly && [column, indirect]])}
               pathOnly={pathOnly}
-              column={current ? current.column : scope.column}
-              caveats={[
-                ...(loaded.truncated ? [text.truncated(loaded.graph.tables.length)] : []),
-                ...(loaded.hidden > 0 ? [text.hidden(loaded.hidden)] : []),
-              ]}
+              trail={scope.column && loaded.trail}
+              caveats={caveatsOf(loaded, text)}
               name={table}
               focus={table}
               loading={query.isPlaceholderData}

@@ -1,6 +1,7 @@
 import { update } from "../app/router";
 import { useText } from "../i18n";
 import { Segmented, Select } from "../ui/Controls";
+import { DateControls } from "./DateControls";
 import { DisplayControls } from "./DisplayControls";
 import type { Scope } from "./view";
 
@@ -36,7 +37,7 @@ export function GraphToolbar({ scope, columns }: { scope: Scope; columns: boolea
         <input
           key={scope.hide}
           className="input"
-          size={26}
+          size={18}
           spellCheck={false}
           placeholder={text.hideExample}
           defaultValue={scope.hide}
@@ -44,6 +45,7 @@ export function GraphToolbar({ scope, columns }: { scope: Scope; columns: boolea
           onKeyDown={(event) => event.key === "Enter" && hide(event.currentTarget.value)}
         />
       </label>
+      <DateControls asOf={scope.asOf} since={scope.since} />
     </div>
   );
 }

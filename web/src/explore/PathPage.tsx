@@ -5,6 +5,7 @@ import { type Params, update, useParams } from "../app/router";
 import { useTitle } from "../app/useTitle";
 import type { Actions } from "../diagram/context";
 import { linkOf } from "../graph/model";
+import { useTrail } from "../graph/trail";
 import { useText } from "../i18n";
 import { TableBar } from "../impact/TableBar";
 import { SearchBox } from "../search/SearchBox";
@@ -42,6 +43,7 @@ export function PathPage() {
     enabled: Boolean(from && to),
     placeholderData: keepPreviousData,
   });
+  const trail = useTrail(query.data?.graph, readColumn(params), params.has("indirect"));
 
   return (
     <>
@@ -66,11 +68,13 @@ export function PathPage() {
                 subject={names.join()}
                 name={`${from}-${to}`}
                 focus={names[0]}
-                column={readColumn(params)}
-                loading={query.isPlaceholderData}
+                trail={trail.data}
+                loading={query.isPlaceholderData || trail.isFetching}
+                caveats={[(reversed ? text.reversed : text.found)(names.length - 1), ...(cycle ? [text.cycle] : [])]}
               >
                 <Notice>{(reversed ? text.reversed : text.found)(names.length - 1)}</Notice>
                 {cycle && <Notice>{text.cycle}</Notice>}
+                {trail.error && <Notice>{trail.error.message}</Notice>}
               </Workspace>
             ) : (
               <Empty icon={RouteOff} title={text.none} advice={text.noneAdvice} />

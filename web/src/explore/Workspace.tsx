@@ -1,9 +1,10 @@
-import { type ComponentProps, useEffect } from "react";
+import type { ComponentProps } from "react";
 import { useParams } from "../app/router";
 import { DetailsPanel } from "../details/DetailsPanel";
 import { Diagram } from "../diagram/Diagram";
 import { useStable } from "../lib/useStable";
 import { FollowNotice } from "./FollowNotice";
+import { useEscape } from "./useEscape";
 import { readSelection } from "./view";
 
 type Props = Omit<ComponentProps<typeof Diagram>, "display" | "selection"> & {
@@ -15,25 +16,17 @@ type Props = Omit<ComponentProps<typeof Diagram>, "display" | "selection"> & {
 /** A diagram of stored lineage, beside the details of what is selected in it. */
 export function Workspace({ columns, pathOnly, children, ...diagram }: Props) {
   const params = useParams();
-  const { actions, graph } = diagram;
+  const { actions, graph, trail } = diagram;
   const display = useStable({
     columns,
     jobs: params.has("jobs"),
     indirect: params.has("indirect"),
     formulas: pathOnly,
+    whole: pathOnly,
   });
-  const column = useStable(diagram.column);
   const selection = useStable(readSelection(params));
 
-  useEffect(() => {
-    function onKey(event: KeyboardEvent) {
-      if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;
-      if (selection) actions.select(undefined);
-      else actions.follow(undefined);
-    }
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, [actions, selection]);
+  useEscape(actions, selection);
 
   return (
     <div className="workspace">
@@ -41,11 +34,10 @@ export function Workspace({ columns, pathOnly, children, ...diagram }: Props) {
         {...diagram}
         subject={JSON.stringify([diagram.subject, columns, display.jobs])}
         display={display}
-        column={column}
         selection={selection}
       >
-        {column && columns && (
-          <FollowNotice column={column} pathOnly={pathOnly} onStop={() => actions.follow(undefined)} />
+        {trail && columns && (
+          <FollowNotice column={trail.start} pathOnly={pathOnly} onStop={() => actions.follow(undefined)} />
         )}
         {children}
       </Diagram>

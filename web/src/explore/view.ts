@@ -17,6 +17,10 @@ export interface Scope {
   /** Nothing but the path of the column is drawn. */
   pathOnly: boolean;
   indirect: boolean;
+  jobs: boolean;
+  /** The date to answer as of, and the one since which changes are marked. */
+  asOf?: string;
+  since?: string;
   /** Undefined until the user chooses: then the size of the graph decides. */
   detail?: "tables" | "columns";
 }
@@ -40,6 +44,9 @@ export function readScope(params: URLSearchParams): Scope {
     column: readColumn(params),
     pathOnly: params.has("only"),
     indirect: params.has("indirect"),
+    jobs: params.has("jobs"),
+    asOf: params.get("asOf") ?? undefined,
+    since: params.get("since") ?? undefined,
     detail,
   };
 }
@@ -56,7 +63,7 @@ export function readSelection(params: URLSearchParams): Selection | undefined {
   return table ? { table } : job ? { job } : undefined;
 }
 
-function selectionParams(selection?: Selection): Params {
+export function selectionParams(selection?: Selection): Params {
   const { table, job, edge } = { table: undefined, job: undefined, edge: undefined, ...selection };
   const ends = edge && [edge.from, edge.to, edge.fromColumn, edge.toColumn].filter((end) => end !== undefined);
   return { show: table, job, edge: ends };
@@ -82,6 +89,9 @@ export function grow(table: string, direction: Direction) {
 export function centre(table: string) {
   const { pathname, search } = location;
   const settings = pathname === "/graph" ? search : "";
-  const own = ["grow", "column", "of", "only", "show", "job", "edge"].map((name) => [name, undefined]);
+  const own = ["grow", "column", "of", "only", "show", "job", "edge", "open", "shut", "rows", "find"].map((name) => [
+    name,
+    undefined,
+  ]);
   navigate(urlWith(`/graph${settings}`, { table, ...Object.fromEntries(own) }));
 }

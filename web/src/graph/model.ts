@@ -1,5 +1,7 @@
-import type { ColumnEdge, Edge, Table, ViewLink } from "../api/types";
+import type { Column, ColumnEdge, Edge, Table, ViewLink } from "../api/types";
+import type { Part, Routine } from "./types";
 import { groupBy, keyOf, uniqueBy } from "../lib/collections";
+import { pathOf } from "../lib/names";
 
 export type Direction = "upstream" | "downstream";
 export const directions = ["upstream", "downstream"] as const;
@@ -7,12 +9,29 @@ export const directions = ["upstream", "downstream"] as const;
 export interface Graph {
   tables: GraphTable[];
   links: Link[];
+  /** The jobs among them that are routines, and those that call these. */
+  routines?: Routine[];
+}
+
+/** What became of something between two dates; "changed" if only some of it was added or removed. */
+export type Change = "added" | "removed" | "changed";
+
+export interface GraphColumn extends Column {
+  /** Of a column that no edge computes. */
+  formula?: string;
 }
 
 export interface GraphTable extends Table {
   /** How many of its direct neighbours are not in the graph. */
   unseen?: Partial<Record<Direction, number>>;
+  columns?: GraphColumn[];
   gaps?: number;
+  owners?: string[];
+  /** The columns and fields that hold the chosen tag, or `allColumns`. */
+  tagged?: string[];
+  change?: Change;
+  /** It is no dataset, but lies inside a job. */
+  part?: Pick<Part, "kind" | "line">;
   /** It is drawn only because a followed column leads to it. */
   visiting?: boolean;
 }
@@ -22,10 +41,15 @@ export interface Hop {
   to: string;
 }
 
+export interface LinkColumn extends ColumnEdge {
+  /** Its own, where the link has several. */
+  jobs?: string[];
+}
+
 export interface Link extends Hop {
-  /** Each has its own jobs, where the link has several. */
-  columns: (ColumnEdge & { jobs?: string[] })[];
+  columns: LinkColumn[];
   jobs: string[];
+  change?: Change;
   /** The stored edges that it stands for, when it bridges hidden tables. */
   hops?: Hop[];
 }
@@ -58,7 +82,12 @@ export function isCarriedOver(link: Hop, edge: ColumnEdge): boolean {
   return link.from === link.to && edge.from === edge.to && edge.kind === "identity";
 }
 
-/** The column edges of a link that have curves. */
+/** The name of the row at one end of a column edge: a column, or a field such as addr.zip. */
+export function rowAt(edge: ColumnEdge, end: "from" | "to"): string {
+  return pathOf(edge[end], edge[`${end}Field`]);
+}
+
+/** The column edges of a link that have curves, or that its bundle stands for. */
 export function drawnEdges(link: Link, { columns, indirect }: { columns: boolean; indirect: boolean }) {
   return columns ? link.columns.filter((edge) => indirect || isValue(edge)) : [];
 }

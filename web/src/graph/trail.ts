@@ -1,99 +1,76 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api } from "../api/client";
 import type { ColumnEdge } from "../api/types";
-import { groupBy, keyOf } from "../lib/collections";
+import { keyOf } from "../lib/collections";
 import { pathOf } from "../lib/names";
-import {
-  allColumns,
-  type ColumnRef,
-  type Direction,
-  directions,
-  type Graph,
-  type Hop,
-  isValue,
-  type Link,
-} from "./model";
+import { type ColumnRef, type Graph, type Hop, rowAt } from "./model";
+import type { ServedTrail } from "./types";
 
-/** Everything drawn that feeds one column, and that it feeds. It is lit as the pointer moves, so it asks no server. */
+/** Everything drawn that feeds one column, and that it feeds, as the server has found it. */
 export interface Trail {
   start: ColumnRef;
-  /** The columns reached in each table. */
+  /** The columns and fields reached in each table. */
   columns: Map<string, Set<string>>;
   /** The edges followed, by `strandKey`. */
   strands: Set<string>;
 }
 
-// The choice of a table's rows. Downstream it shapes every column.
-const rows = "";
-
-const mostFields = 8;
-
 /** With no column edge, the key of a link that has none, such as that of a count(*). */
-export function strandKey(link: Hop, edge?: Pick<ColumnEdge, "from" | "to" | "fromField" | "toField">): string {
-  return keyOf(link.from, edge?.from, edge?.fromField, link.to, edge?.to, edge?.toField);
+export function strandKey(link: Hop, edge?: ColumnEdge): string {
+  return keyOf(link.from, link.to, ...(edge ? [rowAt(edge, "from"), rowAt(edge, "to"), edge.kind] : []));
 }
 
-export function follow(links: Link[], start: ColumnRef, indirect: boolean): Trail {
-  const trail: Trail = { start, columns: new Map(), strands: new Set() };
-  const light = (table: string, column: string) =>
-    trail.columns.set(table, (trail.columns.get(table) ?? new Set<string>()).add(column));
-
-  for (const direction of directions) {
-    const upstream = direction === "upstream";
-    const leaving = groupBy(links, (link) => (upstream ? link.to : link.from));
-    const reached = new Map<string, ColumnRef>();
-    const reach = (part: ColumnRef) => reached.set(keyOf(part.table, part.column, part.field), part);
-    reach(start);
-    for (const part of reached.values()) {
-      light(part.table, part.column);
-      for (const link of leaving.get(part.table) ?? []) {
-        const table = upstream ? link.from : link.to;
-        const countsRows = link.columns.length === 0;
-        if (indirect && table !== part.table && (part.column === rows || (upstream && countsRows))) {
-          if (countsRows) trail.strands.add(strandKey(link));
-          reach({ table, column: rows });
-        }
-        for (const edge of link.columns) {
-          const landing = indirect || isValue(edge) ? cross(edge, part, direction) : undefined;
-          if (!landing) continue;
-          trail.strands.add(strandKey(link, edge));
-          light(link.from, edge.from);
-          light(link.to, edge.to ?? rows);
-          reach({ table, ...landing });
-        }
-      }
-    }
+export function trailOf({ start, spots, edges }: ServedTrail): Trail {
+  const columns = new Map<string, Set<string>>();
+  for (const { table, column, field } of spots) {
+    columns.set(table, (columns.get(table) ?? new Set<string>()).add(column).add(pathOf(column, field)));
   }
-  return trail;
+  const strands = edges.flatMap((link) => (link.columns ?? [undefined]).map((edge) => strandKey(link, edge)));
+  return { start, columns, strands: new Set(strands) };
 }
 
-/** A graph of nothing but the tables, columns and edges of a trail. */
-export function narrow({ tables, links }: Graph, trail: Trail): Graph {
-  return {
-    tables: tables.flatMap(({ columns = [], ...table }) => {
-      const lit = trail.columns.get(table.name);
-      return lit ? [{ ...table, unseen: undefined, columns: columns.filter(({ name }) => lit.has(name)) }] : [];
-    }),
-    links: links
-      .map((link) => ({ ...link, columns: link.columns.filter((edge) => trail.strands.has(strandKey(link, edge))) }))
-      .filter((link) => link.columns.length > 0 || trail.strands.has(strandKey(link))),
-  };
+// Numbers graphs, since to hash one for the cache at each render would take longer than to draw it.
+const numbers = new WeakMap<Graph, number>();
+let lastNumber = 0;
+
+function numberOf(graph: Graph): number {
+  if (!numbers.has(graph)) numbers.set(graph, ++lastNumber);
+  return numbers.get(graph)!;
 }
 
-/** The column and field at the far end of an edge, if the edge carries these. */
-function cross(edge: ColumnEdge, { column, field = "" }: ColumnRef, direction: Direction) {
-  const ends = [
-    [edge.from, edge.fromField ?? ""],
-    [edge.to ?? rows, edge.toField ?? ""],
-  ] as const;
-  const [[near, nearField], [far, farField]] = direction === "upstream" ? [ends[1], ends[0]] : ends;
-  if (column === rows && direction === "upstream") return near === rows ? { column: far, field: farField } : undefined;
-  if (near === allColumns && far === allColumns) return { column, field };
-  if (near === rows || near === allColumns || column === rows) return { column: far, field: farField };
-  if (near !== column || !(isWithin(field, nearField) || isWithin(nearField, field))) return undefined;
-  const passes = far !== allColumns && (edge.keepsFields || edge.kind === "identity");
-  const inner = pathOf(farField, passes ? field.slice(nearField.length).replace(/^\./, "") : "");
-  return { column: far, field: inner.split(".").length < mostFields ? inner : farField };
+/** Asks for the trail of a column, or of a field such as addr.zip, in a graph that the server has not lit itself. */
+export function useTrail(graph: Graph | undefined, row: ColumnRef | undefined, indirect: boolean) {
+  return useQuery({
+    queryKey: ["trail", graph && numberOf(graph), row, indirect],
+    queryFn: async ({ signal }) => {
+      const { tables, links } = graph!;
+      const parts = tables.filter((table) => table.part);
+      const body = {
+        start: startOf(graph!, row!),
+        indirect,
+        edges: links.map(({ from, to, columns }) => ({ from, to, columns: columns.map(plainly) })),
+        listed: Object.fromEntries(parts.map(({ name, columns = [] }) => [name, columns.map((each) => each.name)])),
+      };
+      return trailOf(await answer(api.POST("/api/v1/trail", { body, signal })));
+    },
+    enabled: graph !== undefined && row !== undefined,
+    // The last trail stays lit until the next one is known, unless there is to be none.
+    placeholderData: (last, query) => (graph && row && query?.queryKey[1] === numberOf(graph) ? last : undefined),
+    structuralSharing: false,
+    gcTime: 0,
+  });
 }
 
-function isWithin(inner: string, outer: string): boolean {
-  return outer === "" || inner === outer || inner.startsWith(`${outer}.`);
+function plainly({ from, fromField, to, toField, kind, keepsFields }: ColumnEdge): ColumnEdge {
+  return { from, fromField, to, toField, kind, keepsFields };
+}
+
+/** Tells the column and the field in the name of a row apart. */
+function startOf({ links }: Graph, { table, column }: ColumnRef): ColumnRef {
+  for (const end of ["from", "to"] as const) {
+    const edges = links.filter((link) => link[end] === table).flatMap((link) => link.columns);
+    const edge = edges.find((each) => rowAt(each, end) === column);
+    if (edge) return { table, column: edge[end] ?? "", field: edge[`${end}Field`] };
+  }
+  return { table, column };
 }

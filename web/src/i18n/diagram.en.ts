@@ -1,10 +1,21 @@
-import { number, statements, tables } from "./english";
+import type { GraphTable } from "../graph/model";
+import { counted, number, statements, tables } from "./english";
+
+const parts = { cte: "CTE", subquery: "Subquery", temporary: "Temporary", variable: "Variable" };
 
 export const diagram = {
   graph: {
     label: "Lineage graph",
-    drawing: (n: number) => `Laying out ${tables(n)}…`,
-    minimap: "Minimap",
+    bundle: "Bundle",
+    bundleHint: "Draw one curve for each pair of tables until a column is chosen",
+    group: "Group",
+    groupings: { none: "None", database: "By database", layer: "By layer", owner: "By owner" },
+    columnsOf: counted("column"),
+    kindOf: ({ kind, part }: GraphTable, name: string) =>
+      part ? `${parts[part.kind]} · line ${part.line}` : kind === "table" ? "" : name,
+    holdsTag: "Holds the tag",
+    ownedBy: (owners: string) => `Owned by ${owners}`,
+    calledBy: (job: string) => `Called by ${job}`,
     zoomIn: "Zoom in",
     zoomOut: "Zoom out",
     actualSize: "Actual size",
@@ -39,11 +50,17 @@ export const diagram = {
     analytic: "Analytic database",
     stream: "Stream",
     file: "Files",
+    part: "CTE, subquery, temporary table or variable",
     value: "Values flow",
+    bundle: "Several edges; the wider, the more",
+    call: "Calls a routine",
+    added: "Added",
+    removed: "Removed",
+    changed: "Partly added or removed",
     indirect: "Joins, filters, groups or sorts",
     returning: "Closes a cycle",
     bridged: "Passes through hidden tables",
-    help: "Click a column to follow it, an edge for its SQL, a table for its details. Double-click a table to centre on it. Drag to pan, scroll to zoom. The arrow keys move along edges.",
+    help: "Click a column to follow it, an edge for its SQL, a table for its details. Double-click a table to centre on it. Drag to pan, scroll to zoom. The arrow keys move along edges, and with Shift they open an edge's SQL.",
   },
   exports: {
     title: "Export",

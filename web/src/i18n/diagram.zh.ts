@@ -1,11 +1,21 @@
 import { number, tables } from "./chinese";
 import type { diagram as english } from "./diagram.en";
 
+const parts = { cte: "CTE", subquery: "子查询", temporary: "临时表", variable: "变量" };
+
 export const diagram: typeof english = {
   graph: {
     label: "血缘图",
-    drawing: (n) => `正在排布 ${tables(n)}…`,
-    minimap: "缩略图",
+    bundle: "合并连线",
+    bundleHint: "选中字段之前，每两张表之间只画一条线",
+    group: "分组",
+    groupings: { none: "不分组", database: "按库", layer: "按分层", owner: "按负责人" },
+    columnsOf: (n) => `${number(n)} 个字段`,
+    kindOf: ({ kind, part }, name) =>
+      part ? `${parts[part.kind]} · 第 ${part.line} 行` : kind === "table" ? "" : name,
+    holdsTag: "带有所选标签",
+    ownedBy: (owners) => `负责人：${owners}`,
+    calledBy: (job) => `由 ${job} 调用`,
     zoomIn: "放大",
     zoomOut: "缩小",
     actualSize: "实际大小",
@@ -39,11 +49,17 @@ export const diagram: typeof english = {
     analytic: "分析型数据库",
     stream: "消息流",
     file: "文件",
+    part: "CTE、子查询、临时表或变量",
     value: "值的传递",
+    bundle: "多条血缘，越粗越多",
+    call: "调用存储过程",
+    added: "新增",
+    removed: "删除",
+    changed: "部分新增或删除",
     indirect: "关联、过滤、分组或排序",
     returning: "形成环路",
     bridged: "经过被隐藏的表",
-    help: "点击字段追踪血缘，点击连线查看 SQL，点击表查看详情，双击表以它为中心。拖动可平移，滚轮可缩放，方向键可沿连线移动。",
+    help: "点击字段追踪血缘，点击连线查看 SQL，点击表查看详情，双击表以它为中心。拖动可平移，滚轮可缩放，方向键可沿连线移动，同时按住 Shift 可查看连线的 SQL。",
   },
   exports: { title: "导出", png: "图片", svg: "矢量图", csv: "血缘明细，用于电子表格", json: "表和血缘" },
 };

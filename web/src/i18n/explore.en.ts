@@ -1,4 +1,4 @@
-import { steps } from "./english";
+import { counted, steps } from "./english";
 
 export const explore = {
   toolbar: {
@@ -16,6 +16,16 @@ export const explore = {
     hide: "Hide",
     hideExample: "tmp_*, *_bak  ↵",
     hideHint: "Parts of names, or patterns with *, separated by commas. Edges bridge over the hidden tables.",
+  },
+  dates: {
+    toggle: "Dates",
+    hint: "Draw the graph of an earlier day, or mark what changed between two",
+    asOf: "As of",
+    since: "Changes since",
+    noHistory: "This store has no history yet.",
+    at: (date: string) => `The graph as of ${date}. SQL and details are today's.`,
+    between: (since: string, asOf: string | undefined, added: number, removed: number, changed: number) =>
+      `From ${since} to ${asOf ?? "now"}: ${counted("edge")(added)} added, ${removed} removed, ${changed} changed. SQL and details are today's.`,
   },
   path: {
     title: "The path between two tables",

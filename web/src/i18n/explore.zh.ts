@@ -18,6 +18,16 @@ export const explore: typeof english = {
     hideExample: "tmp_*, *_bak  ↵",
     hideHint: "输入名称片段或带 * 的模式，用逗号分隔。血缘会跨过被隐藏的表。",
   },
+  dates: {
+    toggle: "日期",
+    hint: "查看过去某一天的血缘，或标出两个日期之间的变化",
+    asOf: "截至",
+    since: "对比自",
+    noHistory: "还没有历史记录。",
+    at: (date) => `这是 ${date} 的血缘，SQL 和详情仍是当前的。`,
+    between: (since, asOf, added, removed, changed) =>
+      `从 ${since} 到${asOf ? ` ${asOf}` : "现在"}：新增 ${added} 条边，删除 ${removed} 条，变更 ${changed} 条。SQL 和详情仍是当前的。`,
+  },
   path: {
     title: "两张表之间的路径",
     from: "起点表",

@@ -1,3 +1,6 @@
+const some = (names: string[]) =>
+  names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${names.length - 2} more` : "");
+
 export const playground = {
   playground: {
     editor: "SQL",
@@ -18,5 +21,16 @@ export const playground = {
     notStored: "Nothing here is stored",
     nothing: "No lineage yet",
     nothingAdvice: "Type a statement that reads a table, such as a SELECT or an INSERT, or take a sample.",
+  },
+  parts: {
+    toggle: "Inside",
+    hint: "Draw CTEs, subqueries, temporary tables and variables",
+    closed: (names: string[]) => `The way to ${some(names)} could not be retraced, so its edges are drawn folded.`,
+    skipping: (names: string[]) => `Some edges into ${some(names)} are drawn folded.`,
+    step: "Step",
+    allSteps: "All",
+    noSteps: "This job writes no table",
+    noStepsAdvice: "Its page lists what it reads and declares.",
+    statements: "Statements",
   },
 };

@@ -4,15 +4,14 @@ import { useMemo, useRef, useState } from "react";
 import { answer, api } from "../api/client";
 import { useParams } from "../app/router";
 import { useTitle } from "../app/useTitle";
-import type { Actions } from "../diagram/context";
-import { Diagram } from "../diagram/Diagram";
-import { follow } from "../graph/trail";
+import { pointedAt, rangesOf } from "../graph/inside";
 import { useText } from "../i18n";
-import { useStable } from "../lib/useStable";
 import { Answer, Empty } from "../ui/States";
-import { analyse, type Pointed, pointedAt, rangesOf } from "./analysis";
+import { analyse } from "./analysis";
 import { Editor, type EditorHandle } from "./Editor";
+import { InsideDiagram } from "./InsideDiagram";
 import { PlaygroundToolbar } from "./PlaygroundToolbar";
+import { point, usePointed } from "./pointing";
 import { Problems } from "./Problems";
 import { useScript } from "./useScript";
 import "./Playground.css";
@@ -22,21 +21,16 @@ export function PlaygroundPage() {
   useTitle(nav.playground);
   const params = useParams();
   const dialect = params.get("dialect") ?? undefined;
-  const stored = params.has("stored");
-  const display = useStable({
-    columns: params.get("detail") !== "tables",
-    jobs: false,
-    indirect: params.has("indirect"),
-  });
+  const [stored, folded] = [params.has("stored"), params.has("folded")];
   const { script, settled, linked, edit } = useScript();
   const editor = useRef<EditorHandle>(null);
 
   const query = useQuery({
-    queryKey: ["parse", settled, dialect, stored],
+    queryKey: ["playground", settled, dialect, stored, folded],
     queryFn: async ({ signal }) =>
       analyse(
         settled,
-        await answer(api.POST("/api/v1/parse", { body: { sql: settled, dialect, stored, playground: true }, signal })),
+        await answer(api.POST("/api/v1/inside", { body: { sql: settled, dialect, stored, folded }, signal })),
       ),
     placeholderData: keepPreviousData,
     structuralSharing: false,
@@ -45,26 +39,27 @@ export function PlaygroundPage() {
   const analysis = query.data;
   const current = analysis?.script === script ? analysis : undefined;
 
-  // What is pointed at belongs to one text, and goes when that is edited.
-  const [pointer, setPointer] = useState<Pointed & { script?: string; clicked?: boolean }>({});
-  const pointed = pointer.script === script ? pointer : {};
-  const [column, selection] = [useStable(pointed.column), useStable(pointed.selection)];
-  const actions = useMemo<Actions>(
-    () => ({
-      select: (next) => setPointer({ selection: next, script: settled, clicked: true }),
-      follow: (next) => setPointer({ column: next, script: settled, clicked: true }),
-    }),
-    [settled],
-  );
+  const pointed = usePointed(current?.graph);
+  const { selection, trail } = pointed;
+  const [byCursor, setByCursor] = useState(false);
   const marks = useMemo(() => {
     // The cursor in a statement selects its target, which is no reason to mark the text all around it.
-    if (!current || (!pointed.clicked && selection && "table" in selection)) return current && [];
-    return rangesOf(current, selection, column && follow(current.graph.links, column, display.indirect));
-  }, [current, column, selection, display, pointed.clicked]);
+    if (!current || (byCursor && selection && "table" in selection)) return current && [];
+    return rangesOf(current.causes, selection, trail);
+  }, [current, selection, trail, byCursor]);
+
+  function onEdit(next: string) {
+    point({}); // it belonged to the last text
+    edit(next);
+  }
+  function onCursor(at: number) {
+    setByCursor(true);
+    if (current) point(pointedAt(current.causes, at));
+  }
 
   return (
     <>
-      <PlaygroundToolbar dialect={dialect} stored={stored} detected={analysis?.dialect} columns={display.columns} />
+      <PlaygroundToolbar dialect={dialect} stored={stored} detected={analysis?.dialect} />
       <div className="workspace playground">
         <div className="script">
           <Editor
@@ -72,9 +67,9 @@ export function PlaygroundPage() {
             script={script}
             gaps={current?.gaps}
             marks={marks}
-            reveal={Boolean(pointed.clicked)}
-            onEdit={edit}
-            onCursor={(at) => current && setPointer({ ...pointedAt(current, at), script })}
+            reveal={!byCursor}
+            onEdit={onEdit}
+            onCursor={onCursor}
           />
           {!linked && (
             <p className="alert" role="status">
@@ -84,15 +79,15 @@ export function PlaygroundPage() {
           {analysis && <Problems analysis={analysis} onPick={(gap) => editor.current?.goTo(gap)} />}
         </div>
         <Answer query={query}>
-          {({ graph }) =>
+          {({ graph, closed, skipping }) =>
             graph.tables.length === 0 ? (
               <Empty icon={Workflow} title={text.nothing} advice={text.nothingAdvice} />
             ) : (
-              <Diagram
-                {...{ graph, display, actions, column, selection }}
-                subject={JSON.stringify([graph.tables.map((table) => table.name), display.columns])}
+              <InsideDiagram
+                {...{ graph, closed, skipping, pointed }}
                 name="lineage"
                 loading={!current || query.isPlaceholderData}
+                onPoint={setByCursor}
               />
             )
           }

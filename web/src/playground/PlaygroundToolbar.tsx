@@ -1,10 +1,10 @@
 import { BookOpen, Database, ShieldCheck } from "lucide-react";
 import { useDialects } from "../api/queries";
 import { update } from "../app/router";
-import { DisplayControls } from "../explore/DisplayControls";
 import { useText } from "../i18n";
 import { Select, Toggle } from "../ui/Controls";
 import { Popover } from "../ui/Popover";
+import { InsideControls } from "./InsideControls";
 import { samples } from "./samples";
 import { openSample } from "./useScript";
 
@@ -24,10 +24,9 @@ interface Props {
   dialect?: string;
   detected?: string;
   stored: boolean;
-  columns: boolean;
 }
 
-export function PlaygroundToolbar({ dialect, detected, stored, columns }: Props) {
+export function PlaygroundToolbar({ dialect, detected, stored }: Props) {
   const text = useText().playground;
   const dialects = useDialects().data?.dialects ?? [];
   const automatic = !dialect && detected ? `${text.automatic} (${brand(detected)})` : text.automatic;
@@ -55,7 +54,7 @@ export function PlaygroundToolbar({ dialect, detected, stored, columns }: Props)
         onChange={(on) => update({ stored: on })}
       />
       <span className="divider" />
-      <DisplayControls columns={columns} jobs={false} />
+      <InsideControls />
       <span className="field push">
         <ShieldCheck size={14} />
         {text.notStored}

@@ -5,7 +5,7 @@ import { SeverityIcon } from "../ui/SeverityIcon";
 import type { Analysis } from "./analysis";
 
 export function Problems({
-  analysis: { gaps, statements, graph },
+  analysis: { gaps, total, tables },
   onPick,
 }: {
   analysis: Analysis;
@@ -16,8 +16,8 @@ export function Problems({
     <footer className="problems">
       <p className="muted" role="status">
         {[
-          count.statements(statements),
-          count.tables(graph.tables.length),
+          count.statements(total),
+          count.tables(tables.length),
           gaps.length > 0 ? count.gaps(gaps.length) : text.none,
         ].join(" · ")}
       </p>

@@ -1,0 +1,9 @@
+import type { components } from "../api/schema";
+
+type Schemas = components["schemas"];
+
+export type InsideStatement = Schemas["InsideStatement"];
+export type InsideView = Schemas["InsideView"];
+export type Part = Schemas["Part"];
+export type Routine = Schemas["ViewRoutine"];
+export type ServedTrail = Schemas["Trail"];
