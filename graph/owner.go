@@ -15,11 +15,12 @@ type Owner struct {
 	Section string `json:"section,omitempty" doc:"Of a CODEOWNERS file, or the name of a dbt group"`
 }
 
-// Where an Owner is from.
+// Where an Owner or an Annotation is from.
 const (
 	FromSettings    = "riverhead.yaml"
 	FromCodeOwners  = "CODEOWNERS"
 	FromDBTMeta     = "dbt meta"
+	FromDBTTags     = "dbt tags"
 	FromDBTGroup    = "dbt group"
 	FromDBTExposure = "dbt exposure"
 	FromScheduler   = "scheduler"

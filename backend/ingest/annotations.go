@@ -16,9 +16,8 @@ import (
 // An annotating is what a run learns of owners, tags, masks and products. Files of rules are read again by every run, as
 // no job depends on them; what a job says lasts until that is traced again or removed.
 type annotating struct {
-	storedMasks []graph.Annotation
-	said        []graph.Annotation // by the jobs that were traced
-	removed     []string           // the IDs of jobs
+	said    []graph.Annotation // by the jobs that were traced
+	removed []string           // the IDs of jobs
 }
 
 // placed gives the rules of a file, which is named as the tree would, or by its absolute path.
@@ -45,9 +44,22 @@ func (t *tree) placed(rules []graph.Annotation, file, base string) []graph.Annot
 	return rules
 }
 
+// WithMasks gives options under which Trace knows the masking functions of a store's annotations, as Run does.
+func (o Options) WithMasks(stored []graph.Annotation) Options {
+	var rules []graph.Annotation
+	for _, a := range stored {
+		if a.Key == graph.MaskKey {
+			rules = append(rules, a)
+		}
+	}
+	o.storedMasks = rules
+	o.Masks = o.masksOf(rulesIn(o.ruleFiles), "")
+	return o
+}
+
 // masksOf gives the masking functions of some rules, and those that the other sources have named.
-func (a *annotating) masksOf(rules []graph.Annotation, source string) (masks []string) {
-	for _, rule := range slices.Concat(rules, a.storedMasks) {
+func (o *Options) masksOf(rules []graph.Annotation, source string) (masks []string) {
+	for _, rule := range slices.Concat(rules, o.storedMasks) {
 		if rule.Key == graph.MaskKey && (rule.Source == "" || rule.Source != source) {
 			masks = append(masks, rule.Subject)
 		}

@@ -53,7 +53,8 @@ type Options struct {
 	Fold                    *regexp.Regexp      // tables to bridge over
 	Exclude                 *regexp.Regexp      // tables to leave out
 
-	ruleFiles []ruleFile // what the settings files say of owners, tags, masks and products
+	ruleFiles   []ruleFile // what the settings files say of owners, tags, masks and products
+	storedMasks []graph.Annotation
 
 	Source   string // instead of the name of the repository or folder
 	Moved    bool   // the source of that name now lives at this place

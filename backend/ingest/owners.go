@@ -38,7 +38,7 @@ func (t *tree) codeOwners(stored []graph.Annotation) (files []ruleFile) {
 			top = path.Dir(top)
 		}
 		// An upload has no .git, and may have its repository's folder in front of each path.
-		if t.root == "" && !strings.Contains(top, "/") || t.root != "" && exists(absolute(t.root, top+"/.git")) {
+		if t.uploaded && !strings.Contains(top, "/") || t.root != "" && exists(absolute(t.root, top+"/.git")) {
 			tops[top] = true
 		}
 	}

@@ -80,11 +80,11 @@ func openUpdate(ctx context.Context, db store.Store, opts Options) (*update, err
 	opts.Uses, opts.Lookups = true, true
 	u := newUpdate(opts)
 	u.writing = newWriting(db)
-	var err error
-	if u.storedMasks, err = db.Annotations(ctx, graph.MaskKey); err != nil {
+	masks, err := db.Annotations(ctx, graph.MaskKey)
+	if err != nil {
 		return nil, err
 	}
-	u.opts.Masks = u.masksOf(rulesIn(opts.ruleFiles), "")
+	u.opts = u.opts.WithMasks(masks)
 	return u, u.open(ctx, db)
 }
 

@@ -42,6 +42,7 @@ func Impact(w io.Writer, a *query.Assessment, most int) error {
 	p.section("Further downstream", p.tableRows())
 	p.section("Also read downstream by", p.useRows(a.DeadEnds, true))
 	p.section("Doubts", p.doubtRows(a.Doubts))
+	p.whoToTell()
 	return p.finish(a.Truncated)
 }
 

@@ -9,12 +9,14 @@ import (
 
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 )
 
 // How much of each list is shown to people. JSON has it all.
 const (
 	shownGaps       = 10
+	shownTagged     = 30
 	shownColumns    = 6
 	shownExpression = 160 // characters
 )
@@ -22,6 +24,19 @@ const (
 var statusMarks = map[string]string{diff.Added: "+", diff.Removed: "-", diff.Changed: "~"}
 
 func headline(r *diff.Report) string {
+	tables := map[string]bool{}
+	for _, e := range r.Tagged {
+		if e.Arrives != query.Masked {
+			tables[e.Table] = true
+		}
+	}
+	if len(tables) > 0 {
+		return verdict(r) + ". Tagged values newly reach " + report.Count(len(tables), "table")
+	}
+	return verdict(r)
+}
+
+func verdict(r *diff.Report) string {
 	changed := report.Count(len(r.Tables), "table") + " changed"
 	hidden := report.Count(len(r.Unjudged), "gap") + " could hide"
 	switch {
@@ -74,12 +89,13 @@ func sectionsOf(r *diff.Report) []section {
 			if gap.Accepted != "" {
 				gap.Message += " (accepted: " + gap.Accepted + ")"
 			}
-			items = append(items, finding{where(diff.Place{Source: gap.Source, Job: gap.Job, File: gap.File, Line: gap.Line}), gap.Message})
+			items = append(items, finding{whereGap(gap), gap.Message})
 		}
 		return items
 	}
 	return slices.DeleteFunc([]section{
 		{"Notices", shownGaps, ofBreaks(r.Notices)}, {"Accepted gaps", shownGaps, ofGaps(r.Accepted)},
+		{"Tagged values", shownTagged, exposureFindings(r.Tagged)},
 		{"Cannot be judged", shownGaps, ofGaps(r.Unjudged)}, {"Breaks", len(r.Breaks), ofBreaks(r.Breaks)},
 	}, func(s section) bool { return len(s.items) == 0 })
 }

@@ -32,15 +32,16 @@ func Markdown(w io.Writer, r *diff.Report) error {
 		}
 		out.WriteString("```\n\nRed breaks, yellow changed, green is new, grey is gone; the rest lies downstream.\n")
 	}
+	owners := ownersSection(r)
 	for i, t := range r.Tables {
 		section := tableSection(t)
-		if out.Len()+len(section) > maxMarkdownBytes {
+		if out.Len()+len(section)+len(owners) > maxMarkdownBytes {
 			fmt.Fprintf(&out, "\n%s more changed; `--format json` lists them all.\n", report.Count(len(r.Tables)-i, "table"))
 			break
 		}
 		out.WriteString(section)
 	}
-	_, err := io.WriteString(w, out.String())
+	_, err := io.WriteString(w, out.String()+owners)
 	return err
 }
 

@@ -30,6 +30,7 @@ type version struct {
 	find   func(name string) (ingest.File, bool) // by its name from the root
 	jobs   []diff.Job
 	schema []graph.Table
+	notes  []graph.Annotation
 
 	sources map[string]*source // filled on demand
 }
@@ -74,6 +75,7 @@ func compare(ctx context.Context, old, now *version, places []string, opts Optio
 	}
 	if stored != nil {
 		opts.Stored = ingest.Stored(ctx, opts.Store, func(id string) bool { return stored.own[id] })
+		opts.Options = opts.WithMasks(stored.annotations)
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -87,7 +89,9 @@ func compare(ctx context.Context, old, now *version, places []string, opts Optio
 		return nil, err
 	}
 	in := diff.Input{Old: old.jobs, New: now.jobs, OldSchema: old.schema, NewSchema: now.schema, Edited: editedSince(old, now)}
+	in.OldAnnotations, in.NewAnnotations = old.notes, now.notes
 	if stored != nil {
+		in.OthersAnnotations = stored.annotations
 		if in.Others, err = stored.others(ctx, slices.Concat(old.jobs, now.jobs)); err != nil {
 			return nil, err
 		}
@@ -102,12 +106,13 @@ func (v *version) trace(ctx context.Context, opts ingest.Options) error {
 		for _, statement := range result.Statements {
 			note(&job, statement)
 		}
-		v.jobs = append(v.jobs, job)
+		v.jobs, v.notes = append(v.jobs, job), append(v.notes, result.Annotations...)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
+	v.notes = append(v.notes, summary.Rules()...)
 	for _, file := range summary.Unread {
 		v.jobs = append(v.jobs, diff.Job{Job: &graph.Job{Name: file.Path, File: file.Path, Gaps: []graph.Gap{file.Doubt()}}})
 	}

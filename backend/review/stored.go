@@ -15,9 +15,10 @@ import (
 
 // stored is a store that may hold an earlier copy of the jobs being compared, which must not count as other jobs.
 type stored struct {
-	store      store.Reader
-	own        map[string]bool // by ID
-	ownSources map[string]bool
+	store       store.Reader
+	own         map[string]bool // by ID
+	ownSources  map[string]bool
+	annotations []graph.Annotation // of the other sources
 }
 
 // openStored finds the jobs that were ingested from the places. It gives nil without a store.
@@ -48,7 +49,9 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 			s.own[head.ID] = true
 		}
 	}
-	return s, nil
+	all, err := opts.Store.Annotations(ctx)
+	s.annotations = slices.DeleteFunc(slices.Clone(all), func(a graph.Annotation) bool { return s.ownSources[a.Source] || s.own[a.Source+"/"+a.Job] })
+	return s, err
 }
 
 // others gives the rest of the store. A source most of whose jobs are among those compared is a copy of the same

@@ -45,6 +45,20 @@ func Text(w io.Writer, r *diff.Report) error {
 		}
 		say("")
 	}
+	if shares := sharesOf(r); len(shares) > 0 {
+		say("Who to tell")
+		for _, s := range shares {
+			if s.name == "" {
+				say("  No owner")
+			} else {
+				say("  %s  (%s)", s.name, s.origins)
+			}
+			for _, line := range s.lines {
+				say("    %s", line)
+			}
+		}
+		say("")
+	}
 	say("%s.", headline(r))
 	return out.Flush()
 }

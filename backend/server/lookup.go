@@ -43,12 +43,8 @@ type tableInput struct {
 	Name string `query:"name" required:"true" maxLength:"2000"`
 }
 
-func (s *Server) table(ctx context.Context, in *tableInput) (*store.TableDetail, error) {
-	table, err := s.Store.Table(ctx, in.Name)
-	if err == nil {
-		table.Gaps = withoutHashes(table.Gaps)
-	}
-	return table, err
+func (s *Server) table(ctx context.Context, in *tableInput) (*query.TableDetail, error) {
+	return query.Table(ctx, s.Store, in.Name)
 }
 
 type jobInput struct {
@@ -67,7 +63,8 @@ func (s *Server) job(ctx context.Context, in *jobInput) (*StoredJob, error) {
 		return nil, err
 	}
 	job.Gaps = withoutHashes(job.Gaps)
-	return &StoredJob{*job, graph.DeadEndsOf(job.Uses)}, nil
+	job.Owners, err = query.JobOwners(ctx, s.Store, job)
+	return &StoredJob{*job, graph.DeadEndsOf(job.Uses)}, err
 }
 
 type jobsInput struct {

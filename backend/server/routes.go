@@ -32,6 +32,7 @@ func (s *Server) addRoutes() {
 
 	handle(s, reads("GET /order", "order", "List in waves the jobs to run again after a table changes").giving(export.CSVType), s.order)
 	handle(s, reads("GET /races", "races", "Find tasks that read a table and do not wait for its writer").giving(export.CSVType).costing(costExport), s.races)
+	s.addTagRoutes()
 	handle(s, reads("GET /unused", "unused", "List the tables and columns that nothing reads").giving(export.CSVType).costing(costExport), s.unused)
 
 	handle(s, reads("GET /overview", "overview", "Count the databases and the flows between them"), s.overview)

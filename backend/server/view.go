@@ -25,6 +25,7 @@ type viewInput struct {
 	Only      bool     `query:"only" doc:"Draw nothing but that path"`
 	Indirect  bool     `query:"indirect"`
 	Routines  bool     `query:"routines" doc:"Tell which jobs are routines, and what calls them"`
+	Tag       string   `query:"tag" maxLength:"500" doc:"Mark the columns that this tag reaches today"`
 	Detail    string   `query:"detail" enum:"tables,columns" doc:"By default, columns if there are at most 60 tables"`
 }
 
@@ -49,7 +50,11 @@ func (s *Server) view(ctx context.Context, in *viewInput) (*query.View, error) {
 	if in.Detail != "" {
 		scope.Columns = new(in.Detail == "columns")
 	}
-	return query.DrawBetween(ctx, s.Store, scope, in.Since, in.AsOf)
+	view, err := query.DrawBetween(ctx, s.Store, scope, in.Since, in.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	return view, s.annotate(ctx, view, in.Tag)
 }
 
 // namePatterns matches any part of a name or, with a star, the whole of it or of its last parts. It gives nil for none.

@@ -17,6 +17,8 @@ func commands() []*cobra.Command {
 		newWalkCommand(graph.Downstream),
 		newPathCommand(),
 		newHistoryCommand(),
+		newTaggedCommand(),
+		newTableCommand(),
 		newCallsCommand(),
 		newOrderCommand(),
 		newUnusedCommand(),

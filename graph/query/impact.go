@@ -41,6 +41,10 @@ type Assessment struct {
 	Doubts    []Doubt      `json:"doubts"`           // its own first
 	Truncated bool         `json:"truncated"`        // the limit cut the tables short
 	AsOf      *store.Dated `json:"asOf,omitempty"`   // if it is of the past
+
+	Owners      []Contact `json:"owners"`      // who to tell: first those with uses
+	Unowned     []int     `json:"unowned"`     // the indexes of the uses that have no owner
+	KnowsOwners bool      `json:"knowsOwners"` // false if nothing names any, so that to have none is no news
 }
 
 // An Affected table lies downstream of what was asked about.
@@ -51,12 +55,23 @@ type Affected struct {
 	Columns  []ReachedColumn `json:"columns,omitempty"` // those whose values a column shapes
 	Rows     bool            `json:"rows,omitempty"`    // a column shapes which rows it has
 	Jobs     []string        `json:"jobs"`              // those that carry it there
+	Owners   []string        `json:"owners,omitempty"`
 }
 
 // Impact says what uses a table, a column or a field, what lies further downstream, and what could be hidden from both.
 // An unknown name gives a *NotFoundError.
 func Impact(ctx context.Context, r store.Reader, q ImpactQuery) (*Assessment, error) {
-	return afterChange(ctx, r, q, func(w *walk) (*Assessment, error) { return w.assess(ctx) })
+	annotations, err := r.Annotations(ctx, OwnerKeys...)
+	if err != nil {
+		return nil, err
+	}
+	return afterChange(ctx, r, q, func(w *walk) (*Assessment, error) {
+		a, err := w.assess(ctx)
+		if err == nil {
+			w.addOwners(a, NewDirectory(annotations))
+		}
+		return a, err
+	})
 }
 
 // afterChange walks to all that a change reaches, by values or by rows, and answers from that.

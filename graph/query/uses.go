@@ -24,6 +24,7 @@ type Usage struct {
 	Implied bool         `json:"implied,omitempty"` // only a star or their position reaches them
 	Runs    int          `json:"runs,omitempty"`    // of a logged job
 	LastRun time.Time    `json:"lastRun,omitzero"`
+	Owners  []string     `json:"owners,omitempty"` // in an Assessment
 }
 
 // Reads reports whether the statement needs what the table holds, and not only its shape.

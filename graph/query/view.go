@@ -53,6 +53,9 @@ type ViewCard struct {
 	Unseen   graph.Degree `json:"unseen"`                                        // its neighbours that are not drawn
 	Visiting bool         `json:"visiting,omitempty"`                            // only the followed column leads to it
 	Change   graph.Change `json:"change,omitempty" enum:"added,removed,changed"` // between two dates; changed if only its columns differ
+
+	Owners []string  `json:"owners,omitempty"`
+	Tagged []TagMark `json:"tagged,omitempty"` // for the tag that is asked for
 }
 
 // A ColumnPath describes the column that a View follows.

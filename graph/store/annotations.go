@@ -98,3 +98,36 @@ func (e *encoder) owner(o *graph.Owner) {
 func (c cursor) owner() graph.Owner {
 	return graph.Owner{Name: c.text(), From: c.text(), File: c.text(), Line: c.int(), Section: c.text()}
 }
+
+// NamesOwners reports whether the job's Head may have Owners, or a Task with one, without decoding it.
+func (o *Outline) NamesOwners() bool {
+	head := o.part(headPart)
+	head.skip(4)
+	head.skip(head.int() + 2)
+	head.section()
+	task, owners := head.section(), head.section()
+	return task.more() || owners.more()
+}
+
+// FilesThatWrite gives the file of each step that writes a table.
+func (o *Outline) FilesThatWrite(table string) (files []string) {
+	for step := range o.steps() {
+		if step.Target == table {
+			files = append(files, step.File)
+		}
+	}
+	return files
+}
+
+// Makers gives the jobs that write the table, or if there are none, those that declare it.
+func (n *Vertex) Makers() []*Outline {
+	mentions := n.writes
+	if len(mentions) == 0 {
+		mentions = n.declarations
+	}
+	jobs := make([]*Outline, len(mentions))
+	for i, m := range mentions {
+		jobs[i] = n.Job(m)
+	}
+	return byID(jobs)
+}

@@ -32,6 +32,7 @@ type total struct {
 	file    string // of the newest
 	first   time.Time
 	ids     []uint64
+	users   []graph.Owner
 	endings []ending
 }
 
@@ -83,6 +84,7 @@ func (s *Sum) Add(file string, jobs []*resolve.Job) {
 
 func (t *total) add(file string, job *resolve.Job) {
 	runs := job.Runs
+	t.users = graph.JoinOwners(t.users, job.Owners)
 	if cmp.Or(runs.Last.Compare(t.newest.Runs.Last), cmp.Compare(file, t.file)) >= 0 {
 		t.newest, t.file = job, file
 	}
@@ -117,6 +119,7 @@ func (t *total) job() *resolve.Job {
 	if job.Runs == nil {
 		return &job
 	}
+	job.Owners = t.users
 	slices.Sort(t.ids)
 	ids := slices.Compact(t.ids)
 	job.Runs = &graph.Runs{First: t.first, Last: job.Runs.Last, Count: len(ids), IDs: ids, Tasks: job.Runs.Tasks}

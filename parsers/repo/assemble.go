@@ -53,7 +53,7 @@ func assemble(drafts []*draft) []*resolve.Job {
 }
 
 func (d *draft) job(name string) *resolve.Job {
-	job := &resolve.Job{Job: graph.Job{Name: name, Kind: d.kind, File: d.file, Calls: sortedWithout(d.calls, d.file)}, Secrets: d.secrets}
+	job := &resolve.Job{Job: graph.Job{Name: name, Kind: d.kind, File: d.file, Calls: sortedWithout(d.calls, d.file), Owners: d.authors}, Secrets: d.secrets}
 	type place struct {
 		file, message string
 		line          int

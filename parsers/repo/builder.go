@@ -43,7 +43,8 @@ type draft struct {
 	run
 	name, kind, file string
 	owner            *entry // the file that answers for it
-	row              bool   // named by a parameter row
+	authors          []graph.Owner
+	row              bool // named by a parameter row
 }
 
 // A callKey is a hash of a file and the values that it is run with.

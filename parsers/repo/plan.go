@@ -187,7 +187,7 @@ func (p *planner) projectAround(folder string) (found project) {
 }
 
 func (p *planner) read(e *entry, vars map[string]string) []*draft {
-	first := &draft{name: e.Path, kind: e.format.Name, file: e.Path, owner: e}
+	first := &draft{name: e.Path, kind: e.format.Name, file: e.Path, owner: e, authors: authorOf(e.file)}
 	drafts := []*draft{first}
 	job := &builder{planner: p, reading: e.reading, run: &first.run, file: e.Path, draft: first, drafts: &drafts, spent: new(int)}
 	spec := specOf(job.files(), e.file, vars)

@@ -17,6 +17,11 @@ type Report struct {
 	Accepted []graph.Gap `json:"accepted"` // those that could too, but that the user has accepted
 	Notices  []Break     `json:"notices"`  // what is worth a look, and fails nothing
 	Tables   []Table     `json:"tables"`   // those that changed
+
+	Tagged      []Exposure `json:"tagged"`
+	Owners      []Contact  `json:"owners"`      // who to tell: first those with breaks
+	Unowned     []int      `json:"unowned"`     // the indexes of the breaks that have no owner
+	KnowsOwners bool       `json:"knowsOwners"` // as in query.Assessment
 }
 
 // A Verdict sums a Report up.
@@ -46,7 +51,8 @@ type Break struct {
 	Function string `json:"function,omitempty"` // or procedure
 	Target   string `json:"target,omitempty"`   // what the statement at Place writes
 	Place
-	Message string `json:"message"`
+	Message string   `json:"message"`
+	Owners  []string `json:"owners,omitempty"`
 }
 
 // The codes of a Break.
@@ -193,12 +199,14 @@ func inOrder(breaks []Break) []Break {
 func (c *comparison) finish() *Report {
 	r := c.report
 	r.Breaks, r.Notices = inOrder(slices.DeleteFunc(r.Breaks, c.isHistory)), inOrder(r.Notices)
+	c.findExposures()
+	c.findOwners()
 	switch {
 	case len(r.Breaks) > 0:
 		r.Verdict = Breaking
 	case len(r.Unjudged) > 0:
 		r.Verdict = Unjudged
-	case len(r.Tables)+len(r.Notices)+len(r.Accepted) > 0:
+	case len(r.Tables)+len(r.Notices)+len(r.Accepted)+len(r.Tagged) > 0:
 		r.Verdict = Safe
 	default:
 		r.Verdict = Unchanged

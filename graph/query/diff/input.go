@@ -10,6 +10,8 @@ type Input struct {
 	Edited func(gap graph.Gap) bool
 	// The tables of the schemas that each version was read with, which are as the database is, and not as it will be.
 	OldSchema, NewSchema []graph.Table
+	// What each version, and the other sources, say of owners, tags and masks.
+	OldAnnotations, NewAnnotations, OthersAnnotations []graph.Annotation
 }
 
 // A Job is a traced job, with what the comparison needs beyond what a store keeps. A file that was not read is a job

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
@@ -42,7 +43,7 @@ func (p *project) addProperties(job parsers.Builder, file string) {
 		name := exposed.at("name")
 		own := job.Job("exposure." + name.text())
 		b := p.newBuild(own)
-		b.expose(own, name.text(), name.origin(), b.relationsIn(exposed.at("depends_on").items()...))
+		b.expose(own, name.text(), name.origin(), exposed.at("owner"), b.relationsIn(exposed.at("depends_on").items()...))
 	}
 }
 
@@ -149,16 +150,17 @@ func (b *build) query(at eval.Origin, items []string, from relation) {
 // An exposure is a dashboard or the like. It is a dataset of its own, which may use any column of those that it reads.
 type exposure struct {
 	resolve.Origin
-	name  string
-	reads []relation
+	name   string
+	reads  []relation
+	owners resolve.Owners
 }
 
-func (b *build) expose(job parsers.Builder, name string, at eval.Origin, reads []relation) {
+func (b *build) expose(job parsers.Builder, name string, at eval.Origin, owner document, reads []relation) {
 	for _, rel := range reads {
 		b.query(at, []string{"*"}, rel)
 	}
 	b.addTo(job)
-	job.Add(exposure{resolve.Origin{File: at.File, Line: at.Line}, name, reads})
+	job.Add(exposure{resolve.Origin{File: at.File, Line: at.Line}, name, reads, ownersIn(owner, graph.FromDBTExposure, "")})
 }
 
 // Trace implements resolve.Unit.
@@ -167,7 +169,7 @@ func (e exposure) Trace(s *resolve.Session) {
 	for _, rel := range e.reads {
 		w.From.Reads = append(w.From.Reads, s.Name(rel.dataset()))
 	}
-	if len(e.reads) > 0 {
+	if e.owners.Trace(s); len(e.reads) > 0 {
 		s.Write(w)
 	}
 }

@@ -87,7 +87,7 @@ func (p *project) packageFor(name string) *pkg {
 }
 
 func (p *project) addRecord(r *record) {
-	properties := document{jinja.Dict("columns", &eval.Object{Initial: &eval.List{Items: r.Columns}}), r.File}
+	properties := r.described(&eval.Object{Initial: &eval.List{Items: r.Columns}})
 	rel := p.newRelation([3]string{r.Database, r.Schema, cmp.Or(r.Identifier, r.Alias, r.Name)})
 	if r.Relation != "" {
 		for i, part := range rel.parts {
@@ -102,8 +102,13 @@ func (p *project) addRecord(r *record) {
 				return cmp.Or(t.Macros...)
 			})
 		}
+	case "group":
+		p.groups[r.Name] = document{jinja.Dict("owner", jinja.FromJSON(r.Owner)), r.File}
 	case "source":
-		p.addSource(&source{id: r.id, from: r.SourceName, name: cmp.Or(r.Name, r.id), relation: rel, properties: properties, location: r.External.Location})
+		p.addSource(&source{
+			id: r.id, from: r.SourceName, name: cmp.Or(r.Name, r.id), relation: rel, properties: properties, location: r.External.Location,
+			group: document{jinja.Dict("meta", jinja.FromJSON(r.SourceMeta)), r.File},
+		})
 		p.relations[r.id] = rel
 	case model, seed, snapshot, test, "operation":
 		if r.Test != nil {
@@ -199,7 +204,7 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 		case r.Type == "exposure" || r.Type == "semantic_model":
 			b := p.newBuild(job)
 			if b.readsAll(r.DependsOn.Nodes, map[string]bool{}); r.Type == "exposure" {
-				b.expose(job.Job(r.id), r.Name, at, b.parents)
+				b.expose(job.Job(r.id), r.Name, at, document{jinja.FromJSON(r.Owner), r.File}, b.parents)
 				continue
 			}
 			for _, rel := range b.parents {

@@ -32,7 +32,12 @@ type record struct {
 	Attached   string `json:"attached_node"`
 	Version    any    `json:"version"`
 	Latest     any    `json:"latest_version"`
+	Tags       any    `json:"tags"`
+	Meta       any    `json:"meta"`
+	SourceMeta any    `json:"source_meta"`
+	Owner      any    `json:"owner"`
 	Config     struct {
+		Group        any            `json:"group"`
 		Materialized string         `json:"materialized"`
 		Database     string         `json:"database"`
 		Schema       string         `json:"schema"`
@@ -56,7 +61,7 @@ type record struct {
 	} `json:"depends_on"`
 }
 
-// documentedColumns keeps the names and types of a node's columns in their order, as a properties file lists them.
+// documentedColumns keeps the names, types and tags of a node's columns in their order, as a properties file lists them.
 type documentedColumns []jinja.Value
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -64,10 +69,12 @@ func (c *documentedColumns) UnmarshalJSON(data []byte) error {
 	d := json.NewDecoder(strings.NewReader(string(data)))
 	return eachMember(d, func(name string) error {
 		var column struct {
-			Type string `json:"data_type"`
+			Type               string `json:"data_type"`
+			Tags, Meta, Config any
 		}
 		err := d.Decode(&column)
-		*c = append(*c, jinja.Dict("name", jinja.Str(name), "data_type", jinja.Str(column.Type)))
+		*c = append(*c, jinja.Dict("name", jinja.Str(name), "data_type", jinja.Str(column.Type),
+			"tags", jinja.FromJSON(column.Tags), "meta", jinja.FromJSON(column.Meta), "config", jinja.FromJSON(column.Config)))
 		return err
 	})
 }
@@ -108,7 +115,7 @@ func (m *manifest) decode(from io.Reader, broken func(id string, offset int64, e
 			return d.Decode(m)
 		case "parent_map":
 			return d.Decode(&m.parents)
-		case "nodes", "sources", "exposures", "semantic_models", "macros":
+		case "nodes", "sources", "exposures", "semantic_models", "macros", "groups":
 			return eachMember(d, func(id string) error {
 				r, start := &record{id: id}, d.InputOffset()
 				err := d.Decode(r)

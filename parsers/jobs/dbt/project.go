@@ -35,6 +35,7 @@ type project struct {
 	sources      []*source
 	sourcesIn    map[string][]*source // by their properties file
 	bySource     map[[2]string]*source
+	groups       map[string]document       // by name
 	properties   map[string]document       // by file
 	columns      map[string][]graph.Column // of catalog.json, by unique ID
 	gaps         map[string][]graph.Gap    // by the file that reports them
@@ -135,7 +136,7 @@ func (p *pkg) folders() []string {
 func newProject(file string, given map[string]string) *project {
 	return &project{
 		file: file, given: given, byName: map[string][]*entry{}, byFile: map[string][]*entry{}, bySource: map[[2]string]*source{},
-		properties: map[string]document{}, gaps: map[string][]graph.Gap{},
+		properties: map[string]document{}, groups: map[string]document{}, gaps: map[string][]graph.Gap{},
 		unversioned: map[entryKey]*entry{}, describedIn: map[string][]*entry{}, sourcesIn: map[string][]*source{},
 		configuring: map[string]bool{"config": true}, operations: map[string][]*jinja.Macro{}, byID: map[string]*node{}, relations: map[string]relation{},
 	}

@@ -15,6 +15,7 @@ type source struct {
 	id, from, name string
 	relation       relation
 	properties     document
+	group          document // the source that lists it
 	location       string
 }
 
@@ -22,6 +23,9 @@ type source struct {
 func (p *project) applyProperties(in *pkg, file document) {
 	for _, group := range file.at("sources").items() {
 		p.addSources(in, group)
+	}
+	for _, group := range file.at("groups").items() {
+		p.groups[group.at("name").text()] = group
 	}
 	for _, kind := range []string{model, seed, snapshot, test} {
 		for _, properties := range file.at(kind+"s", "data_"+kind+"s").items() {
@@ -83,7 +87,7 @@ func (p *project) addSources(in *pkg, group document) {
 	c.unknownSetting = from + ".schema"
 	schema := cmp.Or(c.setting(group.at("schema", "dataset")), from)
 	for _, table := range group.at("tables").items() {
-		s := &source{from: from, name: c.setting(table.at("name")), properties: table}
+		s := &source{from: from, name: c.setting(table.at("name")), properties: table, group: group}
 		s.location = c.setting(table.at("external").at("location"))
 		c.unknownSetting = from + "." + s.name
 		s.id = "source." + in.name + "." + from + "." + s.name
@@ -162,6 +166,9 @@ func (u shapes) Trace(s *resolve.Session) {
 		}
 		if table.Columns != nil || table.Location != "" {
 			s.Define(from.relation.dataset(), table)
+		}
+		if s.Traced() != nil {
+			s.Annotate(from.relation.dataset(), from.annotations())
 		}
 	}
 }

@@ -27,6 +27,12 @@ func (p *project) addNode(job parsers.Builder, e *entry) {
 			Message: n.name + " is not enabled for the target " + p.target.name + "; --var target.name=NAME chooses another",
 		})
 	}
+	if n.enabled && n.relation.isCTE {
+		var tags tagger
+		if tags.columns(n.properties); tags != nil {
+			job.Add(inlinedTags{n.name, tags})
+		}
+	}
 	if !n.enabled || n.relation.isCTE {
 		return
 	}
@@ -84,6 +90,10 @@ func (u unit) Trace(s *resolve.Session) {
 	}
 	for i := range s.Traced().Gaps {
 		s.Traced().Gaps[i].Column = 0 // it counts in the rendered line, and not in the template's
+	}
+	if u.n != nil {
+		resolve.Owners(u.ownersOf(u.n)).Trace(s)
+		s.Annotate(u.n.relation.dataset(), u.n.tags())
 	}
 	var tables []string
 	for _, parent := range b.parents {

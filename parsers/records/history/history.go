@@ -22,6 +22,7 @@ const maxGaps = 1000
 type Task struct {
 	Job  string // the scheduler's name for it, or else its Shape's
 	Run  string // tells one run of the job from another; empty for a run that does not count yet
+	User string // who ran it, if the record says
 	Part uint64 // tells apart the statements of a job whose run is several tasks
 	// Shared says that Run is the scheduler's, and so is the same for all tasks of one run.
 	Shared     bool
@@ -67,6 +68,7 @@ func (l *Log) Add(task Task) {
 	if task.End.After(j.runs.Last) {
 		j.runs.Last = task.End
 	}
+	j.noteUser(task.User)
 	j.keep(task)
 }
 
@@ -107,6 +109,7 @@ func (l *Log) Jobs() []*resolve.Job {
 			runs := j.runs
 			runs.Count, runs.Tasks = len(runs.IDs), j.record()
 			jobs = append(jobs, l.newJob(name, &runs, units, gaps))
+			jobs[len(jobs)-1].Owners = j.users
 		}
 	}
 	if unlisted := l.broken - len(l.gaps); unlisted > 0 {

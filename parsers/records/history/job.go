@@ -22,9 +22,16 @@ const (
 // is several tasks: the newest of each Part.
 type job struct {
 	runs    graph.Runs
+	users   []graph.Owner
 	tasks   map[uint64]*Task
 	pruneAt int
 	failure *Task // the newest
+}
+
+func (j *job) noteUser(name string) {
+	if name != "" && !slices.ContainsFunc(j.users, func(user graph.Owner) bool { return user.Name == name }) {
+		j.users = graph.JoinOwners(j.users, []graph.Owner{{Name: strings.Clone(name), From: graph.FromLog}})
+	}
 }
 
 func (j *job) keep(task Task) {

@@ -21,6 +21,7 @@ type command struct {
 	at         time.Time
 	text       string
 	database   string
+	user       string // as the hook names it
 	record     string // the hook's
 	session    *session
 	failed     bool
@@ -76,7 +77,7 @@ func (r *reader) finish(c *command) {
 		shape.Hash = r.shaper.Of(strings.Join(texts, "\n;"), c.database).Hash
 	}
 	c.session = nil
-	task := history.Task{Job: shape.Name(), Content: func() history.Content { return history.Content{Units: c.units(prelude, guessed)} }}
+	task := history.Task{Job: shape.Name(), User: c.user, Content: func() history.Content { return history.Content{Units: c.units(prelude, guessed)} }}
 	if !c.unended { // without a time it shows for a new job, but never replaces a run that is known to have ended well
 		task.Run, task.Start, task.End = c.id, c.at, c.at
 	}

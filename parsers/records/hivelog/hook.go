@@ -55,7 +55,7 @@ func (r *reader) hook(line int, prefix, text []byte) {
 		c.id = at.String() + record
 	}
 	c.path, c.line, c.at, c.text, c.record, c.failed = r.log.Path(), line, at, query, record, false
-	c.database = database
+	c.database, c.user = database, user
 	c.session.database = cmp.Or(database, c.session.database)
 	r.finish(c)
 }

@@ -25,12 +25,13 @@ const (
 	extNodeName
 	extTaskID
 	ds
+	ownerName
 	columnCount
 )
 
 var columnNames = [columnCount]string{
 	"task_catalog", "task_schema", "task_type", "inst_id", "status", "start_time", "end_time", "input_tables",
-	"output_tables", "operation_text", "settings", "ext_node_name", "ext_task_id", "ds",
+	"output_tables", "operation_text", "settings", "ext_node_name", "ext_task_id", "ds", "owner_name",
 }
 
 // A row is one task as exported.
@@ -96,7 +97,7 @@ func (r *reader) read(from *row) {
 	t := &task{
 		File: r.log.Path(), Line: from.line, Flat: r.flat, ID: from.cells[instID], Project: from.project(), Type: from.cells[taskType],
 		Node:   cmp.Or(from.cells[extNodeName], from.setting("SKYNET_NODENAME"), from.setting("EXT_NODE_NAME")),
-		Failed: result == failed,
+		Failed: result == failed, user: from.cells[ownerName],
 	}
 	t.Start, t.End = r.times(from)
 	if t.Node != "" {

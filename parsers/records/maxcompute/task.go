@@ -26,6 +26,7 @@ type task struct {
 	Cut             bool   `json:",omitempty"`
 	Settings        string `json:",omitempty"` // those that change what names mean, as SET statements
 	Inputs, Outputs string // as exported
+	user            string
 }
 
 // Join gives a node's job from its graph.Runs.Tasks in several imports, the latest import last, or nil if they hold no
@@ -54,7 +55,7 @@ func Join(imports ...string) *resolve.Job {
 }
 
 func (r *reader) add(t *task) {
-	entry := history.Task{Run: cmp.Or(t.NodeRun, t.ID), Shared: t.NodeRun != "", Start: t.Start, End: t.End, Origin: t.origin()}
+	entry := history.Task{Run: cmp.Or(t.NodeRun, t.ID), Shared: t.NodeRun != "", Start: t.Start, End: t.End, Origin: t.origin(), User: t.user}
 	if t.Node != "" {
 		entry.Job, entry.Record = t.qualify(t.Node), t.record
 	}

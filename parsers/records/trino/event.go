@@ -99,7 +99,7 @@ func (l *listener) add(log *history.Log, line int, event gjson.Result) error {
 	}
 	shape.Target = cmp.Or(shape.Target, strings.ReplaceAll(target, `"`, ""))
 	log.Add(history.Task{
-		Job: shape.Name(), Run: strings.Clone(id), Start: end, End: end,
+		Job: shape.Name(), User: context.Get("user").Str, Run: strings.Clone(id), Start: end, End: end,
 		Content: func() history.Content {
 			told := account.Account{Origin: script.Origin, Script: script, Writes: writesOf(tables, ioText), Used: usedOf(tables, ioText)}
 			return history.Content{Units: []resolve.Unit{told}}

@@ -489,6 +489,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tagged": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the columns that a tag's values reach, and how each arrives */
+        get: operations["tagged"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tags, and the masking functions */
+        get: operations["tags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/trail": {
         parameters: {
             query?: never;
@@ -710,6 +744,7 @@ export interface components {
             jobs: string[];
             kind: string;
             name: string;
+            owners?: string[];
             rows?: boolean;
         };
         Assessment: {
@@ -718,13 +753,16 @@ export interface components {
             deadEnds: components["schemas"]["Usage"][];
             doubts: components["schemas"]["Doubt"][];
             itself?: components["schemas"]["Affected"];
+            knowsOwners: boolean;
             /** Format: int64 */
             others: number;
+            owners: components["schemas"]["Contact"][];
             /** Format: int64 */
             readers: number;
             table: string;
             tables: components["schemas"]["Affected"][];
             truncated: boolean;
+            unowned: number[];
             uses: components["schemas"]["Usage"][];
             /** @enum {string} */
             verdict: "in_use" | "unknown" | "unused";
@@ -811,6 +849,17 @@ export interface components {
             how: string;
             implied?: boolean;
             name: string;
+        };
+        Contact: {
+            /** @description Indexes into the answer's deadEnds */
+            deadEnds: number[];
+            name: string;
+            /** @description The places that make it theirs */
+            origins: components["schemas"]["Owner"][];
+            /** @description The one asked about, and those downstream, nearest first */
+            tables: string[];
+            /** @description Indexes into the answer's uses */
+            uses: number[];
         };
         Cycle: {
             early: components["schemas"]["EarlyRead"][];
@@ -1026,6 +1075,14 @@ export interface components {
             name: string;
             table?: string;
         };
+        Hop: {
+            /** @description With its field, as in addr.zip; * for every column */
+            column: string;
+            expression?: string;
+            job?: string;
+            kind?: string;
+            table: string;
+        };
         IdleTable: {
             columns?: string[];
             /** Format: date-time */
@@ -1034,6 +1091,12 @@ export interface components {
             logsEnd: string;
             table: string;
             unlogged: string[];
+        };
+        InheritedComment: {
+            column: string;
+            comment: string;
+            fromColumn: string;
+            fromTable: string;
         };
         InsideRequest: {
             /** @description For bare table names */
@@ -1429,11 +1492,88 @@ export interface components {
             derived?: boolean;
             gaps: components["schemas"]["Gap"][];
             hosts?: string[];
+            /** @description For the columns that have no comment of their own */
+            inherited: components["schemas"]["InheritedComment"][];
             kind: string;
             location?: string;
             name: string;
+            owners: components["schemas"]["Owner"][];
             readers: components["schemas"]["StepRef"][];
             writers: components["schemas"]["StepRef"][];
+        };
+        Tag: {
+            /** @description riverhead.yaml, dbt tags or dbt meta */
+            from: string[];
+            name: string;
+            /** Format: int64 */
+            rules: number;
+        };
+        TagCounts: {
+            /** Format: int64 */
+            copy: number;
+            /** Format: int64 */
+            derived: number;
+            /** Format: int64 */
+            masked: number;
+            /** Format: int64 */
+            tables: number;
+            /** Format: int64 */
+            tagged: number;
+        };
+        TagList: {
+            /** @description The functions that are named as masking */
+            masks: string[];
+            tags: components["schemas"]["Tag"][];
+        };
+        TagMark: {
+            /** @enum {string} */
+            arrives: "tagged" | "copy" | "derived" | "masked";
+            /** @description * for those that have no known name */
+            column: string;
+            field?: string;
+        };
+        TagRule: {
+            file?: string;
+            /** @description riverhead.yaml, dbt tags or dbt meta */
+            from: string;
+            /** Format: int64 */
+            line?: number;
+            pattern: string;
+            source?: string;
+        };
+        TaggedColumn: {
+            /**
+             * @description The most exposed of all the ways that it does
+             * @enum {string}
+             */
+            arrives: "tagged" | "copy" | "derived" | "masked";
+            /** @description * for the columns of a table that have no known name */
+            column: string;
+            /** Format: int64 */
+            distance: number;
+            /** @description It is masked on every known way, but a doubt concerns a table on its path */
+            doubted?: boolean;
+            /** @description The only part of the column that holds it */
+            field?: string;
+            /** @description The function that masks it on the path */
+            mask?: string;
+            /** @description A shortest one on which it arrives so, from the tagged column to this */
+            path?: components["schemas"]["Hop"][];
+            /** @description That tags the first column of the path */
+            rule: components["schemas"]["TagRule"];
+            table: string;
+        };
+        Tagging: {
+            /** @description The most exposed first, and then by table */
+            columns: components["schemas"]["TaggedColumn"][];
+            /** @description Of all the columns that were asked for, whatever the limit */
+            counts: components["schemas"]["TagCounts"];
+            /** @description The gaps that could hide a path, in the whole graph */
+            doubts: components["schemas"]["Doubt"][];
+            tag: string;
+            truncated: boolean;
+            /** @description The rules that match no known column */
+            unmatched: components["schemas"]["TagRule"][];
         };
         Task: {
             after?: string[];
@@ -1631,6 +1771,7 @@ export interface components {
             lastRun?: string;
             /** Format: int64 */
             line: number;
+            owners?: string[];
             /** Format: int64 */
             runs?: number;
             table: string;
@@ -1673,6 +1814,8 @@ export interface components {
             kind: string;
             location?: string;
             name: string;
+            owners?: string[];
+            tagged?: components["schemas"]["TagMark"][];
             unseen: components["schemas"]["Degree"];
             /** Format: int64 */
             upstream?: number;
@@ -2798,6 +2941,74 @@ export interface operations {
             };
         };
     };
+    tagged: {
+        parameters: {
+            query: {
+                tag: string;
+                /** @description Only the columns of these tables; may be repeated */
+                table?: string[];
+                /** @description false leaves out each column's path */
+                paths?: boolean;
+                /** @description The most columns to give; 0 for all */
+                limit?: number;
+                format?: "json" | "csv";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tagging"];
+                    "text/csv; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     trail: {
         parameters: {
             query?: never;
@@ -3134,6 +3345,8 @@ export interface operations {
                 indirect?: boolean;
                 /** @description Tell which jobs are routines, and what calls them */
                 routines?: boolean;
+                /** @description Mark the columns that this tag reaches today */
+                tag?: string;
                 /** @description By default, columns if there are at most 60 tables */
                 detail?: "tables" | "columns";
             };
