@@ -11,6 +11,9 @@ type Task struct {
 	Chooses  bool     `json:"chooses,omitempty"` // only one of the tasks that wait for it goes on
 	Owner    string   `json:"owner,omitempty"`
 	Schedule string   `json:"schedule,omitempty"` // as the scheduler spells it
+
+	WorkflowCode string `json:"workflowCode,omitempty"` // by which the tasks of other workflows run this one
+	Starts       string `json:"starts,omitempty"`       // the code of the workflow that it runs and waits for
 }
 
 // SharedJob is the Kind of a job that holds what many others run from one file, which they have among their Calls.

@@ -10,7 +10,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
-// A taskWork is what a task does: by itself, in the routines that it calls, and in the files that many jobs share.
+// A taskWork is what a task does: by itself, in the workflows and routines that it runs, and in the files that many jobs share.
 type taskWork struct {
 	reads, writes map[string]access
 	doubts        []Doubt
@@ -25,19 +25,21 @@ type access struct {
 }
 
 func workOf(ctx context.Context, ix *store.Index, w *workflow) ([]taskWork, error) {
-	ids := make([]string, len(w.tasks))
-	for i, task := range w.tasks {
-		ids[i] = task.job
+	var ids, tables []string
+	for _, task := range w.tasks {
+		ids = append(append(ids, task.job), task.inner...)
 	}
 	if err := ix.Fetch(ctx, ids, store.ByID); err != nil {
 		return nil, err
 	}
-	work, ran := make([]taskWork, len(ids)), make([][]*store.Outline, len(ids))
-	var tables []string
-	for i, id := range ids {
-		var err error
-		if ran[i], err = jobsRunBy(ctx, ix, ix.Job(id)); err != nil {
-			return nil, err
+	work, ran := make([]taskWork, len(w.tasks)), make([][]*store.Outline, len(w.tasks))
+	for i, task := range w.tasks {
+		for _, id := range append([]string{task.job}, task.inner...) {
+			jobs, err := jobsRunBy(ctx, ix, ix.Job(id))
+			if err != nil {
+				return nil, err
+			}
+			ran[i] = append(ran[i], jobs...)
 		}
 		for _, job := range ran[i] {
 			tables = append(append(append(tables, job.Names(store.ByRead)...), job.Names(store.ByDeadEnd)...), job.Names(store.ByWrite)...)

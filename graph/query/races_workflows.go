@@ -19,13 +19,15 @@ type workflow struct {
 }
 
 type task struct {
-	name, job string
-	home      home
-	waitsFor  []string
-	embeds    string
-	chooses   bool
-	after     []int // in its workflow's tasks
-	number    int
+	name, job    string
+	home         home
+	waitsFor     []string
+	embeds       string
+	code, starts string
+	inner        []string // the jobs of the workflows that it starts, at any depth
+	chooses      bool
+	after        []int // in its workflow's tasks
+	number       int
 }
 
 // newTask clones its texts, each of which would keep the whole job in memory.
@@ -34,6 +36,7 @@ func newTask(job *graph.Job) *task {
 	if t.home = (home{source: strings.Clone(job.Source), workflow: strings.Clone(job.Task.Workflow)}); t.home.workflow != path.Dir(job.File) {
 		t.home.file = strings.Clone(job.File)
 	}
+	t.code, t.starts = strings.Clone(job.Task.WorkflowCode), strings.Clone(job.Task.Starts)
 	for _, name := range job.Task.After {
 		t.waitsFor = append(t.waitsFor, strings.Clone(name))
 	}
@@ -91,6 +94,9 @@ func workflowsOf(tasks []*task) []*workflow {
 			}
 		}
 	}
+	for _, t := range addInnerJobs(tasks) {
+		missing[t] = append(missing[t], "workflow "+t.starts)
+	}
 	byHome := map[home]*workflow{}
 	for _, t := range tasks {
 		h := root(t.home)
@@ -116,6 +122,32 @@ func workflowsOf(tasks []*task) []*workflow {
 		workflows = append(workflows, byHome[h])
 	}
 	return workflows
+}
+
+// addInnerJobs fills in each task's inner, and gives the tasks that start a workflow which no file defines.
+func addInnerJobs(tasks []*task) (lost []*task) {
+	byCode := map[[2]string][]*task{}
+	for _, t := range tasks {
+		if t.code != "" {
+			byCode[[2]string{t.home.source, t.code}] = append(byCode[[2]string{t.home.source, t.code}], t)
+		}
+	}
+	for _, t := range tasks {
+		if t.starts == "" {
+			continue
+		}
+		for codes, i := []string{t.starts}, 0; i < len(codes); i++ {
+			for _, inner := range byCode[[2]string{t.home.source, codes[i]}] {
+				if t.inner = append(t.inner, inner.job); inner.starts != "" && !slices.Contains(codes, inner.starts) {
+					codes = append(codes, inner.starts)
+				}
+			}
+		}
+		if t.inner == nil {
+			lost = append(lost, t)
+		}
+	}
+	return lost
 }
 
 // holdBack makes all of an embedded flow, known by its last task, wait for what the task that embeds it waits for.

@@ -36,6 +36,8 @@ func (e *encoder) head(j *graph.Job, detailSum uint64) {
 			e.text(j.Task.Schedule)
 			e.text(j.Task.Embeds)
 			e.bool(j.Task.Chooses)
+			e.text(j.Task.WorkflowCode)
+			e.text(j.Task.Starts)
 		}
 	})
 	list(e, j.Owners, (*encoder).owner)
@@ -51,7 +53,7 @@ func (c cursor) head() (j graph.Job, detailSum uint64) {
 	if task := c.section(); task.more() {
 		j.Task = &graph.Task{
 			Workflow: task.text(), Name: task.text(), After: task.texts(), Owner: task.text(), Schedule: task.text(),
-			Embeds: task.text(), Chooses: task.bool(),
+			Embeds: task.text(), Chooses: task.bool(), WorkflowCode: task.text(), Starts: task.text(),
 		}
 	}
 	j.Owners = all(c.section(), cursor.owner)

@@ -54,7 +54,7 @@ func FullJob() *graph.Job {
 			File: "sql/b.sql", Line: 300, Table: "ods.orders", How: graph.Transformation, Target: "dw.sales",
 			Columns: []graph.ColumnUse{{Name: "note", How: graph.Select, Implied: true}, {Name: "金额", Field: "net", How: graph.Transformation}},
 		}},
-		Task:    &graph.Task{Workflow: "night", Name: "load", After: []string{"pull"}, Owner: "sales", Schedule: "@daily", Embeds: "checks", Chooses: true},
+		Task:    &graph.Task{Workflow: "night", Name: "load", After: []string{"pull"}, Owner: "sales", Schedule: "@daily", Embeds: "checks", Chooses: true, WorkflowCode: "7", Starts: "8"},
 		Routine: "oracle:hr.load", Invokes: []graph.Invocation{{Routine: "oracle:etl.load", File: "sql/a.sql", Line: 2}},
 		Runs: &graph.Runs{First: day(1), Last: day(2), Count: 3, IDs: []uint64{0, 7, math.MaxUint64}, Tasks: "[\"任务\"]"},
 	}

@@ -48,7 +48,8 @@ func readWorkflow(job parsers.Builder, file parsers.File, workflow *hocon.Node, 
 		}
 		t.job.Add(resolve.Task{
 			Workflow: file.Path + "#" + name, Name: node.First("name"), After: append(node.Strings("preTasks"), waits[node.First("code")]...),
-			Chooses: t.kind == "SWITCH" || t.kind == "CONDITIONS",
+			Chooses: t.kind == "SWITCH" || t.kind == "CONDITIONS", WorkflowCode: definition.First("code"),
+			Starts: embedded(node.Get("taskParams", "params")).First("processDefinitionCode", "workflowDefinitionCode"),
 		})
 		if node.First("flag") == "NO" || node.First("runFlag") == "FORBIDDEN" {
 			continue
