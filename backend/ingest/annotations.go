@@ -67,6 +67,14 @@ func (o *Options) masksOf(rules []graph.Annotation, source string) (masks []stri
 	return sets.Sorted(masks)
 }
 
+// masks gives those of a zone. A folder's own stored ones are about to be replaced, but an upload's may well stay.
+func (t *tree) masks(files []ruleFile) []string {
+	if t.uploaded {
+		return t.opts.masksOf(rulesIn(files), "")
+	}
+	return t.opts.masksOf(rulesIn(files), t.Name)
+}
+
 // rules gives what the tree's settings and CODEOWNERS say, and the places that were read for it.
 func (t *tree) rules(stored []graph.Annotation) (rules []graph.Annotation, read nameSet) {
 	read = nameSet{}

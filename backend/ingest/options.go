@@ -1,8 +1,10 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -167,6 +169,21 @@ func (o *Options) Validate() error {
 	}
 	_, err := Options{}.with(o.Settings.Flags, func(string) []File { return nil })
 	return err
+}
+
+// ForCaller gives the options for a text that a client sends, under those that it asks for.
+func (o Options) ForCaller(dialect, database string, vars map[string]string) (Options, error) {
+	o.Dialect, o.Database = cmp.Or(dialect, o.Dialect), cmp.Or(database, o.Database)
+	// A client could read the variables back by naming them in its SQL.
+	own := o.Vars
+	o.Vars = map[string]string{}
+	for name, value := range own {
+		if !secret.IsKey(name) {
+			o.Vars[name] = secret.Mask(value)
+		}
+	}
+	maps.Copy(o.Vars, vars)
+	return o, o.Validate()
 }
 
 // withoutSecrets masks the passwords among variables, which could not be told from other text once filled in.

@@ -113,7 +113,7 @@ func (t *tree) zoneWith(values settings.Values, files []string) (*zone, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.ruleFiles, opts.Masks = ruleFiles, t.opts.masksOf(rulesIn(ruleFiles), t.Name)
+	opts.ruleFiles, opts.Masks = ruleFiles, t.masks(ruleFiles)
 	return t.newZone(opts, answers)
 }
 

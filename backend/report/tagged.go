@@ -85,7 +85,7 @@ func (p *listing) taggedRow(c query.TaggedColumn) []span {
 		how = "by " + c.Mask
 	}
 	if c.Doubted {
-		how += ", but see the doubts"
+		how = "masked " + how + " as far as is known, but see the doubts"
 	}
 	return []span{name, {cyan, p.jobName(c.Path[len(c.Path)-1].Job)}, {faint, strings.TrimSpace(path)}, {plain, how}}
 }

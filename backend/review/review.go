@@ -42,7 +42,7 @@ func Folders(ctx context.Context, oldFolder, newFolder string, opts Options) (*d
 			return nil, err
 		}
 	}
-	return compare(ctx, folderVersion(oldFolder, newFolder), folderVersion(newFolder, newFolder), []string{oldFolder, newFolder}, opts)
+	return compareAt(ctx, folderVersion(oldFolder, newFolder), folderVersion(newFolder, newFolder), []string{oldFolder, newFolder}, opts)
 }
 
 func checkFolder(folder string) error {
@@ -66,13 +66,17 @@ func onDisk(root, name string) (ingest.File, bool) {
 	return ingest.File{Path: name, Open: func() (io.ReadCloser, error) { return os.Open(path) }}, err == nil && info.Mode().IsRegular()
 }
 
-// compare takes the places on disk from which a store may already hold these jobs.
-func compare(ctx context.Context, old, now *version, places []string, opts Options) (*diff.Report, error) {
-	opts.Formulas, opts.Uses, opts.Details = true, true, true
+// compareAt takes the places on disk from which a store may already hold these jobs.
+func compareAt(ctx context.Context, old, now *version, places []string, opts Options) (*diff.Report, error) {
 	stored, err := openStored(ctx, places, opts)
 	if err != nil {
 		return nil, err
 	}
+	return compare(ctx, old, now, stored, opts)
+}
+
+func compare(ctx context.Context, old, now *version, stored *stored, opts Options) (_ *diff.Report, err error) {
+	opts.Formulas, opts.Uses, opts.Details = true, true, true
 	if stored != nil {
 		opts.Stored = ingest.Stored(ctx, opts.Store, func(id string) bool { return stored.own[id] })
 		opts.Options = opts.WithMasks(stored.annotations)

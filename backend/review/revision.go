@@ -56,7 +56,7 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 			}
 		}
 	}
-	return compare(ctx, listedVersion(repo.Root, borrowed), listedVersion(repo.Root, current), []string{repo.Root}, opts)
+	return compareAt(ctx, listedVersion(repo.Root, borrowed), listedVersion(repo.Root, current), []string{repo.Root}, opts)
 }
 
 func storedFile(r *git.Repository, name, object string) ingest.File {

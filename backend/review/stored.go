@@ -49,9 +49,13 @@ func openStored(ctx context.Context, places []string, opts Options) (*stored, er
 			s.own[head.ID] = true
 		}
 	}
-	all, err := opts.Store.Annotations(ctx)
+	return s, s.readAnnotations(ctx)
+}
+
+func (s *stored) readAnnotations(ctx context.Context) error {
+	all, err := s.store.Annotations(ctx)
 	s.annotations = slices.DeleteFunc(slices.Clone(all), func(a graph.Annotation) bool { return s.ownSources[a.Source] || s.own[a.Source+"/"+a.Job] })
-	return s, err
+	return err
 }
 
 // others gives the rest of the store. A source most of whose jobs are among those compared is a copy of the same

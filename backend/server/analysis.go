@@ -14,7 +14,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/backend/udfs"
 	"github.com/riverhead-lineage/riverhead/graph"
-	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -32,17 +31,8 @@ const scriptName = "query.sql"
 
 // reading gives the server's own reading options, under those of a request.
 func (s *Server) reading(dialect, database string, vars map[string]string) (ingest.Options, error) {
-	options := s.Reading
-	options.Dialect, options.Database = cmp.Or(dialect, options.Dialect), cmp.Or(database, options.Database)
-	// A client could read the server's variables back by naming them in its SQL.
-	options.Vars = map[string]string{}
-	for name, value := range s.Reading.Vars {
-		if !secret.IsKey(name) {
-			options.Vars[name] = secret.Mask(value)
-		}
-	}
-	maps.Copy(options.Vars, vars)
-	if err := options.Validate(); err != nil {
+	options, err := s.Reading.ForCaller(dialect, database, vars)
+	if err != nil {
 		return options, invalid(err)
 	}
 	return options, nil

@@ -74,6 +74,7 @@ func New(options Options) (*Server, error) {
 	s.router.GET(prefix+"/docs", s.docs)
 	s.router.GET(prefix+"/openapi.json", func(c *gin.Context) { c.JSON(http.StatusOK, s.api.OpenAPI()) })
 	s.router.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", s.health)
+	s.router.POST("/mcp", s.mcp())
 	s.router.GET("/metrics", s.serveMetrics)
 	s.router.NoMethod(func(c *gin.Context) {
 		refuse(c, problem(http.StatusMethodNotAllowed, "this path takes %s", c.Writer.Header().Get("Allow")))

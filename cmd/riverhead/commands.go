@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 		newGapsCommand(),
 		newFilesCommand(),
 		newDiffCommand(),
+		newMCPCommand(),
 		newUDFsCommand(),
 		newAccessCommand(),
 		newSourcesCommand(),

@@ -74,7 +74,7 @@ type TaggedColumn struct {
 	Field    string  `json:"field,omitempty" doc:"The only part of the column that holds it"`
 	Arrives  Arrival `json:"arrives" enum:"tagged,copy,derived,masked" doc:"The most exposed of all the ways that it does"`
 	Mask     string  `json:"mask,omitempty" doc:"The function that masks it on the path"`
-	Doubted  bool    `json:"doubted,omitempty" doc:"It is masked on every known way, but a doubt concerns a table on its path"`
+	Doubted  bool    `json:"doubted,omitempty" doc:"It is masked on every known way, but a doubt may hide another, so it counts as derived"`
 	Distance int     `json:"distance"`
 	Rule     TagRule `json:"rule" doc:"That tags the first column of the path"`
 	Path     []Hop   `json:"path,omitempty" doc:"A shortest one on which it arrives so, from the tagged column to this"`
@@ -82,7 +82,8 @@ type TaggedColumn struct {
 
 func (h *holding) described() TaggedColumn {
 	return TaggedColumn{
-		Table: h.table, Column: h.column, Field: h.field, Arrives: byExposure[h.form], Mask: h.mask, Distance: h.distance, Rule: newTagRule(h.start.rule),
+		Table: h.table, Column: h.column, Field: h.field, Arrives: byExposure[h.form], Mask: h.mask, Doubted: h.form == doubtful,
+		Distance: h.distance, Rule: newTagRule(h.start.rule),
 	}
 }
 
@@ -92,7 +93,6 @@ type TagReach struct {
 	holdings  []*holding
 	unmatched []TagRule
 	doubts    []Doubt
-	doubted   map[string]bool // tables and jobs
 }
 
 // FollowTag finds every column that a tagged one reaches by value. An unknown tag gives an error that Is ErrNotFound.
@@ -113,24 +113,27 @@ func FollowTag(ctx context.Context, r store.Reader, tag string) (*TagReach, erro
 	return store.Ask(ctx, r, func(ix *store.Index) (*TagReach, error) {
 		g := storedGraph{ix}
 		starts, idle, err := startsOf(ctx, g, rules)
-		s := &spread{graph: g, masks: masksOf(annotations)}
-		if err == nil {
-			err = s.follow(ctx, starts)
-		}
-		var held map[string][]*holding
-		if err == nil {
-			held, err = s.byTable(ctx)
-		}
 		if err != nil {
 			return nil, err
 		}
-		doubts, err := g.doubtsOf(ctx, held, unread)
+		s := &spread{graph: g, masks: masksOf(annotations)}
+		held, err := s.holdings(ctx, starts)
+		if err != nil {
+			return nil, err
+		}
+		doubts, doubted, err := g.doubtsOf(ctx, held, unread)
+		if s.doubted = doubted; err == nil && len(doubted) > 0 {
+			held, err = s.holdings(ctx, starts)
+		}
 		return newTagReach(tag, held, idle, doubts), err
 	})
 }
 
-// byTable gives one holding for each spot. Where all of a table is reached, so is each column that it is known to have.
-func (s *spread) byTable(ctx context.Context) (map[string][]*holding, error) {
+// holdings gives, by table, one for each spot. Where all of a table is reached, so is each column that it is known to have.
+func (s *spread) holdings(ctx context.Context, starts []*holding) (map[string][]*holding, error) {
+	if err := s.follow(ctx, starts); err != nil {
+		return nil, err
+	}
 	best := maps.Clone(s.starts)
 	offer := func(h *holding) {
 		if known := best[h.spot]; known == nil || compareWays(h, known) < 0 {
@@ -166,19 +169,13 @@ func (s *spread) byTable(ctx context.Context) (map[string][]*holding, error) {
 }
 
 func newTagReach(tag string, held map[string][]*holding, idle []*graph.Annotation, doubts []Doubt) *TagReach {
-	reach := &TagReach{tag: tag, unmatched: []TagRule{}, doubts: doubts, doubted: map[string]bool{}}
+	reach := &TagReach{tag: tag, unmatched: []TagRule{}, doubts: doubts}
 	for _, holdings := range held {
 		reach.holdings = append(reach.holdings, holdings...)
 	}
 	slices.SortFunc(reach.holdings, func(a, b *holding) int { return cmp.Or(cmp.Compare(a.form, b.form), compareSpots(a.spot, b.spot)) })
 	for _, rule := range idle {
 		reach.unmatched = append(reach.unmatched, newTagRule(rule))
-	}
-	for _, doubt := range doubts {
-		reach.doubted[doubt.Source+"/"+doubt.Job] = true
-		for _, table := range doubt.Tables {
-			reach.doubted[table] = true
-		}
 	}
 	return reach
 }
@@ -220,7 +217,7 @@ func (r *TagReach) Answer(q TagQuery) *Tagging {
 	for _, table := range q.Tables {
 		asked.add(strings.ToLower(store.Unquoted(table)), false, true)
 	}
-	counts, tables := [...]*int{&t.Counts.Tagged, &t.Counts.Copy, &t.Counts.Derived, &t.Counts.Masked}, map[string]bool{}
+	counts, tables := [...]*int{&t.Counts.Tagged, &t.Counts.Copy, &t.Counts.Derived, &t.Counts.Derived, &t.Counts.Masked}, map[string]bool{}
 	for _, h := range r.holdings {
 		if len(q.Tables) > 0 && asked.matching(h.table) == nil {
 			continue
@@ -231,9 +228,6 @@ func (r *TagReach) Answer(q TagQuery) *Tagging {
 			continue
 		}
 		column := h.described()
-		for on := h; on != nil && on.form == masked; on = on.before {
-			column.Doubted = column.Doubted || r.doubted[on.table] || r.doubted[on.job]
-		}
 		if !q.NoPaths {
 			column.Path = h.path()
 		}

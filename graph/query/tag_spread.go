@@ -37,7 +37,7 @@ const (
 	Masked   Arrival = "masked"
 )
 
-var byExposure = [...]Arrival{Declared, Copied, Derived, Masked}
+var byExposure = [...]Arrival{Declared, Copied, Derived, Derived, Masked}
 
 // A form is a place in byExposure.
 type form uint8
@@ -46,6 +46,7 @@ const (
 	declared form = iota
 	copied
 	derived
+	doubtful // masked on every known way, but a gap may hide another
 	masked
 )
 
@@ -72,9 +73,10 @@ type holding struct {
 // A spread follows values level by level. A spot is entered again when a value reaches it in a more exposed form, so it
 // ends up masked only if every way to it is.
 type spread struct {
-	graph TagGraph
-	masks []string
-	apart bool // it follows each declared spot on its own
+	graph   TagGraph
+	masks   []string
+	apart   bool            // it follows each declared spot on its own
+	doubted map[string]bool // the tables into which a gap may hide a way
 
 	starts   map[spot]*holding
 	arrivals map[arrivalKey]*holding
@@ -145,6 +147,9 @@ func (s *spread) cross(from []*holding, c *Carrier, next map[arrivalKey]*holding
 			to.form, to.mask = masked, cmp.Or(h.mask, edge.Mask)
 		} else if edge.Kind != graph.Identity {
 			to.form = max(to.form, derived)
+		}
+		if to.form == masked && s.doubted[to.table] {
+			to.form = doubtful
 		}
 		key := arrivalKey{spot: to.spot}
 		if s.apart {

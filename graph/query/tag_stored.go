@@ -55,43 +55,62 @@ func (g storedGraph) Leaving(ctx context.Context, tables []string, wanted func(t
 	return err
 }
 
-// doubtsOf gives the gaps that could hide a way out of the tables which hold a value that is not masked.
-func (g storedGraph) doubtsOf(ctx context.Context, held map[string][]*holding, unread []graph.File) ([]Doubt, error) {
-	bare := map[string][]ReachedColumn{}
+// doubtsOf gives the gaps that could hide a way out of the tables which hold a value that is not masked, and the tables
+// with a masked value that such a way may lead into.
+func (g storedGraph) doubtsOf(ctx context.Context, held map[string][]*holding, unread []graph.File) ([]Doubt, map[string]bool, error) {
+	bare, maskedBy := map[string][]ReachedColumn{}, map[string][]string{}
 	for table, holdings := range held {
 		for _, h := range holdings {
-			if h.form != masked {
+			if h.form == masked {
+				maskedBy[table] = append(maskedBy[table], h.job)
+			} else {
 				bare[table] = append(bare[table], ReachedColumn{Name: h.column})
 			}
 		}
 	}
 	nodes, err := g.ix.Named(ctx, slices.Collect(maps.Keys(bare)), store.TableKeys...)
 	if err != nil || len(nodes) == 0 {
-		return []Doubt{}, err
+		return []Doubt{}, nil, err
 	}
 	w := &walk{ix: g.ix, unread: unread, nodes: nodes, places: placesOf(nodes), Query: Query{Direction: graph.Downstream, Column: graph.AllColumns}}
 	for _, n := range nodes {
 		w.Tables = append(w.Tables, Node{Columns: bare[n.Name]})
 	}
-	own, further, err := w.doubts(ctx)
-	doubts := append(append([]Doubt{}, own...), further...)
-	told := map[string]bool{}
-	for i, doubt := range doubts {
-		if told[doubt.Source+"/"+doubt.Job] = true; i < len(own) {
-			doubts[i].About = nodes[0].Name
+	doubts, doubted, told := []Doubt{}, map[string]bool{}, map[string]bool{}
+	note := func(gap *graph.Gap, about string) {
+		if gap.DoubtsAll() {
+			about = ""
 		}
-		if doubt.DoubtsAll() && doubt.Code != graph.GapUnreadFile && len(doubt.Tables) == 0 && i < len(own) {
-			doubts[i].About = ""
-		}
-	}
-	for _, n := range nodes {
-		for _, a := range n.Arcs[graph.Downstream] {
-			if job := n.Job(a.Mention); !told[job.ID] && namesNoColumn(n.ColumnEdges(a)) {
-				doubts = append(doubts, blindSteps(job.Job(), n.Name, n.Peer(a).Name)...)
+		job := gap.Source + "/" + gap.Job
+		doubts, told[job] = append(doubts, Doubt{shown(gap), about}), true
+		for table, jobs := range maskedBy {
+			if slices.Contains(jobs, job) || table != about && (slices.Contains(gap.Tables, table) || len(gap.Mentions) > 0 && gap.Mentions.HasTable(table)) {
+				doubted[table] = true
+				delete(maskedBy, table)
 			}
 		}
 	}
-	return withoutRepeats(doubts), err
+	err = w.eachGap(ctx, func(gap *graph.Gap, place int) {
+		if place >= 0 && !onlyBlursAnEnd(gap, nodes[place]) {
+			note(gap, nodes[place].Name)
+		}
+	})
+	for _, n := range nodes {
+		for _, a := range n.Arcs[graph.Downstream] {
+			if job := n.Job(a.Mention); !told[job.ID] && namesNoColumn(n.ColumnEdges(a)) {
+				for _, gap := range blindSteps(job.Job(), n.Name, n.Peer(a).Name) {
+					note(&gap, n.Name)
+					delete(told, job.ID)
+				}
+			}
+		}
+	}
+	return withoutRepeats(doubts), doubted, err
+}
+
+// onlyBlursAnEnd is true of a gap that only blurs the columns of a table which nothing reads.
+func onlyBlursAnEnd(gap *graph.Gap, n *store.Vertex) bool {
+	return (gap.Code == graph.GapUnknownSchema || gap.Code == graph.GapColumnCount) && !isReadAtAll(n)
 }
 
 // namesNoColumn is true of an edge with no column edges, or only the one that stands for a declared program.
@@ -103,19 +122,19 @@ func namesNoColumn(edges store.ColumnCursor) bool {
 	return first.From == graph.AllColumns && first.Kind == graph.Filter && !edges.More()
 }
 
-// blindSteps gives a doubt for each step that reads a table without saying which columns. SQL that names none, as
+// blindSteps gives a gap for each step that reads a table without saying which columns. SQL that names none, as
 // count(*) does, takes none.
-func blindSteps(job *graph.Job, from, to string) (doubts []Doubt) {
+func blindSteps(job *graph.Job, from, to string) (gaps []graph.Gap) {
 	for _, step := range job.Steps {
 		isSQL := slices.ContainsFunc([]string{"insert", "create", "merge", "update", "delete", "replace", "select"}, func(verb string) bool {
 			return strings.HasPrefix(step.Kind, verb)
 		})
 		if step.Target == to && !isSQL && slices.ContainsFunc(step.Edges, func(e graph.Edge) bool { return e.From == from }) {
-			doubts = append(doubts, Doubt{About: from, Gap: graph.Gap{
+			gaps = append(gaps, graph.Gap{
 				Source: job.Source, Job: job.Name, File: step.File, Line: step.Line, Severity: graph.Warning, Code: graph.GapTablesOnly,
 				Message: from + " feeds " + to + ", but it is not known with which columns", Tables: []string{to},
-			}})
+			})
 		}
 	}
-	return doubts
+	return gaps
 }
