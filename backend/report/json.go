@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/bits"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/riverhead-lineage/riverhead/internal/octet"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
@@ -46,37 +49,65 @@ func appendEdge(buf []byte, edge *graph.Edge, spans bool) []byte {
 		return append(buf, `"}`...)
 	}
 	buf = append(buf, `","columns":[`...)
+	var last struct { // the edges of one expression follow each other
+		expression string
+		start, end int
+	}
 	for i := range edge.Columns {
-		buf = append(appendColumnEdge(buf, &edge.Columns[i], spans), ',')
+		column := &edge.Columns[i]
+		buf = appendText(append(buf, `{"from":"`...), column.From)
+		if column.To != "" {
+			buf = appendText(append(buf, `","to":"`...), column.To)
+		}
+		if column.FromField != "" {
+			buf = appendText(append(buf, `","fromField":"`...), column.FromField)
+		}
+		if column.ToField != "" {
+			buf = appendText(append(buf, `","toField":"`...), column.ToField)
+		}
+		if buf = appendKind(buf, column.Kind); column.Expression != "" {
+			if buf = append(buf, `","expression":"`...); column.Expression == last.expression {
+				buf = append(buf, buf[last.start:last.end]...)
+			} else {
+				last.expression, last.start = column.Expression, len(buf)
+				buf = appendText(buf, column.Expression)
+				last.end = len(buf)
+			}
+		}
+		if buf = append(buf, '"'); column.KeepsFields {
+			buf = append(buf, `,"keepsFields":true`...)
+		}
+		if spans && column.Span != (graph.Span{}) {
+			buf = appendOffset(append(buf, `,"span":[`...), column.Span[0])
+			buf = append(appendOffset(append(buf, ','), column.Span[1]), ']')
+		}
+		buf = append(buf, `},`...)
 	}
 	buf[len(buf)-1] = ']'
 	return append(buf, '}')
 }
 
-func appendColumnEdge(buf []byte, column *graph.ColumnEdge, spans bool) []byte {
-	buf = appendText(append(buf, `{"from":"`...), column.From)
-	if column.To != "" {
-		buf = appendText(append(buf, `","to":"`...), column.To)
+// appendKind spells out the commonest kinds, as a constant is copied without a call.
+func appendKind(buf []byte, kind graph.Kind) []byte {
+	const key = `","kind":"`
+	switch kind { //nolint:exhaustive // the others take the general way
+	case graph.Identity:
+		return append(append(buf, key...), graph.Identity...)
+	case graph.Filter:
+		return append(buf, key+graph.Filter...)
 	}
-	if column.FromField != "" {
-		buf = appendText(append(buf, `","fromField":"`...), column.FromField)
+	return append(append(buf, key...), kind...)
+}
+
+func appendOffset(buf []byte, offset int32) []byte {
+	switch n := uint32(offset); {
+	case n < 100 || n >= 10000:
+		return strconv.AppendInt(buf, int64(offset), 10)
+	case n < 1000:
+		return append(buf, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
+	default:
+		return append(buf, '0'+byte(n/1000), '0'+byte(n/100%10), '0'+byte(n/10%10), '0'+byte(n%10))
 	}
-	if column.ToField != "" {
-		buf = appendText(append(buf, `","toField":"`...), column.ToField)
-	}
-	buf = append(append(buf, `","kind":"`...), column.Kind...)
-	if column.Expression != "" {
-		buf = appendText(append(buf, `","expression":"`...), column.Expression)
-	}
-	if buf = append(buf, '"'); column.KeepsFields {
-		buf = append(buf, `,"keepsFields":true`...)
-	}
-	if !spans || column.Span == (graph.Span{}) {
-		return append(buf, '}')
-	}
-	buf = strconv.AppendInt(append(buf, `,"span":[`...), int64(column.Span[0]), 10)
-	buf = strconv.AppendInt(append(buf, ','), int64(column.Span[1]), 10)
-	return append(buf, `]}`...)
 }
 
 func appendStrings(buf []byte, list []string) []byte {
@@ -95,8 +126,36 @@ func AppendString(buf []byte, s string) []byte {
 	return append(appendText(append(buf, '"'), s), '"')
 }
 
-// appendText appends the inside of a JSON string.
+// appendText appends the inside of a JSON string. Most are names, which two or three words that overlap cover.
 func appendText(buf []byte, s string) []byte {
+	const room = 24
+	n, at := len(s), len(buf)
+	if n < 4 || n > room || cap(buf)-at < room {
+		return appendAnyText(buf, s)
+	}
+	out := buf[at : at+room]
+	var unlike uint64
+	if n < 8 {
+		first, last := octet.Half(s), octet.Half(s[n-4:])
+		binary.LittleEndian.PutUint32(out, first)
+		binary.LittleEndian.PutUint32(out[n-4:], last)
+		unlike = unlikeName(uint64(first)<<32 | uint64(last))
+	} else {
+		first, last := octet.Of(s), octet.Of(s[n-8:n])
+		binary.LittleEndian.PutUint64(out, first)
+		if unlike = unlikeName(first) | unlikeName(last); n > 16 {
+			binary.LittleEndian.PutUint64(out[8:], octet.Of(s[8:]))
+			unlike |= unlikeName(octet.Of(s[8:]))
+		}
+		binary.LittleEndian.PutUint64(out[n-8:n], last)
+	}
+	if unlike&highs != 0 {
+		return appendAnyText(buf, s)
+	}
+	return buf[:at+n]
+}
+
+func appendAnyText(buf []byte, s string) []byte {
 	for {
 		n := plainPrefix(s)
 		buf = append(buf, s[:n]...)
@@ -125,10 +184,12 @@ func appendText(buf []byte, s string) []byte {
 // plainPrefix counts the leading bytes that are printable ASCII and need no escape, eight at a time.
 func plainPrefix(s string) int {
 	n := 0
-	for n+8 <= len(s) && isPlain(s[n:]) {
-		n += 8
+	for ; n <= len(s)-8; n += 8 {
+		if found := needsEscape(octet.Of(s[n : n+8])); found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
 	}
-	if n > 0 && n+8 > len(s) && isPlain(s[len(s)-8:]) {
+	if n > 0 && needsEscape(octet.Of(s[len(s)-8:])) == 0 {
 		return len(s)
 	}
 	for n < len(s) && s[n]-' ' <= '~'-' ' && s[n] != '"' && s[n] != '\\' {
@@ -137,10 +198,15 @@ func plainPrefix(s string) int {
 	return n
 }
 
-// isPlain reports whether none of the first eight bytes needs an escape.
-func isPlain(s string) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	word := binary.LittleEndian.Uint64([]byte(s[:8]))
-	// Each term sets a byte's high bit: for one below a space, one from DEL up, a quote, a backslash.
-	return ((word-ones*' ')|(word+ones)|word|((word^ones*'"')-ones)|((word^ones*'\\')-ones))&highs == 0
+const ones, highs = octet.Ones, octet.Highs
+
+// needsEscape sets the high bit of the first byte that does, and perhaps of later ones.
+func needsEscape(word uint64) uint64 {
+	// The terms are for a byte below a space, one from DEL up, a quote and a backslash.
+	return ((word - ones*' ') | (word + ones) | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs
+}
+
+// unlikeName is needsEscape made quicker by taking in a space and "!" too, with the other bits left to clear.
+func unlikeName(word uint64) uint64 {
+	return (word - ones*'#') | (word + ones) | ((word ^ ones*'\\') - ones)
 }

@@ -140,16 +140,27 @@ func mayRepeat(edge graph.Edge) bool {
 	if len(edge.Columns) > quickToCompare {
 		return true
 	}
-	var seen [1024]bool // by the lengths of their names, which tell most apart
+	var seen [16]uint64 // by the lengths and some letters of their names, which tell most apart
 	for i := range edge.Columns {
 		a := &edge.Columns[i]
-		lengths := &seen[(len(a.From)*32+len(a.To)+len(a.Kind)*131)%len(seen)]
-		if *lengths && slices.ContainsFunc(edge.Columns[:i], func(b graph.ColumnEdge) bool { return a.To == b.To && a.From == b.From && a.Kind == b.Kind }) {
-			return true
+		hash := uint32(glance(a.From)*8191+glance(a.To)*31+glance(string(a.Kind))) * 0x9e3779b1 >> 22
+		if seen[hash/64]&(1<<(hash%64)) != 0 {
+			for k := range i {
+				if b := &edge.Columns[k]; a.To == b.To && a.From == b.From && a.Kind == b.Kind {
+					return true
+				}
+			}
 		}
-		*lengths = true
+		seen[hash/64] |= 1 << (hash % 64)
 	}
 	return false
+}
+
+func glance(name string) int {
+	if name == "" {
+		return 0
+	}
+	return len(name) + int(name[len(name)-1])<<5 + int(name[len(name)/2])<<10 + int(name[len(name)/4])<<15
 }
 
 // nextItem puts each item on a line of its own, so that the answer can be read with grep.

@@ -47,7 +47,8 @@ func classify(name string) keyClass {
 	var buffer [64]byte
 	name = strings.TrimRight(name, "0123456789_ ")
 	letters := string(appendLetters(buffer[:0], name[max(0, len(name)-32):]))
-	ends := func(word string) bool { return strings.HasSuffix(letters, word) }
+	last := byteAt(letters, len(letters)-1)
+	ends := func(word string) bool { return word[len(word)-1] == last && strings.HasSuffix(letters, word) }
 	own := name[strings.LastIndexByte(name, '.')+1:]
 	first, _, several := strings.Cut(own, "_")
 	switch {

@@ -63,8 +63,9 @@ func isPlaceholder(value string) bool {
 }
 
 // Mask is the package's Mask, which also hides the known values.
-func (k Known) Mask(text string) string {
-	masked := Mask(text)
+func (k Known) Mask(text string) string { return k.maskKnown(text, Mask(text)) }
+
+func (k Known) maskKnown(text, masked string) string {
 	if len(k) == 0 {
 		return masked
 	}

@@ -3,12 +3,15 @@ package secret
 import "strings"
 
 // namedValues masks each value that follows a name such as password.
-func (m *masker) namedValues() {
+func (m *masker) namedValues() { m.namedValuesIn(0, 0, len(m.text)) }
+
+// namedValuesIn looks for such names in text[first:last]. It is told, and tells, how far the text has been read.
+func (m *masker) namedValuesIn(from, first, last int) int {
 	text := m.text
-	for from := 0; ; {
-		cue := nextCue(text, from)
+	for {
+		cue := nextCue(text[:last], min(max(from, first), last))
 		if cue < 0 {
-			return
+			return from
 		}
 		start, end := nameAround(text, cue)
 		if start >= from && end > start {

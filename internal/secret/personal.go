@@ -58,10 +58,13 @@ func (m *masker) addresses(start, end int) {
 }
 
 // personalNumbers masks the phone, identity and card numbers that their digits give away.
-func (m *masker) personalNumbers() {
+func (m *masker) personalNumbers() { m.personalNumbersIn(0, 0, len(m.text)) }
+
+// personalNumbersIn looks for those that reach into text[first:last]. It is told, and tells, how far the text has been read.
+func (m *masker) personalNumbersIn(done, first, last int) int {
 	const shortest, stride = 9, 3 // no number goes for longer than a stride without a digit
 	text := m.text
-	for i, done := 0, 0; i < len(text); i += stride {
+	for i := max(done, first); i < last; i += stride {
 		if !isDigit(text[i]) {
 			continue
 		}
@@ -77,6 +80,7 @@ func (m *masker) personalNumbers() {
 		}
 		i, done = end, end
 	}
+	return done
 }
 
 func isNumberByte(c byte) bool {

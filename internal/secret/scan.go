@@ -3,6 +3,8 @@ package secret
 import (
 	"math/bits"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/octet"
 )
 
 // Every name that namedValues acts on holds one of these. Each is four bytes long, so one of its two trigrams starts
@@ -53,12 +55,17 @@ func fourBytes(text string, i int) uint32 {
 func nextCue(text string, from int) int {
 	for rest := text[from:]; len(rest) >= 3; rest = rest[2:] {
 		for len(rest) >= 10 {
-			w := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
-				uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
+			w := octet.Of(rest)
 			if cueTable[cueHash(uint32(w))]|cueTable[cueHash(uint32(w>>16))]|cueTable[cueHash(uint32(w>>32))] != 0 {
 				break
 			}
 			rest = rest[6:]
+		}
+		for len(rest) >= 5 && cueTable[cueHash(octet.Half(rest))] == 0 {
+			rest = rest[2:]
+		}
+		if cueTable[cueHash(uint32(rest[0])|uint32(rest[1])<<8|uint32(rest[2])<<16)] == 0 {
+			continue
 		}
 		at := len(text) - len(rest)
 		here := fourBytes(rest, 0) | lowerCase

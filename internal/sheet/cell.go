@@ -3,11 +3,11 @@ package sheet
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 )
 
 type cellKind uint8
@@ -38,8 +38,8 @@ type numberFormat struct {
 }
 
 var (
-	decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|general|;.*`) })
-	yearFirst  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^yyyy([-/_.]?mm([-/_.]?dd)?)?$`) })
+	decoration = lazy.Regexp(`"[^"]*"|\[[^\]]*\]|general|;.*`)
+	yearFirst  = lazy.Regexp(`^yyyy([-/_.]?mm([-/_.]?dd)?)?$`)
 )
 
 // formatOf keeps a format that starts with the year, since such a date may be part of a table's name. Every other date

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -152,7 +152,7 @@ func unexpected(err error) error {
 	return err
 }
 
-var controlCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_x[[:xdigit:]]{4}_`) })
+var controlCharacter = lazy.Regexp(`_x[[:xdigit:]]{4}_`)
 
 func unescaped(escaped []byte) string {
 	text := html.UnescapeString(string(escaped))

@@ -34,16 +34,23 @@ func (s *Of[T]) Copy(items []T) []T {
 
 // Append is append, growing into the slab.
 func (s *Of[T]) Append(list []T, item T) []T {
-	if n := len(list); n == cap(list) {
-		grown := s.Make(max(2*n, 2))
-		copy(grown, list)
-		list = grown[:n]
+	n := len(list)
+	if n == cap(list) {
+		grown := s.Make(max(2*n, 4))
+		for i := range list { //nolint:staticcheck // most lists are too short for copy to pay
+			grown[i] = list[i]
+		}
+		list = grown
 	}
-	return append(list, item)
+	list = list[:n+1]
+	list[n] = item
+	return list
 }
 
 // Reset takes everything back.
 func (s *Of[T]) Reset() {
-	clear(s.block)
-	s.block = s.block[:0]
+	if len(s.block) > 0 {
+		clear(s.block)
+		s.block = s.block[:0]
+	}
 }

@@ -166,6 +166,9 @@ func (c *Catalog) Trace(job *Job) *Result {
 // best picks the declaration that a job should go by: a metastore's, else a rebuild's, else plain DDL, else a query's; of equals, the
 // one nearest in the tree of files. The job's own counts last, since it has not been reached yet.
 func (e *entry) best(job *Job) *declaration {
+	if len(e.creations) == 1 && e.creations[0].job != job {
+		return e.creations[0]
+	}
 	var best *declaration
 	bestRank := -1
 	for _, d := range e.creations {

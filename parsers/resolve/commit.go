@@ -21,7 +21,9 @@ func (t *tracer) commit() {
 	statement.Job, statement.File, statement.Dialect = s.job.Name, t.script.File, t.dialect.Name
 	statement.Line, statement.Offset = t.script.fileLine(t.parsed.Line), t.parsed.Offset
 	statement.SQL = t.evidence()
-	statement.Reads = slices.Grow(statement.Reads, len(t.tables))
+	if statement.Reads == nil {
+		statement.Reads = make([]string, 0, len(t.tables))
+	}
 	for _, ref := range t.tables {
 		if ref.read && !isVariable(ref.written) {
 			statement.Reads = append(statement.Reads, ref.written)

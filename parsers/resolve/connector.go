@@ -42,7 +42,7 @@ func connectorOf(provider string, o options) string {
 		return strings.ToLower(o[i].Value)
 	}
 	for _, name := range []string{"jdbc", "hbase", "kafka", "elasticsearch", "mongo", "doris", "starrocks", "mysql", "postgresql"} {
-		if strings.Contains(provider, name) {
+		if provider != "" && strings.Contains(provider, name) {
 			return name
 		}
 	}

@@ -33,9 +33,11 @@ func (t *tracer) draft(target *tableRef, columns []column, rows *relation) *draf
 	}
 	columns = t.fitFields(target, columns)
 	d := t.edges(target, columns, rows)
-	t.markDrafted(d.rows)
-	for i := range columns {
-		t.markDrafted(columns[i].origins)
+	if t.keepsUses() {
+		t.markDrafted(d.rows)
+		for i := range columns {
+			t.markDrafted(columns[i].origins)
+		}
 	}
 	d.functions = sets.Sorted(slices.Concat(t.statement.Functions, target.functions))
 	for _, ref := range d.sources {
@@ -56,7 +58,7 @@ func (t *tracer) markDrafted(origins []origin) {
 
 // hasFields reports whether a value that reaches a column is known or likely to have fields.
 func (t *tracer) hasFields(l *leaf, to string) bool {
-	return l.name == graph.AllColumns || to == graph.AllColumns || l.table.temporary != nil && t.session.buildsFields || isNested(l.table.typeOf(l.name)) ||
+	return l.name == graph.AllColumns || to == graph.AllColumns || l.table.temporary != nil && t.session.buildsFields || isNested(l.declaredType()) ||
 		t.session.inside != nil
 }
 
@@ -88,7 +90,11 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 		}
 		for in := rel.inputs; in != nil; in = in.next {
 			formula = combine(formula, in.formula)
-			if t.push(in.rows, use{}); in.relation != nil {
+			if len(in.rows) > 0 {
+				t.spend(len(in.rows))
+				t.pending = append(t.pending, in.rows...)
+			}
+			if in.relation != nil {
 				t.walk = append(t.walk, in.relation)
 			}
 		}
@@ -116,16 +122,20 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 	d.edges = make([]graph.Edge, len(t.touched))
 	room := make([]graph.ColumnEdge, total)
 	for i, ref := range t.touched {
-		d.edges[i] = graph.Edge{From: ref.written, To: target.written}
+		d.edges[i].From, d.edges[i].To = ref.written, target.written
 		if ref.edge > 0 {
 			d.edges[i].Columns, room = room[:0:ref.edge], room[ref.edge:]
 		}
 		ref.edge = i
 	}
 	add := func(to string, origins []origin) {
-		for _, o := range origins {
+		for i := range origins {
+			o := &origins[i]
 			l := &t.leaves[o.column]
-			c := graph.ColumnEdge{From: l.name, To: to, Kind: graphKinds[o.kind], Span: graph.Span{o.span.Start, o.span.End}}
+			edge := &d.edges[l.table.edge]
+			edge.Columns = edge.Columns[:len(edge.Columns)+1]
+			c := &edge.Columns[len(edge.Columns)-1]
+			c.From, c.To, c.Kind, c.Span[0], c.Span[1] = l.name, to, graphKinds[o.kind], o.span.Start, o.span.End
 			if to != "" && o.kind != identity {
 				c.Expression = t.textOf(o.span)
 				c.KeepsFields = !o.mixed && (o.into != 0 || l.field != "" || t.hasFields(l, to))
@@ -136,10 +146,8 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 			if l.field != "" || o.into != 0 {
 				t.session.buildsFields = true
 				c.FromField, c.ToField = l.field, t.fields.path(o.into)
-				c = c.WithinLimits()
+				*c = c.WithinLimits()
 			}
-			edge := &d.edges[l.table.edge]
-			edge.Columns = append(edge.Columns, c)
 		}
 	}
 	for i := range columns {

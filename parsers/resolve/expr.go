@@ -34,7 +34,7 @@ func (t *tracer) shape(sc *scope, k kind, exprs ...*sql.Expr) {
 
 func (t *tracer) exprs(sc *scope, exprs []*sql.Expr, u use) {
 	for _, e := range exprs {
-		if e != nil {
+		if e != nil && (e.Kind != sql.Column || !t.plainColumn(sc, e, u)) {
 			t.expr(sc, e, u)
 		}
 	}
@@ -44,21 +44,43 @@ func (t *tracer) exprs(sc *scope, exprs []*sql.Expr, u use) {
 func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 	switch e.Kind {
 	case sql.Integer, sql.String:
+	case sql.Column:
+		if !t.plainColumn(sc, e, u) {
+			t.anyColumn(sc, e, u)
+		}
+	case sql.Operator:
+		t.operator(sc, e, u)
+	case sql.Call:
+		if len(t.session.options.Masks) > 0 {
+			t.maskedCall(sc, e, u)
+		} else {
+			t.call(sc, e, u)
+		}
+	default:
+		t.rareExpr(sc, e, u)
+	}
+}
+
+func (t *tracer) anyColumn(sc *scope, e *sql.Expr, u use) {
+	c, fields := t.lookup(sc, e.Name, e.Span)
+	if len(fields) > 0 {
+		u = t.wanting(u, fields...)
+	}
+	mark := len(t.pending)
+	t.mention(c, e, len(fields) > 0, u)
+	if t.need(column{origins: t.pending[mark:]}); u.want != 0 {
+		t.checkFields(t.pending[mark:], e.Span)
+	}
+}
+
+func (t *tracer) rareExpr(sc *scope, e *sql.Expr, u use) {
+	switch e.Kind {
+	case sql.Integer, sql.String, sql.Column, sql.Operator, sql.Call:
 	case sql.Constant:
 		if strings.HasPrefix(e.Text, "@") {
 			if c, ok := t.variable(e.Text); ok {
 				t.mention(c, e, false, u)
 			}
-		}
-	case sql.Column:
-		c, fields := t.lookup(sc, e.Name, e.Span)
-		if len(fields) > 0 {
-			u = t.wanting(u, fields...)
-		}
-		mark := len(t.pending)
-		t.mention(c, e, len(fields) > 0, u)
-		if t.need(column{origins: t.pending[mark:]}); u.want != 0 {
-			t.checkFields(t.pending[mark:], e.Span)
 		}
 	case sql.Variable:
 		t.bound(sc, e, u)
@@ -66,12 +88,6 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 		mark := len(t.outputs)
 		t.star(sc, e)
 		t.mention(t.blend("", use{}, t.takeColumns(mark)...), e, false, u.atLeast(transformation))
-	case sql.Call:
-		if len(t.session.options.Masks) > 0 {
-			t.maskedCall(sc, e, u)
-		} else {
-			t.call(sc, e, u)
-		}
 	case sql.Condition:
 		t.exprs(sc, e.Args, u.atLeast(conditional))
 	case sql.Subquery, sql.TableArg:
@@ -98,8 +114,6 @@ func (t *tracer) expr(sc *scope, e *sql.Expr, u use) {
 	case sql.Element:
 		t.exprs(sc, e.Args[:min(1, len(e.Args))], u.keeping(transformation))
 		t.exprs(sc, e.Args[min(1, len(e.Args)):], u.atLeast(transformation))
-	case sql.Operator:
-		t.operator(sc, e, u)
 	case sql.Row:
 		t.exprs(sc, e.Args, u.atLeast(transformation))
 	}
@@ -223,7 +237,7 @@ func (t *tracer) noteFunction(name sql.Name) string {
 	}
 	bare := name[len(name)-1]
 	if len(name) == 1 || name[0] == "pg_catalog" {
-		if t.dialect.Functions.Has(bare) && !slices.Contains(t.overrides, bare) {
+		if t.isBuiltIn(bare) && !slices.Contains(t.overrides, bare) {
 			t.noteBuiltIn(bare)
 			return bare
 		}
@@ -238,4 +252,16 @@ func (t *tracer) noteFunctions(names ...string) {
 			t.statement.Functions = append(t.statement.Functions, name)
 		}
 	}
+}
+
+// isBuiltIn reports whether a function is the engine's own. Each call is asked about more than once.
+func (t *tracer) isBuiltIn(name string) bool {
+	if name == t.lastBuiltIn && name != "" {
+		return true
+	}
+	if !t.dialect.Functions.Has(name) {
+		return false
+	}
+	t.lastBuiltIn = name
+	return true
 }

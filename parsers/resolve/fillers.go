@@ -65,6 +65,9 @@ func (t *tracer) passagesBehind(d *draft) (passages []graph.Passage) {
 
 // isFlat reports whether the lines of the statement at hand are not its file's, as with a command that is spelt anew.
 func (t *tracer) isFlat() bool {
-	breaks := strings.Count(t.statement.SQL, "\n")
+	breaks := 0
+	if len(t.script.Lines) > 0 { // else the lines count on, however many there are
+		breaks = strings.Count(t.statement.SQL, "\n")
+	}
 	return t.parsed.Statement == nil || t.script.Flat || t.script.fileLine(t.parsed.Line+breaks) != t.statement.Line+breaks
 }

@@ -52,12 +52,14 @@ func isStarCopy(c graph.ColumnEdge) bool {
 // starSource gives the one edge of a step that copies a table of unknown shape whole, or -1.
 func starSource(step *graph.Step) int {
 	found := -1
-	for i, edge := range step.Edges {
-		if slices.ContainsFunc(edge.Columns, isStarCopy) {
-			if found >= 0 {
-				return -1
+	for i := range step.Edges {
+		for k := range step.Edges[i].Columns {
+			if c := &step.Edges[i].Columns[k]; c.From == graph.AllColumns && c.To == graph.AllColumns && found != i {
+				if found >= 0 {
+					return -1
+				}
+				found = i
 			}
-			found = i
 		}
 	}
 	return found

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
+
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
@@ -73,7 +75,7 @@ var partitionSegment = sync.OnceValue(func() *regexp.Regexp {
 		`(?:(?:19|20)\d\d(?:[-_]?\d\d){0,5}|` + variable + `)(?:[-_]|\d|\*|` + variable + `)*)$`)
 })
 
-var shortNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?$`) })
+var shortNumber = lazy.Regexp(`^\d\d?$`)
 
 func trimPartitions(folder string) string {
 	trimmed := folder

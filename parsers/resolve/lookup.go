@@ -110,12 +110,14 @@ func (s *Session) entry(name string) *entry {
 	if s.pass == declaring {
 		return nil
 	}
-	s.ask(tableKey(name))
+	if s.options.Lookups {
+		s.ask(tableKey(name))
+	}
 	e := s.catalog.entries[name]
-	if e == nil || !e.restricted {
+	hidden := func(d *declaration) bool { return !s.sees(d.only) }
+	if e == nil || !e.restricted || !slices.ContainsFunc(e.creations, hidden) && !slices.ContainsFunc(e.alterations, hidden) {
 		return e
 	}
-	hidden := func(d *declaration) bool { return !s.sees(d.only) }
 	e = &entry{
 		creations:   slices.DeleteFunc(slices.Clone(e.creations), hidden),
 		alterations: slices.DeleteFunc(slices.Clone(e.alterations), hidden),

@@ -1,18 +1,16 @@
 package resolve
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
-var tablePlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\b(?:from|join|into|update|using|table)\s|,)\s*(?:(?:[\w"\[\]` + "`" + `]*\.){0,2})["\[` + "`" + `]?([\pL_][\pL\d_]*)`)
-})
+var tablePlace = lazy.Regexp(`(?i)(?:\b(?:from|join|into|update|using|table)\s|,)\s*(?:(?:[\w"\[\]` + "`" + `]*\.){0,2})["\[` + "`" + `]?([\pL_][\pL\d_]*)`)
 
 // mentionsOf gives the words of a text, for a gap that hides nothing but what they name. A synonym or a connector's
 // table mentions the dataset behind it too.

@@ -32,19 +32,26 @@ var graphKinds = [...]graph.Kind{
 type origin struct {
 	column int32 // an index into tracer.leaves
 	kind   kind
-	mixed  bool     // a field of the value is no longer that field of the column
-	into   fieldID  // the field of the value that it fills
-	span   sql.Span // of the expression that gave it its kind
+	originFields
+	span sql.Span // of the expression that gave it its kind
+}
+
+// The compiler keeps a struct in registers only if it has at most four fields, so origins and uses group some of theirs.
+type originFields struct {
+	mixed bool    // a field of the value is no longer that field of the column
+	into  fieldID // the field of the value that it fills
 }
 
 // A leaf is a column of a real table that the statement mentions, or a field of one.
 type leaf struct {
-	table   *tableRef
-	name    string
-	field   string
-	whole   int32  // the leaf of the whole column
-	epoch   uint32 // kinds is valid only in this epoch of the tracer
-	kinds   uint32
+	table *tableRef
+	name  string
+	field string
+	whole int32  // the leaf of the whole column
+	place int32  // one more than its position among the table's declared columns, or 0
+	epoch uint32 // kinds is valid only in this epoch of the tracer
+	kinds uint32
+
 	masking *masking
 
 	needed     bool // the statement fails without it
@@ -54,13 +61,25 @@ type leaf struct {
 	handedOver bool // the client gets all of it
 }
 
+// declaredType gives the type of the whole column, or "".
+func (l *leaf) declaredType() string {
+	if columns := l.table.Columns; l.place > 0 && int(l.place) <= len(columns) && columns[l.place-1].Name == l.name {
+		return columns[l.place-1].Type
+	}
+	return l.table.typeOf(l.name)
+}
+
 // A use is the way that an expression's value is put to work.
 type use struct {
 	kind  kind
-	keeps bool    // its fields stay apart, whatever the kind
-	want  fieldID // the only field of it that counts
-	into  fieldID // the field of the result that it goes into
-	span  sql.Span
+	keeps bool // its fields stay apart, whatever the kind
+	useFields
+	span sql.Span
+}
+
+type useFields struct {
+	want fieldID // the only field of it that counts
+	into fieldID // the field of the result that it goes into
 }
 
 func (u use) mixes() bool { return u.kind != identity && !u.keeps }
@@ -120,24 +139,33 @@ func (t *tracer) push(origins []origin, u use) {
 func (t *tracer) take(mark int) []origin {
 	found := t.pending[mark:]
 	t.pending = t.pending[:mark]
+	if len(found) == 1 {
+		only := t.origins.Make(1)
+		only[0] = found[0]
+		return only
+	}
 	if len(found) > 1 {
 		t.epoch++
 		distinct := found[:0]
-		for _, o := range found {
-			l := &t.leaves[o.column]
-			if l.epoch != t.epoch {
-				l.epoch, l.kinds = t.epoch, 0
+		leaves, epoch := t.leaves, t.epoch
+		for i := range found {
+			o := &found[i]
+			l := &leaves[o.column]
+			if l.epoch != epoch {
+				l.epoch, l.kinds = epoch, 0
 			}
 			// A plain repeat is dropped at once. Only one that may differ in its fields is compared.
-			met, metUnmixed := uint32(1)<<o.kind, uint32(1)<<(o.kind+kindCount)
-			switch {
-			case l.kinds&met == 0:
-				distinct = append(distinct, o)
-			case t.fields.ids != nil || o.mixed && l.kinds&metUnmixed != 0:
-				distinct = t.addField(distinct, o)
-			}
+			before, met := l.kinds, uint32(1)<<(o.kind&15)
 			if l.kinds |= met; !o.mixed {
-				l.kinds |= metUnmixed
+				l.kinds |= met << kindCount
+			}
+			switch {
+			case before&met == 0:
+				if distinct = distinct[:len(distinct)+1]; len(distinct) <= i {
+					distinct[len(distinct)-1] = *o
+				}
+			case t.fields.ids != nil || o.mixed && before&(met<<kindCount) != 0:
+				distinct = t.addField(distinct, *o)
 			}
 		}
 		found = distinct

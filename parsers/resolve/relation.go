@@ -12,7 +12,7 @@ import (
 type relation struct {
 	table   *tableRef // or else columns
 	columns []column
-	index   nameIndex // of the columns, once a table or a wide relation is searched
+	index   *nameIndex // of the columns, once a table or a wide relation is searched
 	inputs  *input
 	epoch   uint32
 }
@@ -112,6 +112,9 @@ func (r *relation) find(name string, hash uint32) int {
 			}
 		}
 		return alike
+	}
+	if position := r.index.likely(hash); position < 0 || r.nameAt(position) == name {
+		return position
 	}
 	return r.index.find(name, hash, r.nameAt)
 }

@@ -21,7 +21,7 @@ func argumentsOf(e *sql.Expr) []sql.Argument {
 // functionsNamed gives the functions of the input that a call can mean.
 func (t *tracer) functionsNamed(e *sql.Expr) []*closure {
 	if t.dialect.Procedural == nil || len(e.Name) == 0 ||
-		len(e.Name) == 1 && t.dialect.Functions.Has(e.Name[0]) && !slices.Contains(t.overrides, e.Name[0]) && !t.names.hasRoutine(e.Name[0]) {
+		len(e.Name) == 1 && t.isBuiltIn(e.Name[0]) && !slices.Contains(t.overrides, e.Name[0]) && !t.names.hasRoutine(e.Name[0]) {
 		return nil
 	}
 	return t.routinesNamed(e.Name, argumentsOf(e))

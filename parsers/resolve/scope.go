@@ -21,6 +21,7 @@ type scope struct {
 	placed  int
 	aliases aliasRule
 	named   namedExpressions
+	folds   []bool // under GROUP BY ALL, for each output: it is no key
 }
 
 // aliasRule says how the current clause sees the select list's aliases.

@@ -9,6 +9,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
+	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
 // Statements are traced as they are written, and every text that a result keeps of them is masked here.
@@ -40,6 +41,14 @@ func (s *Session) maskSQL(text string, dialect *engine.Engine) string {
 		return secret.MaskData(text, secret.Quoting{DoubleQuotes: dialect.DoubleQuotedStrings, Backslashes: dialect.BackslashEscapes})
 	}
 	return s.secrets().Mask(text)
+}
+
+// maskStatement is maskSQL for a statement, whose tokens tell where to look.
+func (s *Session) maskStatement(parsed *sql.Parsed, dialect *engine.Engine) string {
+	if s.job.Runs != nil {
+		return s.maskSQL(parsed.Text, dialect)
+	}
+	return parsed.Masked(s.secrets())
 }
 
 // maskText is maskSQL for a command or expression that a reader gives, in a dialect that it may not know.

@@ -106,6 +106,9 @@ func (t *tracer) items(sc *scope, items []sql.Item) []column {
 			}
 			t.outputs = append(t.outputs, c)
 		}
+		if block := sc.named.block; block != nil && block.GroupByAll {
+			sc.noteFolding(item, t.outputs[mark:])
+		}
 		// Later items may use earlier aliases. The stack only grows above them, so a copy is not needed.
 		sc.earlier = t.outputs[mark:]
 	}
@@ -251,16 +254,6 @@ func columnPattern(pattern string) (matches func(name string) bool, ok bool) {
 		}
 	}
 	return compile("(?:" + pattern + ")$").MatchString, ok
-}
-
-func (t *tracer) groupByAll(sc *scope) {
-	mark := len(t.pending)
-	for _, c := range sc.items.columns {
-		if !slices.ContainsFunc(c.origins, func(o origin) bool { return o.kind == aggregation }) {
-			t.push(c.origins, use{kind: groupBy, span: spanOf(c)})
-		}
-	}
-	t.shapeRows(sc.result, mark)
 }
 
 // transform traces a script, any of whose outputs may depend on any input.

@@ -127,6 +127,9 @@ func (c *client) connectAs(at Connection) {
 // findElsewhere finds a table whose name leads to another, or nil: through synonyms and links, or to a #table that some
 // caller must have made.
 func (c *client) findElsewhere(name sql.Name, p place) *table {
+	if language := c.language(); !language.LocalTemporaries && !language.Synonyms {
+		return nil
+	}
 	if last := name[len(name)-1]; c.language().LocalTemporaries && (strings.HasPrefix(last, "#") || isVariable(last)) {
 		def := &table{Table: graph.Table{Name: p.written, Kind: graph.PlainTable}, traits: traits{temporary: &temporary{}, borrowed: true}}
 		c.keepTemporary(last, def)

@@ -14,9 +14,11 @@ type table struct {
 	graph.Table
 	traits
 	indexed   sync.Once
-	index     nameIndex
-	structs   bool // some column has fields; set with index
-	mixedCase bool // some column has a capital; set with index
+	open      bool // it has a star among its columns; set with index
+	index     *nameIndex
+	surveyed  sync.Once
+	structs   bool // some column has fields; set by survey
+	mixedCase bool // some column has a capital; set by survey
 }
 
 type traits struct {
@@ -78,13 +80,20 @@ func (t *table) spelling(column string) string {
 }
 
 func (t *table) keepsCase() bool {
-	t.names()
+	t.surveyed.Do(t.survey)
 	return t.mixedCase
 }
 
 func (t *table) hasStructs() bool {
-	t.names()
+	t.surveyed.Do(t.survey)
 	return t.structs
+}
+
+func (t *table) survey() {
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		t.structs, t.mixedCase = t.structs || isNested(c.Type), t.mixedCase || hasUpperCase(c.Name)
+	}
 }
 
 func hasUpperCase(name string) bool {
@@ -98,11 +107,10 @@ func hasUpperCase(name string) bool {
 
 func (t *table) nameAt(position int) string { return t.Columns[position].Name }
 
-func (t *table) names() nameIndex {
+func (t *table) names() *nameIndex {
 	t.indexed.Do(func() {
 		t.index = newNameIndex(len(t.Columns), t.nameAt)
-		t.structs = slices.ContainsFunc(t.Columns, func(c graph.Column) bool { return isNested(c.Type) })
-		t.mixedCase = slices.ContainsFunc(t.Columns, func(c graph.Column) bool { return hasUpperCase(c.Name) })
+		t.open = columnIndex(t.Columns, graph.AllColumns) >= 0
 	})
 	return t.index
 }
@@ -118,7 +126,11 @@ func columnIndex(columns []graph.Column, name string) int {
 
 // isOpen reports whether the table may have columns beside the declared ones.
 func (t *table) isOpen() bool {
-	return len(t.Columns) == 0 || t.position(graph.AllColumns) >= 0
+	if len(t.Columns) == 0 {
+		return true
+	}
+	t.names()
+	return t.open
 }
 
 // partitions lists the partition columns that live in folder names and not in the files.

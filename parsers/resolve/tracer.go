@@ -48,6 +48,9 @@ type tracer struct {
 	epoch         uint32
 	work          int
 
+	takesShortCuts bool // see plainColumn
+	lastBuiltIn    string
+
 	pending []origin    // a stack of origins being collected
 	outputs []column    // a stack of columns being collected
 	touched []*tableRef // the tables behind the step being drafted
@@ -68,7 +71,7 @@ type slabs struct {
 }
 
 func (t *tracer) begin(c *client, parsed *sql.Parsed) {
-	t.client, t.parsed, t.text = c, parsed, ""
+	t.client, t.parsed, t.text, t.lastBuiltIn = c, parsed, "", ""
 	t.statement = Statement{}
 	if _, alters := parsed.Statement.(*sql.AlterTable); !alters {
 		c.session.finishAltering()
@@ -77,7 +80,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 	t.pending, t.outputs, t.lambdas, t.holes = t.pending[:0], t.outputs[:0], t.lambdas[:0], t.holes[:0]
 	t.byName, t.ctes, t.shared, t.inserted = nil, nil, nil, nil
 	t.probing, t.work, t.explaining, t.feedsStream = 0, 0, false, false
-	t.countsRows = false
+	t.countsRows, t.takesShortCuts = false, !c.session.options.Formulas && !c.dialect.NamedExpressions
 	t.fields.reset()
 	t.feedsVariable, t.returnedTexts = false, nil
 	t.origins.Reset()
@@ -94,7 +97,7 @@ func (t *tracer) begin(c *client, parsed *sql.Parsed) {
 // masked gives the statement's text without its passwords.
 func (t *tracer) masked() string {
 	if t.text == "" {
-		t.text = t.session.maskSQL(t.parsed.Text, t.dialect)
+		t.text = t.session.maskStatement(t.parsed, t.dialect)
 	}
 	return t.text
 }
@@ -188,15 +191,21 @@ func (t *tracer) tableAt(path string, local bool, at sql.Span) *tableRef {
 
 // declared gives the column at a position of a table's shape.
 func (t *tracer) declared(ref *tableRef, position int) column {
+	return t.leafColumn(t.declaredLeaf(ref, position))
+}
+
+func (t *tracer) declaredLeaf(ref *tableRef, position int) int32 {
 	if ref.ids == nil {
 		t.spend(len(ref.Columns) / 16)
 		ref.ids = t.ids.Make(len(ref.Columns))
 	}
 	if ref.ids[position] == 0 {
-		t.leaves = append(t.leaves, leaf{table: ref, name: ref.Columns[position].Name, whole: int32(len(t.leaves))})
+		t.leaves = append(t.leaves, leaf{})
+		l := &t.leaves[len(t.leaves)-1]
+		l.table, l.name, l.whole, l.place = ref, ref.Columns[position].Name, int32(len(t.leaves)-1), int32(position+1)
 		ref.ids[position] = int32(len(t.leaves))
 	}
-	return t.leafColumn(ref.ids[position] - 1)
+	return ref.ids[position] - 1
 }
 
 // named gives a column of a table, whether it is declared or not.

@@ -16,9 +16,9 @@ func (t *tracer) typeOf(c column) string {
 		return ""
 	}
 	o := c.origins[0]
-	switch l := t.leaves[o.column]; {
+	switch l := &t.leaves[o.column]; {
 	case l.field == "" && o.kind == identity:
-		return l.table.typeOf(l.name)
+		return l.declaredType()
 	case l.field != "" && o.kind == transformation && !o.mixed:
 		if own, _ := graph.TypeOfField(l.table.typeOf(l.name), l.field); isNested(own) { // a cast may have changed any other
 			return own
@@ -46,7 +46,7 @@ func isNested(text string) bool {
 		return false
 	}
 	for _, head := range [...]string{"struct", "row", "array", "map", "json", "variant", "object", "super"} {
-		if len(text) >= len(head) && strings.EqualFold(text[:len(head)], head) {
+		if len(text) >= len(head) && text[len(head)-1]|0x20 == head[len(head)-1] && strings.EqualFold(text[:len(head)], head) {
 			return head != "array" || isNested(graph.ElementType(strings.ToLower(text)))
 		}
 	}

@@ -23,6 +23,9 @@ type heldColumn struct{ table, column string }
 
 // need marks the real columns behind those that the statement names.
 func (t *tracer) need(columns ...column) {
+	if !t.session.options.Uses {
+		return
+	}
 	for i := range columns {
 		for _, o := range columns[i].origins {
 			if l := &t.leaves[o.column]; l.name != graph.AllColumns {

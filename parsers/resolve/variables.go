@@ -1,9 +1,9 @@
 package resolve
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 )
@@ -46,14 +46,12 @@ func (c *client) lookupVariable(name string) (string, bool) {
 	return "", false
 }
 
-var leftVariable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{([^{}]*)\}|\{\{\s*(.*?)\s*\}\}|(?:^|[./:_])\$([A-Za-z_]\w*)`)
-})
+var leftVariable = lazy.Regexp(`\$\{([^{}]*)\}|\{\{\s*(.*?)\s*\}\}|(?:^|[./:_])\$([A-Za-z_]\w*)`)
 
 // variableGaps reports the variables that are left in a dataset's name. The date of the run is not missed: it is
 // another on every day, and the tables of all days are one.
 func variableGaps(dataset string) (gaps []graph.Gap) {
-	if !strings.Contains(dataset, "$") && !strings.Contains(dataset, "{") {
+	if strings.IndexByte(dataset, '$') < 0 && strings.IndexByte(dataset, '{') < 0 {
 		return nil
 	}
 	for _, match := range leftVariable().FindAllStringSubmatch(dataset, -1) {

@@ -21,7 +21,7 @@ func (p *grammar) alter() Statement {
 		p.at = first
 		return p.other()
 	}
-	p.takeAll("if", "exists")
+	p.takePair("if", "exists")
 	if p.dialect.Inheritance {
 		p.take("only")
 	}
@@ -42,16 +42,16 @@ func (p *grammar) alter() Statement {
 		case p.is("partition") && p.peek(1) == "(" && p.peek(-1) != "add":
 			alter.Partitions = append(alter.Partitions, p.partitionNames()...)
 			partition = true
-		case p.takeAll("rename", "to") && !p.is("partition"), p.takeAll("rename", "as"),
+		case p.takePair("rename", "to") && !p.is("partition"), p.takePair("rename", "as"),
 			p.is("rename") && p.isName(1) && p.peek(2) != "to" && !isAny(p.peek(1), "column", "index", "key", "partition", "constraint", "rollup", "to") && p.take("rename"):
 			rename := &Rename{Pairs: [][2]Name{{name, p.tableName()}}}
 			p.rest()
 			return rename
-		case p.takeAll("exchange", "partition"), p.takeAll("exchange", "subpartition"), p.takeAll("exchange", "default"), p.is("replace") && p.peek(1) == "with":
+		case p.takePair("exchange", "partition"), p.takePair("exchange", "subpartition"), p.takePair("exchange", "default"), p.is("replace") && p.peek(1) == "with":
 			return p.exchange(own)
-		case p.takeAll("swap", "with"):
+		case p.takePair("swap", "with"):
 			return &Copy{Verb: "exchange", From: p.tableSide(), To: own, Swap: true}
-		case p.takeAll("set", "schema"):
+		case p.takePair("set", "schema"):
 			return &Rename{Pairs: [][2]Name{{name, {p.identifier(), name[len(name)-1]}}}}
 		default:
 			alter.Changes = p.change(alter.Changes, partition)
@@ -84,7 +84,7 @@ func (p *grammar) restOfAction(alter *AlterTable) Name {
 			p.at++
 			return p.tableName()
 		case p.is("(") && p.startsQuery(0) && p.dialect.NamedExpressions: // a projection
-			p.at = int(p.tok().partner) + 1
+			p.passBrackets()
 		default:
 			p.skip()
 		}
@@ -117,7 +117,7 @@ func (p *grammar) definesView() bool {
 
 // exchange: Hive moves the other table's partition to this one; the others swap.
 func (p *grammar) exchange(own Target) Statement {
-	for !p.takeAll("with", "table") {
+	for !p.takePair("with", "table") {
 		p.skip()
 	}
 	c := &Copy{Verb: "exchange", From: p.tableSide(), To: own, Swap: p.dialect.ExchangeSwaps}
@@ -129,23 +129,23 @@ func (p *grammar) exchange(own Target) Statement {
 func (p *grammar) change(changes []Change, partition bool) []Change {
 	var own []Change
 	switch {
-	case p.takeAll("set", "location"):
+	case p.takePair("set", "location"):
 		kind := SetLocation
 		if partition {
 			kind = AddLocation
 		}
 		return append(changes, Change{Kind: kind, Text: p.stringValue()})
-	case p.takeAll("set", "tblproperties"), p.is("set") && p.peek(1) == "(" && p.take("set"):
+	case p.takePair("set", "tblproperties"), p.is("set") && p.peek(1) == "(" && p.take("set"):
 		for _, option := range p.options() {
 			own = append(own, Change{Kind: SetOption, Old: option.Key, Text: option.Value})
 		}
-	case p.takeAll("comment", "column"):
-		p.takeAll("if", "exists")
+	case p.takePair("comment", "column"):
+		p.takePair("if", "exists")
 		own = append(own, Change{Kind: ChangeColumn, Old: p.identifier(), Column: ColumnDef{Comment: p.stringValue()}})
-	case p.takeAll("set", "comment"), p.takeAll("modify", "comment"), p.take("comment"):
+	case p.takePair("set", "comment"), p.takePair("modify", "comment"), p.take("comment"):
 		p.take("=")
 		own = append(own, Change{Kind: SetComment, Text: p.stringValue()})
-	case p.takeAll("replace", "columns"):
+	case p.takePair("replace", "columns"):
 		own = p.columnChanges([]Change{{Kind: ClearColumns}}, AddColumn)
 	case p.take("add"):
 		if p.takeAll("if", "not", "exists"); p.takeAny("column", "columns") || p.isColumnAction() {
@@ -154,14 +154,14 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 		}
 	case p.take("modify"):
 		if p.take("column") || p.isColumnAction() {
-			p.takeAll("if", "exists")
+			p.takePair("if", "exists")
 			own = p.columnChanges(nil, ChangeColumn)
 		}
 	case p.take("change"):
 		p.take("column")
 		old := strings.Join(p.name(), ".")
 		switch {
-		case p.takeAll("rename", "to"):
+		case p.takePair("rename", "to"):
 			own = append(own, Change{Kind: ChangeColumn, Old: old, Column: ColumnDef{Name: p.identifier()}})
 		case p.isName(0) && p.isName(1) && !isAny(p.peek(0), "type", "comment", "after", "set", "drop") || p.is("type") && !p.dialect.ChangeType:
 			own = append(own, p.placed(Change{Kind: ChangeColumn, Old: old, Column: p.columnDef()}))
@@ -169,7 +169,7 @@ func (p *grammar) change(changes []Change, partition bool) []Change {
 	case p.is("rename") && (p.peek(1) == "column" || p.peek(2) == "to"):
 		p.at++
 		p.take("column")
-		p.takeAll("if", "exists")
+		p.takePair("if", "exists")
 		old := strings.Join(p.name(), ".")
 		p.take("to")
 		own = append(own, Change{Kind: ChangeColumn, Old: old, Column: ColumnDef{Name: p.identifier()}})
@@ -241,7 +241,7 @@ func (p *grammar) droppedColumns() (changes []Change) {
 	if !p.takeAny("column", "columns") && !p.isColumnAction() {
 		return nil
 	}
-	p.takeAll("if", "exists")
+	p.takePair("if", "exists")
 	listed := p.take("(")
 	for ok := true; ok; ok = p.is(",") && (listed || p.dialect.OneAlteration) && p.take(",") {
 		changes = append(changes, Change{Kind: DropColumn, Old: strings.Join(p.name(), ".")})
@@ -286,7 +286,7 @@ func (p *grammar) drop() Statement {
 		p.at = first
 		return p.dropObject()
 	}
-	drop.IfExists = p.takeAll("if", "exists")
+	drop.IfExists = p.takePair("if", "exists")
 	for ok := true; ok; ok = p.take(",") {
 		if p.dialect.Inheritance {
 			p.take("only")

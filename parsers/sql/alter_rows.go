@@ -11,7 +11,7 @@ func (p *grammar) alterObject(first int) Statement {
 		p.at++
 		schema := p.identifier()
 		p.at++
-		p.takeAll("object", "::")
+		p.takePair("object", "::")
 		from := p.tableName()
 		return &Rename{Pairs: [][2]Name{{from, {schema, from[len(from)-1]}}}}
 	case p.is("task") && p.holds("as"), p.is("scheduled") && p.holds("as"):
@@ -29,7 +29,7 @@ func (p *grammar) alterRows(own Target) Statement {
 			p.skip()
 		}
 		moved.To = Target{Span: own.Span, Table: p.tableName()}
-	case p.takeAll("append", "from"):
+	case p.takePair("append", "from"):
 		moved.From, moved.ByName = p.tableSide(), true
 	case p.take("inherit"): // its rows are then its parent's too
 		moved.To, moved.ByName = p.tableSide(), true
@@ -38,9 +38,9 @@ func (p *grammar) alterRows(own Target) Statement {
 		return p.historyTable(own)[0]
 	case p.dialect.NamedExpressions:
 		return p.mutation(own)
-	case p.takeAll("attach", "partition"):
+	case p.takePair("attach", "partition"):
 		moved.From = p.tableSide()
-	case p.takeAll("detach", "partition"):
+	case p.takePair("detach", "partition"):
 		moved.To = p.tableSide()
 	default:
 		return nil
@@ -53,7 +53,7 @@ func (p *grammar) alterRows(own Target) Statement {
 func (p *grammar) mutation(own Target) Statement {
 	table := []*Source{{Span: own.Span, Table: own.Table}}
 	rowsChosen := func() *Expr {
-		if p.takeAll("in", "partition") {
+		if p.takePair("in", "partition") {
 			p.take("id")
 			p.unary()
 		}
@@ -66,7 +66,7 @@ func (p *grammar) mutation(own Target) Statement {
 		return &Update{Tables: table, Set: p.assignments(), Where: rowsChosen()}
 	case p.take("delete"):
 		return &Delete{From: table, Where: rowsChosen()}
-	case p.takeAll("modify", "query"):
+	case p.takePair("modify", "query"):
 		view := &CreateTable{Span: own.Span, Name: own.Table, View: true, Altered: true}
 		p.definition(view)
 		return view
@@ -77,7 +77,7 @@ func (p *grammar) mutation(own Target) Statement {
 			case p.is("from") && p.isName(1):
 				p.at++
 				moved.From = p.tableSide()
-			case p.takeAll("to", "table"):
+			case p.takePair("to", "table"):
 				moved.To = p.tableSide()
 			default:
 				p.skip()

@@ -79,7 +79,7 @@ func (p *grammar) local() Local {
 			break
 		}
 	}
-	if p.takeAll("alias", "for") {
+	if p.takePair("alias", "for") {
 		local.Alias = p.label()
 		return local
 	}
@@ -135,7 +135,7 @@ func (p *grammar) variableType() (t Type) {
 		return t
 	case p.is("table") && p.peek(1) == "<":
 		return Type{Table: true, Fields: p.angleFields()}
-	case p.takeAll("ref", "cursor"), p.take("table"), p.takeAll("any", "type"), p.takeAll("type", "of"):
+	case p.takePair("ref", "cursor"), p.take("table"), p.takePair("any", "type"), p.takePair("type", "of"):
 		return t
 	case !p.isName(0):
 		p.fail("a type")
@@ -243,7 +243,7 @@ func (p *grammar) isTypeAlone() bool {
 func (p *grammar) declare() Statement {
 	first := p.at
 	p.at++
-	p.takeAll("or", "replace")
+	p.takePair("or", "replace")
 	_ = p.isName(1) && !p.isTypeName(1) && p.takeAny("var", "variable")
 	if p.peek(1) == "condition" {
 		p.at = p.last()

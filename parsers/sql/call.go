@@ -130,7 +130,7 @@ func (p *grammar) specialCall(name string, first int) *Expr {
 // arguments: "(" [DISTINCT] argument {separator argument} ")". SQL's own functions have words among their arguments.
 func (p *grammar) arguments(e *Expr, name string) {
 	end := p.open()
-	if p.is("distinct") || isAny(p.peek(0), "all", "unique") && p.ahead(1).kind != markToken {
+	if p.is("distinct") || (p.is("all") || p.is("unique")) && p.ahead(1).kind != markToken {
 		p.at++
 	}
 	switch {
@@ -161,7 +161,7 @@ func (p *grammar) arguments(e *Expr, name string) {
 		p.close(end)
 		return
 	}
-	if p.takeAll("order", "by") {
+	if p.takePair("order", "by") {
 		p.extra(e).OrderBy = p.sortKeys()
 	}
 	word := p.wordPlace(name)
@@ -250,22 +250,22 @@ func (p *grammar) argumentValue() *Expr {
 func (p *grammar) argumentSeparator(e *Expr) bool {
 	for {
 		switch {
-		case p.takeAny(",", ":", "from", "for", "placing", "separator", "value", "passing"):
-			_ = p.takeAll("by", "ref") || p.takeAll("by", "value")
+		case p.take(",") || p.takeAny(":", "from", "for", "placing", "separator", "value", "passing"):
+			_ = p.takePair("by", "ref") || p.takePair("by", "value")
 			return true
-		case p.takeAll("as", "evalname"), p.takeAll("having", "max"), p.takeAll("having", "min"):
+		case p.takePair("as", "evalname"), p.takePair("having", "max"), p.takePair("having", "min"):
 			p.extra(e).OrderBy = append(p.extra(e).OrderBy, p.expr())
 		case p.take("as"):
 			p.dataType()
-		case p.takeAll("order", "by"):
+		case p.takePair("order", "by"):
 			p.extra(e).OrderBy = p.sortKeys()
-		case p.takeAll("ignore", "nulls"), p.takeAll("respect", "nulls"), p.takeAll("format", "json"), p.takeAny("asc", "desc"):
-		case p.takeAll("no", "indent"), p.take("indent"), p.takeAll("by", "ref"), p.takeAll("by", "value"):
+		case p.takePair("ignore", "nulls"), p.takePair("respect", "nulls"), p.takePair("format", "json"), p.takeAny("asc", "desc"):
+		case p.takePair("no", "indent"), p.take("indent"), p.takePair("by", "ref"), p.takePair("by", "value"):
 		case p.take("limit"):
 			p.exprList()
 		case isAny(p.peek(0), "to", "using", "preserve", "strip") && p.isName(1):
 			p.at += 2
-			p.takeAll("with", "error")
+			p.takePair("with", "error")
 		default:
 			return false
 		}
@@ -294,7 +294,7 @@ func (p *grammar) afterCall(e *Expr) bool {
 	case p.is("over") && !p.nextEndsItem():
 		p.at++
 		p.extra(e).Over = p.window()
-	case p.takeAll("filter", "("):
+	case p.takePair("filter", "("):
 		p.take("where")
 		p.extra(e).Filter = p.expr()
 		p.want(")")
@@ -306,7 +306,7 @@ func (p *grammar) afterCall(e *Expr) bool {
 	case p.take("export_state"):
 	case p.takeAll("keep", "(", "dense_rank"):
 		p.takeAny("first", "last")
-		p.takeAll("order", "by")
+		p.takePair("order", "by")
 		p.extra(e).Within = p.sortKeys()
 		p.want(")")
 	case p.is("against") && p.peek(1) == "(":
@@ -317,7 +317,7 @@ func (p *grammar) afterCall(e *Expr) bool {
 	case p.is("from") && isAny(p.peek(1), "first", "last") && isAny(p.peek(2), "over", "ignore", "respect"):
 		p.at += 2
 	default:
-		return p.takeAll("ignore", "nulls") || p.takeAll("respect", "nulls")
+		return p.takePair("ignore", "nulls") || p.takePair("respect", "nulls")
 	}
 	return true
 }
@@ -337,7 +337,7 @@ func (p *grammar) window() *Window {
 		p.at++
 		w.Keys = p.concat(w.Keys, p.sortKeys())
 	}
-	if p.takeAll("reset", "when") {
+	if p.takePair("reset", "when") {
 		w.Keys = append(w.Keys, p.expr())
 	}
 	if isFrame(p.peek(0)) {
@@ -364,7 +364,7 @@ func (p *grammar) sortKeys() (keys []*Expr) {
 
 // isSortedRow reports whether Hive's (a DESC, b) is next.
 func (p *grammar) isSortedRow() bool {
-	if !p.is("(") || p.startsQuery(0) {
+	if p.startsQuery(0) {
 		return false
 	}
 	for i := max(p.at+1, int(p.ahead(1).partner)) + 1; i < int(p.tok().partner); i = max(i, int(p.tokens[i].partner)) + 1 {
@@ -378,7 +378,7 @@ func (p *grammar) isSortedRow() bool {
 // sortKey: expr [ASC | DESC | USING op] [NULLS FIRST | LAST].
 func (p *grammar) sortKey() *Expr {
 	var e *Expr
-	if p.isSortedRow() {
+	if p.is("(") && p.isSortedRow() {
 		first := p.at
 		p.at++
 		p.enter()
@@ -390,12 +390,15 @@ func (p *grammar) sortKey() *Expr {
 	} else {
 		e = p.namedExpr()
 	}
-	if !p.takeAny("asc", "desc") && p.is("using") && p.ahead(1).kind == operatorToken {
+	if p.is(",") {
+		return e
+	}
+	if !p.take("desc") && !p.take("asc") && p.is("using") && p.ahead(1).kind == operatorToken {
 		for p.at++; p.tok().kind == operatorToken; {
 			p.at++
 		}
 	}
-	_ = p.takeAll("nulls", "first") || p.takeAll("nulls", "last")
+	_ = p.takePair("nulls", "first") || p.takePair("nulls", "last")
 	if p.dialect.NamedExpressions {
 		p.fill()
 	}
@@ -407,7 +410,7 @@ func (p *grammar) fill() {
 	if p.take("collate") {
 		p.stringValue()
 	}
-	if p.takeAll("with", "fill") {
+	if p.takePair("with", "fill") {
 		for p.takeAny("from", "to", "step", "staleness") {
 			p.expr()
 		}

@@ -112,7 +112,7 @@ func (p *grammar) delete() *Delete {
 	var names []Name
 	for ok := p.isName(0) || p.tok().kind == variableToken; ok; ok = p.take(",") {
 		names = append(names, p.tableName())
-		p.takeAll(".", "*")
+		p.takePair(".", "*")
 	}
 	if del.Returning = p.output(); names != nil && (p.take("from") || p.dialect.DeleteUsingAll && p.take("using")) {
 		del.Targets = names
@@ -152,7 +152,7 @@ func (p *grammar) merge() *Merge {
 		p.want("on")
 		merge.On = p.expr()
 	}
-	if first := p.at; p.takeAll("remove", "duplicates") { // Redshift's, which replaces whole rows
+	if first := p.at; p.takePair("remove", "duplicates") { // Redshift's, which replaces whole rows
 		merge.Actions = []MergeAction{{Span: p.since(first), Insert: true, Values: []*Expr{p.node(Star, first)}}}
 	}
 	for more := merge.Actions == nil; more; more = p.is("when") {
@@ -170,13 +170,13 @@ func (p *grammar) mergeAction() (action MergeAction) {
 	p.want("when")
 	p.takeAny("not", "!")
 	p.want("matched")
-	_ = p.takeAll("by", "source") || p.takeAll("by", "target")
+	_ = p.takePair("by", "source") || p.takePair("by", "target")
 	if p.take("and") {
 		action.Conditions = append(action.Conditions, p.expr())
 	}
 	p.want("then")
 	switch {
-	case p.take("delete"), p.takeAll("do", "nothing"):
+	case p.take("delete"), p.takePair("do", "nothing"):
 	case p.take("error"):
 		if p.isString(0) {
 			p.expr()
@@ -195,14 +195,14 @@ func (p *grammar) mergeAction() (action MergeAction) {
 			p.next()
 			p.want("value")
 		}
-		if !p.wholeRow(&action) && !p.takeAll("default", "values") {
+		if !p.wholeRow(&action) && !p.takePair("default", "values") {
 			if !p.is("(") { // Teradata needs no VALUES
 				p.want("values")
 			}
 			action.Values = flatten(p.parenthesised())
 		}
 	}
-	for p.take("where") || p.takeAll("delete", "where") {
+	for p.take("where") || p.takePair("delete", "where") {
 		action.Conditions = append(action.Conditions, p.expr())
 	}
 	action.Span = p.since(first)
@@ -215,11 +215,11 @@ func (p *grammar) wholeRow(action *MergeAction) bool {
 	switch {
 	case p.take("*"):
 		action.Star, action.Except = true, p.star(nil, first).Extra
-	case p.takeAll("all", "by", "name"), p.takeAll("by", "name"):
+	case p.takeAll("all", "by", "name"), p.takePair("by", "name"):
 		action.Star = true
-	case action.Insert && (p.take("row") || p.takeAll("by", "position") || p.is("when") || p.done()):
+	case action.Insert && (p.take("row") || p.takePair("by", "position") || p.is("when") || p.done()):
 		action.Values = []*Expr{p.node(Star, p.at-1)}
-	case p.takeAll("by", "position") || p.is("when") || p.done():
+	case p.takePair("by", "position") || p.is("when") || p.done():
 		action.Star = true
 	default:
 		return false

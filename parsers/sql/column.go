@@ -54,7 +54,7 @@ func (p *grammar) columnDef() (def ColumnDef) {
 		case p.take("comment"):
 			p.take("=")
 			def.Comment = p.stringValue()
-		case p.takeAll("not", "null"), p.takeAll("primary", "key"):
+		case p.takePair("not", "null"), p.takePair("primary", "key"):
 			def.Required = true
 		case p.takeAny("identity", "auto_increment", "autoincrement"):
 			filled, def.Virtual = true, def.Virtual || p.dialect.InsertsSkipIdentity && !isAny(p.peek(-3), "default")

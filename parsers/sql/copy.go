@@ -69,7 +69,7 @@ func (p *grammar) load() Statement {
 		switch {
 		case p.is("("):
 			c.To.Columns = p.identifiers()
-		case p.takeAll("character", "set"):
+		case p.takePair("character", "set"):
 		case p.take("set"):
 			c.Set = p.assignments()
 		default:
@@ -81,10 +81,10 @@ func (p *grammar) load() Statement {
 
 // export: EXPORT TABLE table TO path.
 func (p *grammar) export() Statement {
-	if p.takeAll("export", "data") {
+	if p.takePair("export", "data") {
 		return p.exportData()
 	}
-	if p.peek(2) == "metadata" && p.peek(3) == "from" || !p.takeAll("export", "table") {
+	if p.peek(2) == "metadata" && p.peek(3) == "from" || !p.takePair("export", "table") {
 		return p.other()
 	}
 	c := &Copy{Verb: "export", From: p.tableSide()}
@@ -144,7 +144,7 @@ func (p *grammar) unload() Statement {
 
 // clone: CLONE TABLE table [PARTITION ...] TO table.
 func (p *grammar) clone() Statement {
-	if !p.takeAll("clone", "table") {
+	if !p.takePair("clone", "table") {
 		return p.other()
 	}
 	c := &Copy{Verb: "clone", Create: true, From: p.tableSide()}
@@ -159,7 +159,7 @@ func (p *grammar) clone() Statement {
 // copy: COPY table | (query) FROM | TO path | STDIN | STDOUT.
 func (p *grammar) copy() Statement {
 	switch {
-	case p.takeAll("copy", "into"), p.takeAll("copy", "files", "into"):
+	case p.takePair("copy", "into"), p.takeAll("copy", "files", "into"):
 		return p.copyInto()
 	case p.peek(1) == "from":
 		return p.opaque("copy from database")

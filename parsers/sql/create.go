@@ -42,7 +42,7 @@ func (p *grammar) create() Statement {
 		case word == "temporary" || word == "temp" || word == "volatile":
 			temporary = !p.dialect.LastingTemporaries || p.peek(-1) != "global"
 			p.at++
-		case p.takeAll("sql", "security"), p.takeAll("algorithm", "="):
+		case p.takePair("sql", "security"), p.takePair("algorithm", "="):
 			p.next()
 		case p.take("definer"):
 			for !isAny(p.peek(0), "view", "procedure", "function", "trigger", "event", "sql") {
@@ -94,6 +94,8 @@ func (p *grammar) createTable(c *CreateTable) Statement {
 		case p.is("(") && !listed && !p.startsQuery(0):
 			p.tableElements(c)
 			listed = true
+		case p.is("as") && (p.peek(1) == "select" || p.peek(1) == "with" && p.startsQuery(1)):
+			p.definition(c)
 		case p.tableExtra(c, &extras):
 		case p.startsDefinition():
 			p.definition(c)
@@ -155,7 +157,7 @@ func (p *grammar) afterDefinition(c *CreateTable) {
 	switch {
 	case p.takeAll("with", "no", "data"):
 		c.NoData = !c.View // a materialized view is filled by its next refresh
-	case p.takeAll("with", "data"), p.takeAll("with", "no", "schema", "binding"):
+	case p.takePair("with", "data"), p.takeAll("with", "no", "schema", "binding"):
 	case p.is("with") && (p.peek(1) == "check" || p.peek(2) == "check" || p.peek(1) == "read"):
 		p.rest()
 	case p.takeAny("distributed", "lifecycle", "comment"):
@@ -174,16 +176,16 @@ func (p *grammar) tableClause(c *CreateTable) {
 		p.at++
 		p.take("=")
 		c.Location = p.stringValue()
-	case p.takeAll("partitioned", "by"), p.takeAll("partitioned", "on"):
+	case p.takePair("partitioned", "by"), p.takePair("partitioned", "on"):
 		p.partitionColumns(c)
-	case p.takeAll("partition", "of"), p.is("like") && !isAny(p.peek(1), "file", "parquet") && p.take("like"):
+	case p.takePair("partition", "of"), p.is("like") && !isAny(p.peek(1), "file", "parquet") && p.take("like"):
 		c.Like = append(c.Like, p.tableName())
 		p.likeOptions(c)
-	case p.takeAll("inherits", "("):
+	case p.takePair("inherits", "("):
 		for ; !p.take(")"); p.take(",") {
 			c.Like = append(c.Like, p.tableName())
 		}
-	case p.takeAny("using", "engine"), p.takeAll("stored", "by"):
+	case p.takeAny("using", "engine"), p.takePair("stored", "by"):
 		p.take("=")
 		if !p.done() && !p.is("(") {
 			c.Provider = p.label()
@@ -198,9 +200,9 @@ func (p *grammar) tableClause(c *CreateTable) {
 		c.Options = append(c.Options, p.settings()...)
 	case p.peek(1) == "(" && p.takeAny("with", "options", "properties", "tblproperties", "serdeproperties"):
 		c.Options = append(c.Options, p.options()...)
-	case p.takeAll("stored", "as"), p.takeAll("character", "set"):
+	case p.takePair("stored", "as"), p.takePair("character", "set"):
 		p.next()
-	case p.takeAll("on", "commit"):
+	case p.takePair("on", "commit"):
 		p.next()
 	case p.is("as") && (p.ahead(1).kind == endToken || p.ahead(1).role == variables || p.isName(1) && p.peek(-1) == ")" && c.Columns == nil && !isAny(p.peek(1), "node", "edge")):
 		p.at++
@@ -247,8 +249,9 @@ func (p *grammar) tableElements(c *CreateTable) {
 			}
 			c.Like = append(c.Like, p.tableName())
 		case p.is("projection") && p.peek(2) == "(" && p.startsQuery(2): // a query of the table's own rows
-			p.at = int(p.ahead(2).partner) + 1
-		case p.takeAll("watermark", "for"):
+			p.at += 2
+			p.passBrackets()
+		case p.takePair("watermark", "for"):
 			p.name()
 			p.want("as")
 			c.Watermark = p.expr()
@@ -321,7 +324,7 @@ func (p *grammar) createCatalog() Statement {
 func (p *grammar) createFunction(f *CreateFunction) Statement {
 	isMacro := p.peek(-1) == "macro"
 	f.IfNotExists = p.takeAll("if", "not", "exists")
-	p.takeAll("if", "exists")
+	p.takePair("if", "exists")
 	f.Name = p.name()
 	if isMacro && p.is("(") && p.tokens[p.tok().partner+1].text != "as" {
 		p.skipBrackets()

@@ -15,6 +15,9 @@ type tableExtras struct {
 
 // around gives the statement that a definition is with its extras.
 func (x *tableExtras) around(c *CreateTable) Statement {
+	if x.to == nil && x.source == nil && x.follows == nil {
+		return c
+	}
 	own := Target{Span: c.Span, Table: c.Name}
 	all := []Statement{c}
 	switch {
@@ -48,7 +51,7 @@ func (p *grammar) tableExtra(c *CreateTable, x *tableExtras) bool {
 		p.at++
 		x.to = new(p.tableSide())
 	case p.take("clone"), word == "copy" && p.isName(1) && !isAny(next, "grants", "tags") && p.take("copy"),
-		p.takeAll("as", "clone"), p.takeAll("as", "replica"):
+		p.takePair("as", "clone"), p.takePair("as", "replica"):
 		p.takeAny("of", "as")
 		x.source, x.verb = new(p.pathOrTable()), "clone"
 	case word == "as" && !c.View && p.isName(1) && !p.startsQuery(1) && (p.dialect.NamedExpressions || p.dialect.PostfixAttributes):
@@ -59,7 +62,7 @@ func (p *grammar) tableExtra(c *CreateTable, x *tableExtras) bool {
 	case word == "location" && p.dialect.Stages && next == "=" && strings.HasPrefix(strings.TrimPrefix(p.raw(p.ahead(2)), "'"), "@"):
 		p.at += 2
 		x.source, x.verb = new(p.pathSide()), "load"
-	case p.takeAll("using", "template"), p.takeAll("organization", "external"):
+	case p.takePair("using", "template"), p.takePair("organization", "external"):
 		if p.is("(") {
 			p.externalFiles(x, p.open())
 		} else {
@@ -67,7 +70,7 @@ func (p *grammar) tableExtra(c *CreateTable, x *tableExtras) bool {
 		}
 	case p.takeAll("flow", "auto", "cdc"):
 		x.follows = append(x.follows, p.applyChanges(own))
-	case p.takeAll("flow", "insert"), p.takeAll("flow", "replace"):
+	case p.takePair("flow", "insert"), p.takePair("flow", "replace"):
 		for !p.startsQuery(0) {
 			p.skip()
 		}
@@ -112,9 +115,9 @@ func (p *grammar) externalFiles(x *tableExtras, end int) {
 	directory := ""
 	for p.at < end {
 		switch {
-		case p.takeAll("default", "directory"):
+		case p.takePair("default", "directory"):
 			directory = p.identifier() + "/"
-		case p.takeAll("location", "("):
+		case p.takePair("location", "("):
 			if p.peek(1) == ":" {
 				directory = p.identifier() + "/"
 				p.at++
@@ -145,7 +148,7 @@ func (p *grammar) historyTable(own Target) []Statement {
 	first := p.at
 	defer func() { p.at = first }()
 	for end := int(p.ahead(1).partner); p.at < end; p.at++ {
-		if p.takeAll("history_table", "=") {
+		if p.takePair("history_table", "=") {
 			return []Statement{&Copy{Verb: "copy", From: own, To: p.tableSide(), ByName: true}}
 		}
 	}

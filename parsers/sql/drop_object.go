@@ -31,7 +31,7 @@ func (p *grammar) dropObject() Statement {
 	dropped := &Dropped{Temporary: p.takeAny("temporary", "temp"), System: p.take("system"), Kind: droppedKinds[p.peek(0)]}
 	if dropped.Kind != 0 && p.peek(1) != "link" {
 		p.at++
-		dropped.IfExists = p.takeAll("if", "exists")
+		dropped.IfExists = p.takePair("if", "exists")
 		for ok := true; ok && p.isName(0); ok = p.take(",") {
 			dropped.Names = append(dropped.Names, p.name())
 			p.skipBrackets()

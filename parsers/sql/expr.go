@@ -34,13 +34,21 @@ func isConstant(e *Expr) bool {
 
 // expr: unary {infix unary}. Lineage does not depend on precedence, so all operands go into one node.
 func (p *grammar) expr() *Expr {
-	p.enter()
 	first := p.at
-	e := p.unary()
+	e := p.plainColumn()
+	if e != nil && p.tok().trait&endsExpr != 0 {
+		return e
+	}
+	if p.enter(); e == nil {
+		e = p.anyUnary()
+	}
 	if t := p.tok(); t.kind == operatorToken || t.role&infix != 0 || t.text == ":=" {
 		operands, after := p.operand(nil, e), p.at
 		for more := true; more; {
-			operands, more = p.infix(operands)
+			operands = p.plainInfixes(operands)
+			if more = p.tok().trait&endsExpr == 0; more {
+				operands, more = p.infix(operands)
+			}
 		}
 		if p.at > after {
 			e = p.node(Operator, first)
@@ -112,7 +120,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 	case word == "is":
 		p.at++
 		p.takeAny("not", "!")
-		if !p.takeAll("distinct", "from") {
+		if !p.takePair("distinct", "from") {
 			p.predicateName()
 			return operands, true
 		}
@@ -125,7 +133,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		return operands, found
 	case word == "not":
 		found = (p.ahead(1).role&infix != 0 || p.peek(1) == "=") && p.take("not")
-		return operands, found || p.takeAll("not", "null")
+		return operands, found || p.takePair("not", "null")
 	case p.nextEndsItem(): // an alias
 		return operands, false
 	case word == "in" && p.peek(1) == "(" && p.peek(2) == ")":
@@ -158,7 +166,7 @@ func (p *grammar) wordOperator(operands []*Expr) (_ []*Expr, found bool) {
 		}
 		return operands, true
 	case word == "at":
-		if p.takeAll("at", "local") {
+		if p.takePair("at", "local") {
 			return operands, true
 		}
 		if !p.takeAll("at", "time", "zone") && (!p.dialect.PostfixAttributes || !p.take("at")) {
@@ -191,7 +199,7 @@ func (p *grammar) predicateName() {
 	switch {
 	case p.take("json"):
 		p.takeAny("value", "object", "array", "scalar")
-		_ = p.takeAll("with", "unique", "keys") || p.takeAll("without", "unique", "keys") || p.takeAll("with", "unique")
+		_ = p.takeAll("with", "unique", "keys") || p.takeAll("without", "unique", "keys") || p.takePair("with", "unique")
 	case p.take("of"):
 		p.skipBrackets()
 	case !p.takeAny("null", "true", "false", "unknown", "normalized", "document", "empty", "set", "nan", "infinite",
@@ -205,38 +213,25 @@ func (p *grammar) unary() *Expr {
 	if e := p.plainColumn(); e != nil {
 		return e
 	}
-	first := p.at
-	for p.isPrefix() {
-		p.at++
+	return p.anyUnary()
+}
+
+func (p *grammar) anyUnary() *Expr {
+	first, signed := p.at, false
+	e := p.plainOperand()
+	if e == nil {
+		for p.isPrefix() {
+			p.at++
+		}
+		signed = p.at > first
+		e = p.primary()
 	}
-	signed := p.at > first
-	e := p.primary()
 	if t := p.tok(); t.kind != wordToken && t.text != "," && t.text != ")" {
 		e = p.postfixes(e, first)
 	}
 	if signed {
 		return p.wrap(Operator, first, e)
 	}
-	return e
-}
-
-// plainColumn is the short cut for the commonest operand: c or t.c, with nothing after it that could make it more.
-func (p *grammar) plainColumn() *Expr {
-	t := p.tokens[p.at : p.at+4]
-	if !t[0].isPlainWord() {
-		return nil
-	}
-	parts, next := 1, &t[1]
-	if next.text == "." && t[2].isPlainWord() {
-		parts, next = 2, &t[3]
-	}
-	if next.text != "," && next.text != ")" && next.text != "=" && next.role&reserved == 0 {
-		return nil
-	}
-	e, last := p.exprs.New(), &t[2*parts-2]
-	e.Kind, e.Span, e.Name = Column, Span{t[0].start - p.base, last.end - p.base}, p.strings.Make(parts)
-	e.Name[0], e.Name[parts-1] = t[0].text, last.text
-	p.at += 2*parts - 1
 	return e
 }
 

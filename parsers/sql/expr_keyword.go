@@ -23,7 +23,7 @@ func (p *grammar) keywordExpr() *Expr {
 		p.skipBrackets()
 		return p.node(Constant, first)
 	case "collation":
-		if p.takeAll("collation", "for") {
+		if p.takePair("collation", "for") {
 			return p.wrap(Operator, first, p.parenthesised())
 		}
 	case "exists", "unique":

@@ -151,7 +151,7 @@ func (p *grammar) constantArguments(signature []string) (list []Option) {
 // constantText reads one argument as text: a name, or strings joined by ||. What is not constant is an unknown variable.
 func (p *grammar) constantText(end int) string {
 	var text strings.Builder
-	for ok := true; ok; ok = p.takeAll("|", "|") {
+	for ok := true; ok; ok = p.takePair("|", "|") {
 		first := p.at
 		if p.isString(0) || p.isString(1) && p.touches(1) && p.isName(0) {
 			text.WriteString(p.stringValue())

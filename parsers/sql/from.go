@@ -22,11 +22,11 @@ func (p *grammar) joins(list []*Source) []*Source {
 				return list
 			}
 			list = p.fromLists.Append(list, p.source())
-		case t.role&clause == 0:
+		case t.role&clause == 0 || t.text == "where":
 			return list
 		case t.text == "array" && p.peek(1) == "join", p.peek(1) == "array" && p.peek(2) == "join":
 			p.arrayJoin(last)
-		case p.takeAll("match_condition", "("):
+		case p.takePair("match_condition", "("):
 			last.AsOf = p.expr()
 			p.want(")")
 		case t.text == "using" && p.dialect.NamedExpressions && p.isName(1) && len(list) > 1:
@@ -157,9 +157,14 @@ func (p *grammar) source() *Source {
 		alias = p.identifier()
 		p.at++
 	}
-	s := p.tablePrimary()
+	s := p.plainTable()
+	if s == nil {
+		s = p.tablePrimary()
+	}
 	if alias != "" {
 		s.Alias = alias
+	} else if t := p.tok(); t.trait&endsExpr != 0 && t.text != "as" && s.Alias == "" && !p.dialect.NamedExpressions {
+		return s
 	}
 	for {
 		p.trimmings(s)
@@ -219,7 +224,7 @@ func (p *grammar) tablePrimary() *Source {
 				p.identifiers()
 			}
 		}
-	case p.takeAll("{", "oj"):
+	case p.takePair("{", "oj"):
 		s.Group = p.fromList()
 		p.want("}")
 	case p.is("uniquejoin"):

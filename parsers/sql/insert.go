@@ -129,14 +129,14 @@ func (p *grammar) insert(multi *MultiInsert) *Insert {
 		p.at++
 	}
 	insert := &Insert{Overwrite: overwrite}
-	if p.takeAll("local", "directory") || p.is("directory") && (p.isString(1) || p.peek(1) == "using") && p.take("directory") {
+	if p.takePair("local", "directory") || p.is("directory") && (p.isString(1) || p.peek(1) == "using") && p.take("directory") {
 		p.directory(&insert.Target)
 	} else {
 		p.insertTarget(insert)
 	}
 	switch {
-	case p.takeAll("default", "values"):
-	case p.takeAll("from", "infile"):
+	case p.takePair("default", "values"):
+	case p.takePair("from", "infile"):
 		source := &Source{Path: p.pathSide().Path, Span: insert.Target.Span}
 		insert.Query, insert.ByName = p.starOver(source, first), insert.Target.Columns == nil
 		p.rest()
@@ -221,25 +221,25 @@ func (p *grammar) insertTarget(insert *Insert) {
 			return
 		case p.is("(") && p.dialect.ColumnsFunction && isAny(p.peek(1), "*", "columns") && isAny(p.peek(2), "except", "("):
 			panic(failure{p.at, graph.GapUnsupported, "a list of columns that a pattern picks is not traced"})
-		case p.takeAll("(", "*", ")"), p.takeAll("by", "position"):
+		case p.takeAll("(", "*", ")"), p.takePair("by", "position"):
 		case p.is("settings") && p.tok().role&clause != 0:
 			p.settings()
 		case p.is("partition") && p.peek(1) == "by":
 			p.at += 2
 			p.expr()
-		case p.takeAll("replace", "on"):
+		case p.takePair("replace", "on"):
 			p.unary()
 		case p.is("(") && !p.startsQuery(0) && (p.peek(1) != "table" || !p.isName(2)):
 			target.Columns = p.identifiers()
-		case p.takeAll("temporary", "partition"), p.take("partition"):
+		case p.takePair("temporary", "partition"), p.take("partition"):
 			target.Partition = p.partitionKeys()
-		case p.takeAll("by", "name"):
+		case p.takePair("by", "name"):
 			insert.ByName = true
-		case p.takeAll("replace", "where"):
+		case p.takePair("replace", "where"):
 			insert.Where = p.expr()
-		case p.takeAll("replace", "using"):
+		case p.takePair("replace", "using"):
 			p.identifiers()
-		case p.takeAll("with", "label"), p.take("overriding") && p.takeAny("system", "user"):
+		case p.takePair("with", "label"), p.take("overriding") && p.takeAny("system", "user"):
 			p.next()
 		case isAny(p.peek(0), "with", "properties") && p.peek(1) == "(":
 			p.at++
@@ -307,11 +307,11 @@ func (p *grammar) onConflict(insert *Insert) {
 	switch {
 	case p.takeAll("on", "duplicate", "key", "update"):
 		insert.OnConflict = p.assignments()
-	case p.takeAll("on", "conflict"):
+	case p.takePair("on", "conflict"):
 		for !p.take("do") {
 			p.skip()
 		}
-		if !p.takeAll("update", "set") {
+		if !p.takePair("update", "set") {
 			p.identifier()
 			return
 		}
@@ -323,7 +323,7 @@ func (p *grammar) onConflict(insert *Insert) {
 
 // logErrors passes Oracle's LOG ERRORS [INTO table] [REJECT LIMIT n].
 func (p *grammar) logErrors() {
-	if p.takeAll("log", "errors") || p.is("logging") && p.dialect.PostfixAttributes {
+	if p.takePair("log", "errors") || p.is("logging") && p.dialect.PostfixAttributes {
 		p.rest()
 	}
 }
@@ -346,7 +346,7 @@ func (p *grammar) insertAll() Statement {
 		}
 		p.want("into")
 		branch := &Insert{When: when, Query: &Query{Select: &Select{Items: []Item{{Expr: p.node(Star, first)}}}}}
-		if p.insertTarget(branch); p.takeAll("values", "(") {
+		if p.insertTarget(branch); p.takePair("values", "(") {
 			branch.Query.Select.Items = p.itemList()
 			p.want(")")
 		}

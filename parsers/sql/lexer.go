@@ -3,6 +3,7 @@ package sql
 import (
 	"strings"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
@@ -24,8 +25,14 @@ type token struct {
 	text       string // of a word, in lower case, or of an operator or mark; else empty
 	start, end int32
 	partner    int32 // of an opening bracket: the index of the one that closes it, or 0
-	kind       tokenKind
-	role       role
+	class
+}
+
+type class struct {
+	kind  tokenKind
+	role  role
+	trait trait
+	_     uint8 // so that it is copied in one piece
 }
 
 // lookahead is the number of end tokens after the last, so that the parser can peek without counting.
@@ -42,6 +49,9 @@ type lexer struct {
 	broken     int     // quotes and comments so far that are never closed
 	headOnly   bool    // stop at the first SELECT of a CREATE
 	everyToken bool    // also for rows and long lists of constants
+
+	concerns    concern          // that hold for the chunk
+	unusualText []secret.Stretch // of the chunk: its strings, and all that the short cut did not take
 }
 
 // maxBroken bounds how often the rest of a text is searched in vain for the end of a quote or comment.
@@ -79,12 +89,16 @@ func (l *lexer) blank(text string, i int) int {
 
 // chunk makes tokens of text, with offsets into it, and gives the offset after the semicolon that ends them.
 func (l *lexer) chunk(text string, i int) int {
-	l.tokens, l.unclosed = l.tokens[:0], l.unclosed[:0]
-	next, rows := len(text), false
-	plain := l.delimiter == "" && !l.dialect.GoBatches // no word can end the statement
+	l.tokens, l.unclosed, l.unusualText = l.tokens[:0], l.unclosed[:0], l.unusualText[:0]
+	if l.concerns = always | concernOf[l.dialect]; l.headOnly {
+		l.concerns |= inHead
+	}
+	next, rows, plainEnd := len(text), false, i
 	for {
-		if plain && !rows {
-			i = l.plainTokens(text, i)
+		if l.delimiter == "" && !rows {
+			l.noteUnusual(plainEnd, i)
+			i = l.plainRun(text, i)
+			plainEnd = i
 		}
 		for i < len(text) && text[i] <= ' ' {
 			i++
@@ -124,8 +138,10 @@ func (l *lexer) chunk(text string, i int) int {
 			}
 		}
 	}
+	i = min(i, len(text))
+	l.noteUnusual(plainEnd, i)
 	for range lookahead {
-		l.tokens = append(l.tokens, token{start: int32(min(i, len(text))), end: int32(min(i, len(text)))})
+		l.tokens = append(l.tokens, token{start: int32(i), end: int32(i)})
 	}
 	return next
 }
@@ -145,7 +161,7 @@ func (l *lexer) longList(text string, i int) int {
 		return i
 	}
 	l.token(text, open)
-	l.tokens = append(l.tokens, token{start: int32(open + 1), end: int32(end - 1), kind: numberToken})
+	l.tokens = append(l.tokens, token{start: int32(open + 1), end: int32(end - 1), class: class{kind: numberToken}})
 	l.token(text, end-1)
 	return end
 }
@@ -197,7 +213,9 @@ func (l *lexer) token(text string, i int) *token {
 	if end == i {
 		end = l.word(t, text, i)
 	}
-	t.end = int32(end)
+	if t.end = int32(end); t.kind != wordToken {
+		t.trait = traitOf(t.kind, t.text, 0)
+	}
 	return t
 }
 
@@ -268,9 +286,10 @@ func (l *lexer) word(t *token, text string, i int) int {
 		return i + 1
 	}
 	w := l.words.find(text[i:end])
-	t.kind, t.text, t.role = wordToken, w.lower, w.role
-	if w.role&watched != 0 {
+	t.text, t.class = w.lower, w.class
+	if w.concerns >= ofEngines {
 		l.adapt(t, i > 0 && text[i-1] == '.' || i > 0 && byteAt(text, end) == '.')
+		t.trait = traitOf(t.kind, t.text, t.role)
 	}
 	return end
 }

@@ -51,3 +51,13 @@ func TestAWarmParserAllocatesLittle(t *testing.T) {
 		t.Errorf("%v allocations for a statement, want at most %d", n, most)
 	}
 }
+
+func TestAProjectionThatIsNeverClosedIsAnError(t *testing.T) {
+	var p Parser
+	for _, text := range []string{"alter table t add projection p (select a", "create table t (a int, projection p (select a"} {
+		p.Reset(text, engine.ClickHouse)
+		if parsed := p.Next(); parsed.Err == nil {
+			t.Errorf("%s: got %s", text, outline(parsed))
+		}
+	}
+}

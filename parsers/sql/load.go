@@ -29,7 +29,7 @@ func (p *grammar) loadFiles() Statement {
 	if create.Temporary || create.Columns != nil {
 		all = append(all, create)
 	}
-	for !p.takeAll("from", "files") {
+	for !p.takePair("from", "files") {
 		p.skip()
 	}
 	for _, option := range p.constantArguments(nil) {
@@ -61,7 +61,7 @@ func (p *grammar) brokerLoad() Statement {
 		p.takeAny("append", "merge", "delete")
 		p.want("data")
 		var sources []Target
-		if p.takeAll("from", "table") {
+		if p.takePair("from", "table") {
 			sources = append(sources, p.tableBeside(label))
 		} else {
 			p.want("infile")
@@ -75,7 +75,7 @@ func (p *grammar) brokerLoad() Statement {
 		load := Copy{Verb: "load", To: p.tableBeside(label), ByName: len(sources) > 0 && sources[0].Table != nil}
 		for p.at < end && !p.is(",") {
 			switch {
-			case p.takeAll("set", "("):
+			case p.takePair("set", "("):
 				load.Set = p.assignments()
 				p.want(")")
 			case p.is("(") && !isAny(p.peek(-1), "partition", "as", "properties", "in"):
@@ -114,7 +114,7 @@ func (p *grammar) routineLoad() Statement {
 	insert.Query = p.starOver(source, first)
 	for s := insert.Query.Select; !p.take("from"); {
 		switch {
-		case p.takeAll("columns", "("):
+		case p.takePair("columns", "("):
 			for s.Items = nil; !p.take(")"); p.take(",") {
 				item := Item{}
 				if p.peek(1) == "=" {
@@ -124,7 +124,7 @@ func (p *grammar) routineLoad() Statement {
 				item.Expr = p.expr()
 				s.Items = append(s.Items, item)
 			}
-		case p.take("where"), p.takeAll("preceding", "filter"), p.takeAll("delete", "on"):
+		case p.take("where"), p.takePair("preceding", "filter"), p.takePair("delete", "on"):
 			s.Filters = append(s.Filters, p.expr())
 		default:
 			p.skip()
@@ -147,7 +147,7 @@ func (p *grammar) createDictionary() Statement {
 	if p.onCluster(); p.is("(") {
 		p.tableElements(create)
 	}
-	for !p.takeAll("source", "(") {
+	for !p.takePair("source", "(") {
 		p.skip()
 	}
 	first := p.at

@@ -51,10 +51,10 @@ func unquote(quoted string, escapes bool) string {
 	if closer == "`" {
 		inner = strings.TrimSuffix(inner, `\`) // \`a\`, as pasted from a shell script
 	}
-	if strings.Contains(inner, closer) {
+	if strings.IndexByte(inner, closer[0]) >= 0 {
 		inner = strings.ReplaceAll(inner, closer+closer, closer)
 	}
-	if escapes && strings.Contains(inner, `\`) {
+	if escapes && strings.IndexByte(inner, '\\') >= 0 {
 		inner = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `\;`, ";").Replace(inner)
 	}
 	return inner
@@ -165,7 +165,7 @@ func (p *grammar) dashedName() Name {
 func (p *grammar) identifierClause() Name {
 	p.at++
 	var text strings.Builder
-	for end := p.open(); p.at < end; p.takeAll("|", "|") {
+	for end := p.open(); p.at < end; p.takePair("|", "|") {
 		if p.isString(0) {
 			text.WriteString(p.stringValue())
 			continue
@@ -220,7 +220,9 @@ func (p *grammar) identifiers() (names []string) {
 // alias: [AS] label, or nothing.
 func (p *grammar) alias() string {
 	if p.is("as") && p.peek(1) != "(" {
-		p.at++
+		if p.at++; p.tok().trait&ordinaryName != 0 {
+			return p.next().text
+		}
 		if p.tok().role&reserved != 0 && !p.nextEndsItem() {
 			p.fail("an alias")
 		}

@@ -104,7 +104,7 @@ func (p *grammar) createObject(first int) Statement {
 	case "dictionary":
 		return p.createDictionary()
 	case "routine":
-		if p.takeAll("routine", "load") {
+		if p.takePair("routine", "load") {
 			return p.routineLoad()
 		}
 	}
@@ -122,7 +122,7 @@ func (p *grammar) definedTask(first int, word string) Statement {
 	}
 	p.at++
 	switch {
-	case p.takeAll("auto", "cdc"):
+	case p.takePair("auto", "cdc"):
 		p.take("once")
 		p.want("into")
 		return p.applyChanges(p.tableSide())
@@ -161,7 +161,7 @@ func (p *grammar) createStage(first int) Statement {
 	p.takeAll("if", "not", "exists")
 	stage := &CreateStage{Name: p.tableName()}
 	for !p.endsStatement() {
-		if p.takeAll("url", "=") {
+		if p.takePair("url", "=") {
 			stage.URL = p.stringValue()
 		} else {
 			p.skip()
@@ -212,7 +212,7 @@ func (p *grammar) applyChanges(target Target) Statement {
 			s.GroupBy = flatten(p.parenthesised())
 		case p.takeAny("where", "when"):
 			s.Filters = append(s.Filters, p.expr())
-		case p.takeAll("sequence", "by"):
+		case p.takePair("sequence", "by"):
 			q.OrderBy = []*Expr{p.expr()}
 		case p.take("columns"):
 			s.Items = nil

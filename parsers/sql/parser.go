@@ -33,6 +33,7 @@ type grammar struct {
 	program
 
 	exprs     slab.Of[Expr]
+	names     slab.Of[nameNode]
 	exprLists slab.Of[*Expr]
 	strings   slab.Of[string]
 	items     slab.Of[Item]
@@ -50,6 +51,7 @@ type grammar struct {
 
 func (p *grammar) recycle() {
 	p.exprs.Reset()
+	p.names.Reset()
 	p.exprLists.Reset()
 	p.strings.Reset()
 	p.items.Reset()
@@ -135,6 +137,15 @@ func (p *grammar) take(text string) bool {
 	return true
 }
 
+// takePair passes two words if both are there.
+func (p *grammar) takePair(first, second string) bool {
+	if p.tokens[p.at].text != first || p.tokens[p.at+1].text != second {
+		return false
+	}
+	p.at += 2
+	return true
+}
+
 // takeAll passes a few words if they are all there.
 func (p *grammar) takeAll(words ...string) bool {
 	for i, word := range words {
@@ -172,12 +183,14 @@ func isAny(text string, words ...string) bool {
 }
 
 func (p *grammar) want(text string) {
-	if !p.take(text) {
-		if wordBytes[text[0]] {
-			p.fail(strings.ToUpper(text))
-		}
-		p.fail(`"` + text + `"`)
+	if own := p.tok().text; len(own) == 1 && len(text) == 1 && own[0] == text[0] || own == text {
+		p.at++
+		return
 	}
+	if wordBytes[text[0]] {
+		p.fail(strings.ToUpper(text))
+	}
+	p.fail(`"` + text + `"`)
 }
 
 // after gives the token after the brackets that open n tokens ahead.
@@ -230,5 +243,11 @@ func (p *grammar) open() int {
 // close passes whatever is left before a ")", and it.
 func (p *grammar) close(partner int) {
 	p.skipTo(partner)
+	p.want(")")
+}
+
+// passBrackets passes brackets whatever they hold, even a query.
+func (p *grammar) passBrackets() {
+	p.at = p.open()
 	p.want(")")
 }

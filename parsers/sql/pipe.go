@@ -96,7 +96,7 @@ func (p *grammar) pipeAggregate(s *Select) {
 	if !p.is("group") {
 		aggregates = sorted()
 	}
-	if p.takeAll("group", "by") || p.takeAll("group", "and", "order", "by") {
+	if p.takePair("group", "by") || p.takeAll("group", "and", "order", "by") {
 		keys = sorted()
 	}
 	for _, key := range keys {

@@ -26,7 +26,7 @@ func (p *grammar) postfix(e *Expr, first int) *Expr {
 	case "[":
 		return p.subscript(e, first)
 	case "?": // Databricks's a?::int
-		if !p.takeAll("?", "::") {
+		if !p.takePair("?", "::") {
 			return nil
 		}
 		return p.postfixCast(e, first)
@@ -90,7 +90,7 @@ func (p *grammar) subscript(e *Expr, first int) *Expr {
 		p.takeAny("offset", "ordinal", "safe_offset", "safe_ordinal")
 	}
 	for !p.take("]") {
-		if !p.takeAny(":", "::", "*", ",") && !p.takeAll("-", ":") {
+		if !p.takeAny(":", "::", "*", ",") && !p.takePair("-", ":") {
 			args = p.operand(args, p.bound())
 		}
 	}

@@ -133,7 +133,7 @@ func (p *grammar) blockStatement() Statement {
 			return p.perform()
 		}
 	case "pipe":
-		if p.takeAll("pipe", "row") {
+		if p.takePair("pipe", "row") {
 			return &Return{From: &Rows{Value: p.expr()}, More: true}
 		}
 	case "async":
@@ -249,7 +249,7 @@ func (p *grammar) createAlias() Statement {
 		name, _, _ := strings.Cut(p.name()[0], ".")
 		s := &Link{Name: name}
 		for !p.done() {
-			if p.takeAll("connect", "to") {
+			if p.takePair("connect", "to") {
 				s.User = strings.TrimPrefix(p.identifier(), "current_user")
 			} else {
 				p.at++

@@ -85,7 +85,7 @@ func (p *grammar) value() Rows {
 
 // queryAfterWord reads a query in which the token at hand stands for SELECT.
 func (p *grammar) queryAfterWord() *Query {
-	p.tok().text = "select"
+	p.tok().text, p.tok().trait = "select", 0
 	return p.query()
 }
 
@@ -229,7 +229,7 @@ func (p *grammar) fetch() Statement {
 	}
 	p.at = name
 	set := Assigned{From: Rows{Cursor: p.place().Name}}
-	p.takeAll("bulk", "collect")
+	p.takePair("bulk", "collect")
 	p.want("into")
 	if set.Places = p.places(); p.take("limit") {
 		p.expr()

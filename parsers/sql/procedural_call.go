@@ -83,7 +83,7 @@ func (p *grammar) execute() Statement {
 			s.Using = append(s.Using, p.batchArgument())
 		}
 		p.want(")")
-		p.takeAll("as", "login")
+		p.takePair("as", "login")
 		if p.take("at") {
 			s.Server = p.identifier()
 		}
@@ -118,7 +118,7 @@ func (p *grammar) dynamicText(e *Expr) *Expr {
 func (p *grammar) executeClauses(s *Execute) (places []Place) {
 	for {
 		p.takeAny("returning", "return")
-		p.takeAll("bulk", "collect")
+		p.takePair("bulk", "collect")
 		switch {
 		case p.take("into"):
 			_ = p.isName(1) && p.take("strict")
@@ -270,7 +270,7 @@ func (p *grammar) returning() []Item {
 		p.skip()
 	}
 	items := p.itemList()
-	if p.takeAll("bulk", "collect"); p.take("into") {
+	if p.takePair("bulk", "collect"); p.take("into") {
 		_ = p.isName(1) && p.take("strict")
 		p.captured = &capture{places: p.places()}
 	}

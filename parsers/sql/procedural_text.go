@@ -108,11 +108,11 @@ func (p *textGrammar) comparison() *Text {
 	switch {
 	case p.take("="):
 		test("in", false, p.joined())
-	case p.takeAll("<", ">"), p.takeAll("!", "="):
+	case p.takePair("<", ">"), p.takePair("!", "="):
 		test("in", true, p.joined())
-	case p.takeAll("is", "null"), p.takeAll("is", "not", "null"):
+	case p.takePair("is", "null"), p.takeAll("is", "not", "null"):
 		test("null", p.peek(-2) == "not")
-	case p.takeAll("in", "("), p.takeAll("not", "in", "("):
+	case p.takePair("in", "("), p.takeAll("not", "in", "("):
 		p.at--
 		not := p.peek(-2) == "not"
 		test("in", not, p.list()...)
@@ -129,7 +129,7 @@ func (p *textGrammar) joined() *Text {
 		p.at++
 		return &Text{Kind: ShorterText, Value: p.raw(p.next()), Name: Name{first.Value}, Args: first.Args}
 	}
-	for p.takeAll("|", "|") || p.language.PlusJoinsText && p.take("+") {
+	for p.takePair("|", "|") || p.language.PlusJoinsText && p.take("+") {
 		if p.peek(-1) == "+" {
 			text.Value = "+"
 			p.takeEach("=", "+")

@@ -148,7 +148,7 @@ func (p *grammar) variableStatement() Statement {
 	default:
 		return &Other{Verb: "declare"}
 	}
-	switch p.takeAll("cache", "on"); {
+	switch p.takePair("cache", "on"); {
 	case p.startsQuery(0):
 		c.Query = p.query()
 	case p.tok().kind == variableToken && p.ahead(1).kind == endToken:

@@ -138,7 +138,7 @@ func FuzzParser(f *testing.F) {
 // checkShortCut holds the lexer's short cut to the tokens that it makes without it.
 func checkShortCut(t *testing.T, text string, d *engine.Engine) {
 	t.Helper()
-	text += strings.Repeat(" ", keyBytes+1)
+	text += strings.Repeat(" ", len(window{}))
 	quick := lexer{dialect: d, words: shortCutWords}
 	slow := lexer{dialect: d, words: shortCutWords, delimiter: "\x01never"}
 	if slowEnd, end := slow.chunk(text, 0), quick.chunk(text, 0); !slices.Equal(slow.tokens, quick.tokens) || end != slowEnd {

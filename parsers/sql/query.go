@@ -134,7 +134,7 @@ func (p *grammar) setOperator() (branch Branch) {
 	}
 	branch.All = p.take("all")
 	p.takeEach("distinct", "strict")
-	if branch.ByName = p.takeAll("by", "name") || p.take("corresponding"); branch.ByName && p.takeAny("by", "on") {
+	if branch.ByName = p.takePair("by", "name") || p.take("corresponding"); branch.ByName && p.takeAny("by", "on") {
 		p.identifiers()
 	}
 	return branch
@@ -168,11 +168,11 @@ func (p *grammar) with() (ctes []CTE, recursive bool) {
 		if p.takeAll("max", "recursion", "level") {
 			p.next()
 		}
-		if p.takeAll("using", "key") {
+		if p.takePair("using", "key") {
 			p.skip()
 		}
 		p.take("as")
-		_ = p.takeAll("not", "materialized") || p.take("materialized")
+		_ = p.takePair("not", "materialized") || p.take("materialized")
 		p.want("(")
 		p.enter()
 		statement := p.queryOrWrite()
@@ -366,10 +366,10 @@ func (p *grammar) tail(q *Query) {
 	}
 	for p.tok().role&(clause|variables) != 0 {
 		switch {
-		case p.peek(1) == "by" && p.takeAny("order", "sort", "distribute", "cluster", "zorder"), p.takeAll("order", "siblings"):
+		case p.peek(1) == "by" && p.takeAny("order", "sort", "distribute", "cluster", "zorder"), p.takePair("order", "siblings"):
 			p.want("by")
 			q.OrderBy = p.concat(q.OrderBy, p.sortKeys())
-			p.takeAll("with", "rollup")
+			p.takePair("with", "rollup")
 		case p.take("limit"):
 			if limit(); p.take(",") {
 				limit()
@@ -380,25 +380,25 @@ func (p *grammar) tail(q *Query) {
 			limit()
 			p.takeAny("row", "rows")
 			p.limitBy(q)
-		case p.takeAll("with", "ties"), p.takeAll("with", "totals"), p.sample():
+		case p.takePair("with", "ties"), p.takePair("with", "totals"), p.sample():
 		case p.is("settings") && p.tok().role&clause != 0:
 			p.settings()
 		case p.is("format") && p.tok().role&clause != 0:
 			p.format()
 		case p.is("qualify") && q.Select != nil:
 			p.rowClauses(q.Select)
-		case p.takeAll("fetch", "first"), p.takeAll("fetch", "next"):
+		case p.takePair("fetch", "first"), p.takePair("fetch", "next"):
 			if !p.is("row") && !p.is("rows") {
 				limit()
 			}
 			p.take("percent")
 			p.takeAny("row", "rows")
-			_ = p.take("only") || p.takeAll("with", "ties")
+			_ = p.take("only") || p.takePair("with", "ties")
 		case p.is("window") && q.Select != nil:
 			p.windows(q.Select)
 		case p.is("into"):
 			p.selectInto()
-		case p.takeAll("lock", "in", "share", "mode"), p.takeAll("with", "ur"), p.looseVariable():
+		case p.takeAll("lock", "in", "share", "mode"), p.takePair("with", "ur"), p.looseVariable():
 		case p.is("for") && isAny(p.peek(1), "update", "share", "no", "key", "read", "xml", "json", "browse"):
 			p.forClause()
 		case p.is("option") && p.peek(1) == "(":
@@ -406,7 +406,7 @@ func (p *grammar) tail(q *Query) {
 			p.skip()
 		case p.is("emit"):
 			p.rest()
-		case p.takeAll("procedure", "analyse"):
+		case p.takePair("procedure", "analyse"):
 			p.skipBrackets()
 		default:
 			return
@@ -454,7 +454,7 @@ func (p *grammar) format() {
 
 // sample passes the SAMPLE of a whole block, as DuckDB, ClickHouse and Teradata have it, if it is next.
 func (p *grammar) sample() bool {
-	if !p.takeAll("using", "sample") && (p.ahead(1).kind != numberToken && !isAny(p.peek(1), "with", "randomized") || !p.take("sample")) {
+	if !p.takePair("using", "sample") && (p.ahead(1).kind != numberToken && !isAny(p.peek(1), "with", "randomized") || !p.take("sample")) {
 		return false
 	}
 	p.sampleSize()
@@ -488,7 +488,7 @@ func (p *grammar) forClause() {
 	if p.take("wait") {
 		p.next()
 	}
-	_ = p.take("nowait") || p.takeAll("skip", "locked")
+	_ = p.take("nowait") || p.takePair("skip", "locked")
 }
 
 // looseVariable passes an unknown variable that stands where only a whole clause could.

@@ -15,7 +15,7 @@ func (p *grammar) selectBlock(from []*Source) *Select {
 	if p.dialect.NamedExpressions {
 		p.nameItems(s.Items)
 	}
-	if p.is("into") || p.takeAll("bulk", "collect") {
+	if p.is("into") || p.takePair("bulk", "collect") {
 		p.selectInto()
 	}
 	if from == nil && p.take("from") {
@@ -46,16 +46,18 @@ func (p *grammar) rowClauses(s *Select) {
 		switch {
 		case s.Where == nil && p.take("where"):
 			s.Where = p.condition()
+		case p.is("order") || p.is("union"):
+			return
 		case p.dialect.NamedExpressions && p.take("where"): // after PREWHERE
 			s.Filters = p.exprLists.Append(s.Filters, p.condition())
-		case p.takeAll("with", "totals"), p.sample():
-		case p.takeAll("expand", "on"):
+		case p.takePair("with", "totals"), p.sample():
+		case p.takePair("expand", "on"):
 			p.expand(s)
-		case p.takeAll("group", "by"):
+		case p.takePair("group", "by"):
 			p.groupBy(s)
-		case p.takeAny("having", "qualify"), p.takeAll("start", "with"):
+		case p.takeAny("having", "qualify"), p.takePair("start", "with"):
 			s.Filters = p.exprLists.Append(s.Filters, p.condition())
-		case p.takeAll("connect", "by"):
+		case p.takePair("connect", "by"):
 			p.take("nocycle")
 			s.Filters = p.exprLists.Append(s.Filters, p.expr())
 		case p.is("window"):
@@ -87,11 +89,11 @@ func (p *grammar) selectList(s *Select) {
 		case p.takeAll("distinct", "on", "("):
 			s.GroupBy = p.exprList()
 			p.want(")")
-		case p.takeAll("as", "struct"):
+		case p.takePair("as", "struct"):
 			s.AsStruct = true
-		case p.takeAll("as", "value"):
+		case p.takePair("as", "value"):
 			s.AsStruct, s.AsValue = true, true
-		case p.takeAll("as", "json"), p.takeAll("with", "deleted", "rows"):
+		case p.takePair("as", "json"), p.takeAll("with", "deleted", "rows"):
 		case p.is("with") && isAny(next.text, "differential_privacy", "aggregation_threshold", "anonymization"):
 			p.at += 2
 			if p.take("options") {
@@ -106,7 +108,7 @@ func (p *grammar) selectList(s *Select) {
 			p.at++
 			s.Filters = p.operand(s.Filters, p.primary())
 			p.take("percent")
-			p.takeAll("with", "ties")
+			p.takePair("with", "ties")
 		case !p.nextEndsItem() && p.takeAny("distinctrow", "high_priority", "straight_join", "sql_small_result",
 			"sql_big_result", "sql_buffer_result", "sql_cache", "sql_no_cache", "sql_calc_found_rows"):
 		case p.isName(1) && next.role&reserved == 0 && p.take("unique"):
@@ -144,7 +146,7 @@ func (p *grammar) takeComma() bool {
 		return false
 	}
 	t := p.tok()
-	return !p.dialect.TrailingCommas || t.role&clause == 0 && t.kind != endToken && t.text != ")" && t.text != "]" && !p.isPipe() ||
+	return !p.dialect.TrailingCommas || t.trait&plainName != 0 || t.role&clause == 0 && t.kind != endToken && t.text != ")" && t.text != "]" && !p.isPipe() ||
 		t.role&clause != 0 && t.role&reserved == 0 && !p.startsClause()
 }
 
@@ -197,7 +199,7 @@ func (p *grammar) item() (item Item) {
 	switch {
 	case item.Expr.Text == "name" && item.Expr.Kind == Operator && !p.is("as"): // Teradata's (NAMED a)
 		item.Alias = item.Expr.Name[0]
-	case p.is(","):
+	case p.is(",") || p.is("from"):
 	case p.is("as") && p.peek(1) == "(":
 		p.at++
 		item.Aliases = p.identifiers()
@@ -241,7 +243,7 @@ func (p *grammar) transform(s *Select, first int) {
 func (p *grammar) rowFormat() {
 	for {
 		switch {
-		case p.takeAll("row", "format"), p.takeAll("defined", "as"), p.takeAll("with", "serdeproperties"):
+		case p.takePair("row", "format"), p.takePair("defined", "as"), p.takePair("with", "serdeproperties"):
 		case p.is("map") && p.peek(1) != "keys":
 			return
 		case p.takeAny("delimited", "serde", "fields", "collection", "items", "map", "keys", "lines", "terminated", "escaped", "by",
@@ -265,13 +267,13 @@ func (p *grammar) groupBy(s *Select) {
 	}
 	for ok := true; ok; ok = p.takeComma() || p.is("grouping") && p.peek(1) == "sets" {
 		s.GroupBy = p.groupingKeys(s.GroupBy)
-		_ = p.takeAll("with", "rollup") || p.takeAll("with", "cube")
+		_ = p.takePair("with", "rollup") || p.takePair("with", "cube")
 	}
 }
 
 // groupingKeys adds the keys of one element of GROUP BY.
 func (p *grammar) groupingKeys(keys []*Expr) []*Expr {
-	if !p.takeAll("grouping", "sets") && (p.peek(1) != "(" || !p.takeAny("rollup", "cube")) {
+	if !p.takePair("grouping", "sets") && (p.peek(1) != "(" || !p.takeAny("rollup", "cube")) {
 		e := p.sortKey()
 		if e.Kind != Row {
 			return p.exprLists.Append(keys, e)

@@ -14,7 +14,7 @@ func (p *grammar) reshape(input []*Source) *Source {
 	first := p.at
 	r := &Reshape{Input: input}
 	word := p.next().text
-	_ = p.takeAll("include", "nulls") || p.takeAll("exclude", "nulls") || p.take("xml")
+	_ = p.takePair("include", "nulls") || p.takePair("exclude", "nulls") || p.take("xml")
 	p.want("(")
 	switch word {
 	case "pivot":
@@ -47,7 +47,7 @@ func (p *grammar) pivot() *Pivot {
 	for more := true; more; more = p.isName(0) && p.peek(1) == "in" {
 		p.pivotKey(pivot)
 	}
-	if p.takeAll("group", "by") {
+	if p.takePair("group", "by") {
 		pivot.GroupBy = p.exprList()
 	}
 	if p.takeAll("default", "on", "null") {
@@ -59,7 +59,7 @@ func (p *grammar) pivot() *Pivot {
 // pivotKey: keys [IN ("(" values ")" | "(" ANY ... ")" | "(" query ")")].
 func (p *grammar) pivotKey(pivot *Pivot) {
 	several := len(pivot.Keys) > 0
-	for more := true; more; more = p.takeAll("|", "|") {
+	for more := true; more; more = p.takePair("|", "|") {
 		pivot.Keys = append(pivot.Keys, flatten(p.unary())...)
 	}
 	if p.is("as") {
@@ -94,7 +94,7 @@ func (p *grammar) reshapeStatement() *Query {
 		if p.take("using") {
 			r.Pivot.Aggregates = p.itemList()
 		}
-		if p.takeAll("group", "by") {
+		if p.takePair("group", "by") {
 			r.Pivot.GroupBy = p.sortKeys()
 		}
 	} else {
@@ -103,7 +103,7 @@ func (p *grammar) reshapeStatement() *Query {
 		for _, item := range p.itemList() {
 			r.Unpivot.Groups = append(r.Unpivot.Groups, flatten(item.Expr))
 		}
-		if p.takeAll("into", "name") {
+		if p.takePair("into", "name") {
 			r.Unpivot.Labels[0], r.Unpivot.Values = p.label(), nil
 			for ok := p.takeAny("value", "values"); ok; ok = p.take(",") {
 				r.Unpivot.Values = append(r.Unpivot.Values, p.label())
@@ -146,13 +146,13 @@ func (p *grammar) match() *Match {
 	m := &Match{}
 	for !p.is(")") {
 		switch {
-		case p.takeAll("partition", "by"):
+		case p.takePair("partition", "by"):
 			m.PartitionBy = p.exprList()
-		case p.takeAll("order", "by"):
+		case p.takePair("order", "by"):
 			m.OrderBy = p.sortKeys()
 		case p.take("measures"):
 			m.Measures = p.itemList()
-		case p.takeAll("all", "rows"):
+		case p.takePair("all", "rows"):
 			m.AllRows = true
 		case p.take("pattern"):
 			for end := p.open(); p.at <= end; {
@@ -195,7 +195,7 @@ func (p *grammar) model(s *Select) {
 		switch {
 		case p.is("reference") && p.peek(-1) != "single":
 			panic(failure{p.at, graph.GapUnsupported, "a MODEL that refers to another is not traced"})
-		case p.takeAll("partition", "by", "("), p.takeAll("dimension", "by", "("), p.takeAll("measures", "("):
+		case p.takeAll("partition", "by", "("), p.takeAll("dimension", "by", "("), p.takePair("measures", "("):
 			m.Columns = append(m.Columns, p.itemList()...)
 			p.want(")")
 		case p.takeAny("iterate", "until"):

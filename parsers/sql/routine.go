@@ -233,11 +233,11 @@ func (p *grammar) routineClauses(h *heading) (foreign bool) {
 		case p.take("language"):
 			h.language = p.label()
 			h.IsPlainSQL = h.language == "sql"
-		case p.takeAll("authid", "current_user"), p.takeAll("execute", "as", "caller"):
+		case p.takePair("authid", "current_user"), p.takeAll("execute", "as", "caller"):
 			h.IsCaller = true
-		case p.takeAll("set", "search_path") && p.takeAny("=", "to"):
+		case p.takePair("set", "search_path") && p.takeAny("=", "to"):
 			h.Path = p.schemaList()
-		case p.take("wrapped"), p.takeAll("remote", "with"), p.takeAll("external", "name"):
+		case p.take("wrapped"), p.takePair("remote", "with"), p.takePair("external", "name"):
 			foreign, p.at = true, p.last()
 		case p.take("as"):
 			if p.isString(1) && p.tok().kind == wordToken && p.touches(1) {
@@ -324,7 +324,23 @@ func (p *grammar) scriptedView(c *CreateTable) Statement {
 // mayDefineRoutine reports whether a statement's first words have one of the words for a routine.
 func (*grammar) mayDefineRoutine(text string) bool {
 	const head = 200
-	for word := range strings.FieldsSeq(text[:min(len(text), head)]) {
+	text = text[:min(len(text), head)]
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		for end = start; end < len(text) && text[end] > ' '; {
+			end++
+		}
+		if word := text[start:end]; len(word) >= len("rule") && isRoutineWord(word) {
+			return true
+		} else if len(word) == len("as") && strings.EqualFold(word, "as") {
+			break
+		}
+	}
+	return false
+}
+
+func isRoutineWord(word string) bool {
+	switch word[0] | 0x20 {
+	case 'p', 'f', 'm', 't', 'e', 'r':
 		for _, kind := range [...]string{"procedure", "function", "macro", "trigger", "event", "rule", "task"} {
 			if len(word) == len(kind) && strings.EqualFold(word, kind) {
 				return true

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/internal/slab"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
@@ -64,6 +65,18 @@ type Parsed struct {
 	Dependencies         []Dependency // of DDL, if Parser.Dependencies asks for them
 	Err                  *Error
 	Audit                *Audit
+
+	lexed   string // Text, if unusual tells of it
+	unusual []secret.Stretch
+	base    int // of lexed, in their offsets
+}
+
+// Masked gives Text without its secrets, among them some known ones.
+func (p *Parsed) Masked(known secret.Known) string {
+	if p.Text != p.lexed {
+		return known.Mask(p.Text)
+	}
+	return known.MaskBy(p.Text, p.unusual, p.base)
 }
 
 // An Error says why a statement was not understood, and where in the script.
@@ -136,6 +149,9 @@ func (p *Parser) NextWhole() *Parsed {
 	}
 	if p.read(); p.Audit && p.parsed.Err == nil {
 		p.parsed.Audit = p.audit()
+	}
+	if p.first == 0 && p.blocks == 0 {
+		p.parsed.lexed, p.parsed.unusual, p.parsed.base = p.parsed.Text, p.unusualText, int(p.base)
 	}
 	return &p.parsed
 }

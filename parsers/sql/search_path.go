@@ -43,7 +43,7 @@ func (p *grammar) schemaSetting() Statement {
 		return use
 	}
 	if p.dialect.SearchPath && p.take("select") {
-		if p.takeAll("pg_catalog", "."); p.takeAll("set_config", "(") && p.isString(0) && p.isString(2) && p.peek(3) == "," &&
+		if p.takePair("pg_catalog", "."); p.takePair("set_config", "(") && p.isString(0) && p.isString(2) && p.peek(3) == "," &&
 			strings.EqualFold(p.stringValue(), "search_path") && p.take(",") {
 			use := searchPath(strings.Split(lowerName(p.stringValue()), ","))
 			for p.take(",") || p.takeAny("true", "false", ")") {

@@ -49,7 +49,7 @@ func (p *grammar) starChanges(e *Expr) {
 				pattern = strings.NewReplacer("*", "%", "?", "_").Replace(pattern)
 			}
 			p.extra(e).Pattern = likePattern(pattern)
-		case p.takeAll("similar", "to"):
+		case p.takePair("similar", "to"):
 			p.extra(e).Pattern = p.stringValue()
 		case word == "apply" && p.dialect.ColumnsFunction:
 			p.at++

@@ -77,7 +77,7 @@ func (p *grammar) statement() Statement {
 	case "compile":
 		return p.compile()
 	case "cost":
-		if p.takeAll("cost", "sql") {
+		if p.takePair("cost", "sql") {
 			return &Explain{Verb: "explain", Statement: p.statement()}
 		}
 	case "sql":

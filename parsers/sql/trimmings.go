@@ -80,9 +80,9 @@ func (p *grammar) keywordTrimming(s *Source) bool {
 	switch word, next := p.peek(0), p.peek(1); {
 	case word == "on":
 		return p.onCluster()
-	case p.takeAll("with", "ordinality"):
+	case p.takePair("with", "ordinality"):
 		s.Ordinality = true
-	case p.takeAll("with", "offset"):
+	case p.takePair("with", "offset"):
 		s.Position = cmp.Or(p.alias(), "offset")
 	case word == "final" && s.Call == nil:
 		p.at++
@@ -179,7 +179,7 @@ func (p *grammar) period(s *Source) bool {
 		p.expr()
 		p.want("to")
 		s.AsOf = p.expr()
-	case p.takeAll("contained", "in"):
+	case p.takePair("contained", "in"):
 		s.AsOf = p.parenthesised()
 	default:
 		p.want("all")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 )
 
@@ -19,13 +20,11 @@ const (
 	special                    // it starts an expression of its own form
 	opener                     // it can start a statement
 	variables                  // it holds a ${variable}
-	watched                    // the lexer itself acts on it
 )
 
 var roles = func() map[string]role {
 	all := make(map[string]role, 256)
 	for r, words := range map[role]string{
-		watched:           "select values in",
 		clause | reserved: "select from where having union join on when then else and or as into",
 		clause: "group order limit intersect except minus inner left right full cross natural using lateral window qualify " +
 			"cluster distribute sort zorder insert set end values with for offset fetch returning pivot unpivot tablesample semi " +
@@ -54,9 +53,45 @@ var roles = func() map[string]role {
 			all[word] |= r
 		}
 	}
-	for _, e := range engine.All {
-		for word := range ownWords[e] {
-			all[word] |= watched
+	return all
+}()
+
+// A concern is a reason for the lexer to give a word more care than its short cut does.
+type concern uint32
+
+const (
+	always     concern = 1 << iota
+	inHead             // of a CREATE whose query is to be passed over
+	ofEngines          // this bit and those above: an engine has its own meaning for it
+	engineBits = 30
+)
+
+// concernOf has each engine's bit. Two may share one.
+var concernOf = func() map[*engine.Engine]concern {
+	all := make(map[*engine.Engine]concern)
+	for i, e := range engine.All {
+		all[e] = ofEngines << (i % engineBits)
+	}
+	return all
+}()
+
+type knownWord struct {
+	role     role
+	concerns concern
+}
+
+var knownWords = func() map[string]knownWord {
+	all := make(map[string]knownWord, 2*len(roles))
+	for word, r := range roles {
+		all[word] = knownWord{role: r}
+	}
+	add := func(word string, c concern) { all[word] = knownWord{roles[word], all[word].concerns | c} }
+	for word, c := range map[string]concern{"select": inHead, "values": always, "in": always, "go": always} {
+		add(word, c)
+	}
+	for e, own := range ownWords {
+		for word := range own {
+			add(word, concernOf[e])
 		}
 	}
 	return all
@@ -84,9 +119,8 @@ var ownWords = func() map[*engine.Engine]map[string]role {
 	return all
 }()
 
-// adapt gives a watched word the meaning that it has in the engine at hand.
+// adapt gives a word the meaning that it has in the engine at hand.
 func (l *lexer) adapt(t *token, afterDot bool) {
-	t.role &^= watched
 	own, found := ownWords[l.dialect][t.text]
 	if !found || afterDot {
 		return
@@ -95,7 +129,7 @@ func (l *lexer) adapt(t *token, afterDot bool) {
 	case synonym == "":
 		t.role |= own
 	case wordBytes[synonym[0]]:
-		t.text, t.role = synonym, roles[synonym]&^watched|ownWords[l.dialect][synonym]
+		t.text, t.role = synonym, roles[synonym]|ownWords[l.dialect][synonym]
 	default:
 		t.text, t.role, t.kind = synonym, 0, operatorToken
 	}
@@ -103,10 +137,11 @@ func (l *lexer) adapt(t *token, afterDot bool) {
 
 // A word is a bare name or keyword, in lower case.
 type word struct {
-	key      wordKey
+	key      wordKey // zero for a word that the lexer's short cut must not take
 	spelling string
 	lower    string
-	role     role
+	class
+	concerns concern
 }
 
 // A wordKey holds the first keyBytes of a spelling, and zeros after a shorter one.
@@ -114,7 +149,7 @@ type wordKey struct{ a, b, c uint64 }
 
 const keyBytes = 24
 
-func (k wordKey) hash() uint64 { return (k.a + k.b*0x100000001b3 + k.c*31) * 0x9e3779b97f4a7c15 }
+func (k wordKey) hash() uint64 { return (k.a + k.b*0x3b9aca07 + k.c*31) * 0x9e3779b97f4a7c15 }
 
 // A dictionary remembers recent words, so that each is put in lower case and looked up once.
 type dictionary [1 << dictionaryBits]word
@@ -122,6 +157,20 @@ type dictionary [1 << dictionaryBits]word
 const dictionaryBits = 12
 
 func (d *dictionary) slot(hash uint64) *word { return &d[hash>>(64-dictionaryBits)] }
+
+// spare gives the slot in which a word that has lost its own waits, so that two that take turns are not made anew each time.
+func (d *dictionary) spare(hash uint64) *word { return &d[hash>>(64-dictionaryBits)^1] }
+
+// known gives the word that has a key, or nil.
+func (d *dictionary) known(key wordKey) *word {
+	at := key.hash() >> (64 - dictionaryBits)
+	if d[at].key != key {
+		if at ^= 1; d[at].key != key {
+			return nil
+		}
+	}
+	return &d[at]
+}
 
 func (d *dictionary) find(spelling string) *word {
 	var head [keyBytes]byte
@@ -131,24 +180,41 @@ func (d *dictionary) find(spelling string) *word {
 	if len(spelling) > keyBytes {
 		hash = xxhash.Sum64String(spelling)
 	}
-	w := d.slot(hash)
-	// A word that loses its slot waits in the next, so that two that take turns are not made anew each time.
-	if spare := d.slot(hash ^ 1<<(64-dictionaryBits)); w.spelling != spelling && (spare.spelling == spelling || spare.spelling == "") {
-		*w, *spare = *spare, *w
+	w, spare := d.slot(hash), d.spare(hash)
+	switch {
+	case w.spelling == spelling:
+		return w
+	case spare.spelling == spelling:
+		return spare
+	case w.spelling != "":
+		*spare = *w
 	}
-	if w.spelling != spelling {
-		// A copy, so that a name does not keep its whole script in memory.
-		w.key, w.spelling = key, strings.Clone(spelling)
-		w.lower = lowerName(w.spelling)
-		if w.role = roles[w.lower]; strings.IndexByte(spelling, '{') >= 0 {
-			w.role = variables
-		}
+	// A copy, so that a name does not keep its whole script in memory.
+	*w = word{spelling: strings.Clone(spelling)}
+	w.lower = lowerName(w.spelling)
+	if strings.IndexByte(spelling, '{') >= 0 {
+		w.role = variables
+	} else if known, ok := knownWords[w.lower]; ok {
+		w.role, w.concerns = known.role, known.concerns
+	}
+	w.kind, w.trait = wordToken, traitOf(wordToken, w.lower, w.role)
+	if len(spelling) < keyBytes && isPlain(spelling) && !secret.IsCue(spelling) {
+		w.key = key
 	}
 	return w
 }
 
+func isPlain(spelling string) bool {
+	for i := range len(spelling) {
+		if !wordBytes[spelling[i]] {
+			return false
+		}
+	}
+	return true
+}
+
 func hasVariable(text string) bool {
-	return strings.Contains(text, "${") || strings.Contains(text, "{{")
+	return strings.IndexByte(text, '{') >= 0 && (strings.Contains(text, "${") || strings.Contains(text, "{{"))
 }
 
 var namespaces = strings.NewReplacer("${hivevar:", "${", "${hiveconf:", "${", "${var:", "${")

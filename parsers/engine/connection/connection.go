@@ -2,9 +2,9 @@
 package connection
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 )
 
 // Info is where a connection leads. It never holds a password.
@@ -136,9 +136,7 @@ func property(properties string, names ...string) string {
 	return ""
 }
 
-var descriptorPart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\(\s*(host|port|service_name|sid)\s*=\s*([^()\s]+)`)
-})
+var descriptorPart = lazy.Regexp(`(?i)\(\s*(host|port|service_name|sid)\s*=\s*([^()\s]+)`)
 
 // oracleAddress reads what follows the @ in thin:@host:port:sid, @//host:port/service, @alias and @(DESCRIPTION=...).
 func oracleAddress(rest string) (host, database string) {

@@ -3,10 +3,11 @@ package code
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
@@ -131,7 +132,7 @@ func (r *reader) connectedTo(product string, o options) client {
 	return c
 }
 
-var databaseURL = regexp.MustCompile(`^(\w+)(?:\+\w+)?://`)
+var databaseURL = lazy.Regexp(`^(\w+)(?:\+\w+)?://`)
 
 // urlIn reads a JDBC or SQLAlchemy URL, or a connection string of keys and values.
 func (r *reader) urlIn(v value) (connection.Info, bool) {
@@ -139,7 +140,7 @@ func (r *reader) urlIn(v value) (connection.Info, bool) {
 		return connection.Info{}, false
 	}
 	text := r.text(v)
-	if scheme := databaseURL.FindStringSubmatch(text); scheme != nil && productIn(scheme[1]) != "" && scheme[1] != "spark" {
+	if scheme := databaseURL().FindStringSubmatch(text); scheme != nil && productIn(scheme[1]) != "" && scheme[1] != "spark" {
 		text = "jdbc:" + productIn(scheme[1]) + "://" + text[len(scheme[0]):]
 	}
 	info, ok := connection.ParseJDBC(text)
@@ -155,23 +156,23 @@ func (r *reader) urlIn(v value) (connection.Info, bool) {
 }
 
 var (
-	startsAsSQL = regexp.MustCompile(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/|\{[%#].*?[%#]\})*(?:select\s.*\bfrom\b|with\s.{1,200}\bas\s*\(|insert\s+(?:into|overwrite|ignore)\s|` +
+	startsAsSQL = lazy.Regexp(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/|\{[%#].*?[%#]\})*(?:select\s.*\bfrom\b|with\s.{1,200}\bas\s*\(|insert\s+(?:into|overwrite|ignore)\s|` +
 		`(?:replace|upsert|merge)\s+into\s|merge\s.{1,200}\busing\b|update\s.{1,200}\bset\s|delete\s+from\s|(?:create|drop|alter)\s+(?:\w+\s+){0,4}(?:table|view|index|function|catalog|procedure)\s|` +
 		`truncate\s+\S+|load\s+data\s|use\s+\S+\s*(?:;|$)|set\s+[\w.:']+\s*=|copy\s.{1,400}\b(?:from|to)\s|unload\s*\(|call\s+[\w.]+\s*\(|from\s.*\binsert\s|cache\s+table\s|` +
 		`add\s+jar\s|begin\b.*\bend\b|begin\s*;|declare\s+\S+\s|exec(?:ute)?\s+[\w.\[\]]+\s*(?:@|;|$))`)
-	startsAsQuery   = regexp.MustCompile(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*(?:select|with)\b`)
-	changesData     = regexp.MustCompile(`(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\s|;\s*\w`)
-	changesNames    = regexp.MustCompile(`(?i)\b(?:use|drop|temp|temporary|cache)\s`)
-	filledTable     = regexp.MustCompile("(?is)(?:\\b(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
-	commentOrString = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|'[^'\n]*'`)
-	parameter       = regexp.MustCompile(`%(?:\(\w+\))?s\b`)
-	rowsParameter   = regexp.MustCompile(`(?i)\(([^()]*)\)\s*values\s*%s`)
-	unknownColumns  = regexp.MustCompile(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
-	pastedFrame     = regexp.MustCompile(`\$\{rows_of_(\d+)\}`)
+	startsAsQuery   = lazy.Regexp(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*(?:select|with)\b`)
+	changesData     = lazy.Regexp(`(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\s|;\s*\w`)
+	changesNames    = lazy.Regexp(`(?i)\b(?:use|drop|temp|temporary|cache)\s`)
+	filledTable     = lazy.Regexp("(?is)(?:\\b(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
+	commentOrString = lazy.Regexp(`(?s)--[^\n]*|/\*.*?\*/|'[^'\n]*'`)
+	parameter       = lazy.Regexp(`%(?:\(\w+\))?s\b`)
+	rowsParameter   = lazy.Regexp(`(?i)\(([^()]*)\)\s*values\s*%s`)
+	unknownColumns  = lazy.Regexp(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
+	pastedFrame     = lazy.Regexp(`\$\{rows_of_(\d+)\}`)
 )
 
 func isSQL(text string) bool {
-	return len(text) > len("use a") && strings.ContainsAny(text[:min(len(text), 200)], " \n\t") && mayStartSQL(text) && startsAsSQL.MatchString(text)
+	return len(text) > len("use a") && strings.ContainsAny(text[:min(len(text), 200)], " \n\t") && mayStartSQL(text) && startsAsSQL().MatchString(text)
 }
 
 var firstWords = strings.Fields(`select with insert replace upsert merge update delete create drop alter truncate load use set copy unload call from
@@ -192,11 +193,11 @@ func isSQLFile(text string) bool {
 }
 
 func isQuery(text string) bool {
-	return startsAsQuery.MatchString(text) && !changesData.MatchString(bare(text))
+	return startsAsQuery().MatchString(text) && !changesData().MatchString(bare(text))
 }
 
 // bare leaves out the comments and strings of SQL.
-func bare(text string) string { return commentOrString.ReplaceAllLiteralString(text, " ") }
+func bare(text string) string { return commentOrString().ReplaceAllLiteralString(text, " ") }
 
 func mayRunSQL(method string) bool {
 	method = strings.ToLower(method)
@@ -289,7 +290,7 @@ func isConnection(v value) bool {
 
 // withRowOfValues spells out the one placeholder that stands for whole rows in psycopg's execute_values.
 func withRowOfValues(text eval.String) eval.String {
-	place := rowsParameter.FindStringSubmatchIndex(text.Text)
+	place := rowsParameter().FindStringSubmatchIndex(text.Text)
 	if place == nil {
 		return text
 	}
@@ -307,7 +308,7 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 	}
 	if strings.Contains(text.Text, "%") && to != spark {
 		text = withRowOfValues(text)
-		text.Text = parameter.ReplaceAllStringFunc(text.Text, func(p string) string { return "?" + strings.Repeat(" ", len(p)-1) })
+		text.Text = parameter().ReplaceAllStringFunc(text.Text, func(p string) string { return "?" + strings.Repeat(" ", len(p)-1) })
 	}
 	text = r.withFrames(to, text, c)
 	if isQuery(text.Text) {
@@ -324,10 +325,10 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 		r.leaveToCallers(c.At)
 		return r.Unknown("result")
 	}
-	if changesNames.MatchString(text.Text) {
+	if changesNames().MatchString(text.Text) {
 		r.pinQueries(to, "")
 	}
-	if found := unknownColumns.FindStringSubmatch(text.Text); found != nil && !strings.Contains(strings.ToLower(text.Text), "select") {
+	if found := unknownColumns().FindStringSubmatch(text.Text); found != nil && !strings.Contains(strings.ToLower(text.Text), "select") {
 		target := tableFilledBy(text.Text)
 		r.save(r.untraced(nil, c.At), to.table(target), byName, c.At)
 		r.gap(c.At, graph.GapUnknownVariable, found[1], target, "the columns that go into %s are in ${%s}, whose value is not known", target, found[1])
@@ -365,7 +366,7 @@ func (r *reader) fillWith(to client, text string, rows []program.Data, at eval.O
 }
 
 func tableFilledBy(text string) string {
-	if target := filledTable.FindStringSubmatch(bare(text)); target != nil {
+	if target := filledTable().FindStringSubmatch(bare(text)); target != nil {
 		return target[1]
 	}
 	return ""
@@ -380,7 +381,7 @@ func (r *reader) withFrames(to client, text eval.String, c *call) eval.String {
 	if c.Name == "sql" && len(c.Named) > 0 && strings.Contains(text.Text, "{") {
 		text = r.Text(r.Method(&call{Name: "format", On: &text, Named: c.Named, Called: true}))
 	}
-	for _, place := range slices.Backward(pastedFrame.FindAllStringSubmatchIndex(text.Text, -1)) {
+	for _, place := range slices.Backward(pastedFrame().FindAllStringSubmatchIndex(text.Text, -1)) {
 		serial, _ := strconv.Atoi(text.Text[place[2]:place[3]])
 		if serial >= 1 && serial <= len(r.frames) && r.frames[serial-1].client == to {
 			r.pin(r.frames[serial-1])

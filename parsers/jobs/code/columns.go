@@ -3,9 +3,10 @@ package code
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
@@ -141,10 +142,10 @@ func (r *reader) columnOperation(c *call) value {
 	return nil
 }
 
-var capital = regexp.MustCompile(`([a-z])([A-Z])`)
+var capital = lazy.Regexp(`([a-z])([A-Z])`)
 
 func snakeCase(name string) string {
-	if name = strings.ToLower(capital.ReplaceAllString(name, "${1}_$2")); strings.HasSuffix(name, "_distinct") && name != "array_distinct" {
+	if name = strings.ToLower(capital().ReplaceAllString(name, "${1}_$2")); strings.HasSuffix(name, "_distinct") && name != "array_distinct" {
 		return strings.TrimSuffix(name, "_distinct")
 	}
 	return name
@@ -188,7 +189,7 @@ func (s *step) columnOf(f *frame, parts []string, alias string) column {
 	return c
 }
 
-var qualifiedName = regexp.MustCompile(`'[^']*'|\b(\w+)\.(\w+)\b`)
+var qualifiedName = lazy.Regexp(`'[^']*'|\b(\w+)\.(\w+)\b`)
 
 // expression gives SQL of the program's own, with the aliases that a CTE has hidden led to their frames.
 func (s *step) expression(text string) string {
@@ -198,7 +199,7 @@ func (s *step) expression(text string) string {
 	if len(s.of.aliases) == 0 {
 		return text
 	}
-	return qualifiedName.ReplaceAllStringFunc(text, func(name string) string {
+	return qualifiedName().ReplaceAllStringFunc(text, func(name string) string {
 		if alias, _, _ := strings.Cut(name, "."); s.of.aliases[strings.ToLower(alias)] != nil {
 			return s.reference(name).text
 		}

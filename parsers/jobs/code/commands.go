@@ -92,7 +92,7 @@ func (r *reader) runCommand(command, environment value, at eval.Origin) {
 			break
 		}
 	}
-	if r.isMuted(at) || !r.out.isNew(line.Text) || r.guessing && !line.Known() && !writingSQL.MatchString(line.Text) {
+	if r.isMuted(at) || !r.out.isNew(line.Text) || r.guessing && !line.Known() && !writingSQL().MatchString(line.Text) {
 		return
 	}
 	r.emitted++

@@ -2,9 +2,10 @@ package code
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -13,7 +14,7 @@ import (
 
 // The evaluator may miss the way to a write. So each write that the text shows must have been followed, or is a gap.
 
-var writingSQL = regexp.MustCompile(`(?is)(?:^|[;\n"')])[\s|]*(?:insert\s+(?:into|overwrite)\s|merge\s+into\s|` +
+var writingSQL = lazy.Regexp(`(?is)(?:^|[;\n"')])[\s|]*(?:insert\s+(?:into|overwrite)\s|merge\s+into\s|` +
 	`create\s+(?:or\s+replace\s+)?(?:table|view)\s[^;(]{1,200}?\bas[\s(|]+(?:select|with)\b|sqoop\s+(?:import|export)\s)`)
 
 var writingMethods = []string{
@@ -30,7 +31,7 @@ func isWrite(n *program.Node) bool {
 		}
 		return on.Kind == program.Member && on.Text == "write" || slices.Contains(writingMethods, n.Text)
 	}
-	return n.Kind == program.Str && len(n.Text) >= len("insert into ") && hasVerb(n.Text) && writingSQL.MatchString(n.Text)
+	return n.Kind == program.Str && len(n.Text) >= len("insert into ") && hasVerb(n.Text) && writingSQL().MatchString(n.Text)
 }
 
 // hasVerb is the quick test before writingSQL.

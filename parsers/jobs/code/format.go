@@ -4,9 +4,10 @@ package code
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -24,12 +25,12 @@ func claims(file parsers.File) bool {
 	return languageOf(file) != nil || isNotebook(file)
 }
 
-var testLibrary = regexp.MustCompile(`(?m)^\s*(?:import|from)\s+(?:static\s+)?(?:pytest|unittest|org\.junit|org\.scalatest|org\.testng|org\.specs2)\b`)
+var testLibrary = lazy.Regexp(`(?m)^\s*(?:import|from)\s+(?:static\s+)?(?:pytest|unittest|org\.junit|org\.scalatest|org\.testng|org\.specs2)\b`)
 
 // isTest is true of a unit test, whose tables are fixtures and no part of the warehouse.
 func isTest(file parsers.File) bool {
 	name := strings.ToLower(file.Path)
-	return (strings.Contains(name, "test") || strings.HasSuffix(name, "spec.scala") || strings.HasSuffix(name, "suite.scala")) && testLibrary.MatchString(file.Text)
+	return (strings.Contains(name, "test") || strings.HasSuffix(name, "spec.scala") || strings.HasSuffix(name, "suite.scala")) && testLibrary().MatchString(file.Text)
 }
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {

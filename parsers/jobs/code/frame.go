@@ -2,9 +2,10 @@ package code
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -131,7 +132,7 @@ func (r *reader) query(of client, text eval.String, at eval.Origin) *frame {
 	if r.follow(text); r.out.isNew("read " + text.Text) {
 		r.NoteFinding()
 	}
-	isGuessed := r.guessing && pastedOnly.MatchString(text.Text)
+	isGuessed := r.guessing && pastedOnly().MatchString(text.Text)
 	if of == spark || of == flink {
 		text = text.Slice(0, len(strings.TrimRight(text.Text, "; \t\r\n")))
 		f := r.newFrame(of, at, text)
@@ -318,7 +319,7 @@ func (r *reader) selectUnwritten() {
 	var loose []*frame
 	for _, f := range r.frames[r.framesDone:] {
 		if !f.isRead && len(loose) < most && (f.binding == nil || f.binding.Dataset != nil && f.binding.Dataset.Path == "") &&
-			f.at.File != "" && !f.isSpare && !f.isGuessed && !pastedOnly.MatchString(f.query.Text) {
+			f.at.File != "" && !f.isSpare && !f.isGuessed && !pastedOnly().MatchString(f.query.Text) {
 			loose = append(loose, f)
 		}
 	}
@@ -334,7 +335,7 @@ func (r *reader) selectUnwritten() {
 	})
 }
 
-var pastedOnly = regexp.MustCompile("(?i)\\bfrom\\s+`?\\$\\{[^}]*\\}`?(?:\\s|$)")
+var pastedOnly = lazy.Regexp("(?i)\\bfrom\\s+`?\\$\\{[^}]*\\}`?(?:\\s|$)")
 
 // Join implements program.Library: a frame that is either of two has the lineage of both.
 func (r *reader) Join(a, b value) value {

@@ -3,9 +3,10 @@ package code
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -105,7 +106,7 @@ func (r *reader) context() value {
 }
 
 // movesNoData matches the operators that only wait, tell, branch, or make and remove infrastructure.
-var movesNoData = regexp.MustCompile(`Dummy|Empty|Sensor|TaskMarker|Branch|Email|Slack|Telegram|Dingding|Discord|TriggerDagRun|LatestOnly|Http|ShortCircuit|SubDag|^Base|` +
+var movesNoData = lazy.Regexp(`Dummy|Empty|Sensor|TaskMarker|Branch|Email|Slack|Telegram|Dingding|Discord|TriggerDagRun|LatestOnly|Http|ShortCircuit|SubDag|^Base|` +
 	`Delete|Terminate|(?:Create|Start|Stop|Pause|Resume)(?:Empty)?(?:Dataset|Bucket|Cluster|Table|Instance)|List|Get(?:Dataset|Bucket)|Crawler`)
 
 func (r *reader) operate(op operator) (result value) {
@@ -131,7 +132,7 @@ func (r *reader) operate(op operator) (result value) {
 		result = r.runStatements(op, r.operatorClient(op, op.name), "sql", "hql", "bql", "query")
 	case strings.Contains(op.name, "CreateExternalTable") && o["source_objects"] != nil:
 		r.transfer(op, "GCS", "BigQuery")
-	case !movesNoData.MatchString(op.name) && (o["inlets"] == nil || o["outlets"] == nil):
+	case !movesNoData().MatchString(op.name) && (o["inlets"] == nil || o["outlets"] == nil):
 		r.gap(op.at, graph.GapOpaqueProgram, op.name, "", "what %s reads and writes is not known", op.name)
 	}
 	if r.emitted == emitted {
@@ -222,7 +223,7 @@ func (r *reader) bigQueryJob(op operator) {
 	}
 }
 
-var transferName = regexp.MustCompile(`^(\w+?)To([A-Z]\w*?)(?:Operator|Transfer|TransferOperator)$`)
+var transferName = lazy.Regexp(`^(\w+?)To([A-Z]\w*?)(?:Operator|Transfer|TransferOperator)$`)
 
 func splitTransfer(name string) (from, to string, is bool) {
 	if name == "GenericTransfer" {
@@ -230,7 +231,7 @@ func splitTransfer(name string) (from, to string, is bool) {
 	} else if strings.HasPrefix(name, "CopyFromExternalStageTo") {
 		return "Stage", "Snowflake", true
 	}
-	if parts := transferName.FindStringSubmatch(name); parts != nil {
+	if parts := transferName().FindStringSubmatch(name); parts != nil {
 		return parts[1], parts[2], true
 	}
 	return "", "", false

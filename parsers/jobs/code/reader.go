@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
@@ -105,7 +106,7 @@ func (r *reader) Matters(c *call) bool {
 // Broken implements program.Library.
 func (r *reader) Broken(at eval.Origin, text string) {
 	lower := strings.ToLower(text)
-	if writingSQL.MatchString(text) || slices.ContainsFunc(append([]string{".write", ".sql(", "select "}, writingMethods...), func(word string) bool {
+	if writingSQL().MatchString(text) || slices.ContainsFunc(append([]string{".write", ".sql(", "select "}, writingMethods...), func(word string) bool {
 		return strings.Contains(lower, strings.ToLower(word))
 	}) {
 		r.gap(at, graph.GapUnsupported, "", text, "this code could not be read, and may touch data")
@@ -138,7 +139,7 @@ func (r *reader) leaveToCallers(at eval.Origin) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`\$\{[^}]*\}`)
+var placeholder = lazy.Regexp(`\$\{[^}]*\}`)
 
 // isArgument reports whether a guessed function takes a table's or a file's own name from its arguments.
 func (r *reader) isArgument(d resolve.Dataset) bool {
@@ -149,7 +150,7 @@ func (r *reader) isArgument(d resolve.Dataset) bool {
 	if d.Path != "" {
 		own = path.Base(strings.TrimPrefix(strings.ReplaceAll(d.Path, "/${date}", ""), "file:"))
 	}
-	known := placeholder.ReplaceAllLiteralString(own, "")
+	known := placeholder().ReplaceAllLiteralString(own, "")
 	return known != own && !strings.ContainsFunc(strings.TrimSuffix(known, path.Ext(known)), unicode.IsLetter)
 }
 

@@ -107,7 +107,7 @@ func (r *reader) rowsOf(e endpoint, format string, at eval.Origin) *frame {
 		if text.Whole {
 			r.unknown(at, "the query", text)
 			return r.untraced(nil, at)
-		} else if !startsAsQuery.MatchString(strings.TrimLeft(text.Text, "( \t\r\n")) || strings.HasPrefix(strings.TrimSpace(text.Text), "(") {
+		} else if !startsAsQuery().MatchString(strings.TrimLeft(text.Text, "( \t\r\n")) || strings.HasPrefix(strings.TrimSpace(text.Text), "(") {
 			text = eval.Concat(eval.Written("SELECT * FROM ", at), text)
 		}
 		return r.query(e.client, text, at)

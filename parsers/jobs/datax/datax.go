@@ -3,10 +3,10 @@ package datax
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
@@ -19,7 +19,7 @@ import (
 // Format reads both kinds of file.
 var Format = parsers.Format{Name: "datax", Claims: claims, Read: read}
 
-var bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Za-z_]\w*)`) })
+var bareVariable = lazy.Regexp(`\$([A-Za-z_]\w*)`)
 
 func claims(file parsers.File) bool {
 	text := strings.TrimLeft(file.Text, " \t\r\n")

@@ -2,9 +2,9 @@ package datax
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -12,7 +12,7 @@ import (
 // A range of more shards than this stays one table, named as written.
 const maxShards = 256
 
-var shardRange = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d{1,9})-(\d{1,9})\]`) })
+var shardRange = lazy.Regexp(`\[(\d{1,9})-(\d{1,9})\]`)
 
 // shards writes out each name such as orders_[0-31].
 func shards(datasets []resolve.Dataset) (all []resolve.Dataset) {

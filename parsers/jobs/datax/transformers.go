@@ -1,10 +1,10 @@
 package datax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/internal/script"
@@ -62,11 +62,11 @@ const (
 )
 
 var (
-	getColumn  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\brecord\.getColumn\(\s*(\d{1,4})\s*\)`) })
-	setColumn  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\brecord\.setColumn\(\s*(\d{1,4})\s*,`) })
-	returnNull = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\breturn\s+null\b`) })
-	otherUse   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\brecord\b`) })
-	passesOn   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\breturn\s+record\b`) })
+	getColumn  = lazy.Regexp(`\brecord\.getColumn\(\s*(\d{1,4})\s*\)`)
+	setColumn  = lazy.Regexp(`\brecord\.setColumn\(\s*(\d{1,4})\s*,`)
+	returnNull = lazy.Regexp(`\breturn\s+null\b`)
+	otherUse   = lazy.Regexp(`\brecord\b`)
+	passesOn   = lazy.Regexp(`\breturn\s+record\b`)
 )
 
 // groovy follows code that gets and sets columns by their numbers. It is nil for code that uses the record otherwise.

@@ -3,9 +3,9 @@ package flume
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -23,8 +23,8 @@ var harmless = transfer.HarmlessOptions(`selector* interceptors* headers.* hdfs.
 	keyHeader columnFamily zookeeperQuorum znodeParent coalesceIncrements enableWal indexType clusterName ttl transactionCapacity keep-alive`)
 
 var (
-	dateEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[A-Za-z](?:[-_]?%[A-Za-z])*`) })
-	header      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%\{([^}]*)\}`) })
+	dateEscapes = lazy.Regexp(`%[A-Za-z](?:[-_]?%[A-Za-z])*`)
+	header      = lazy.Regexp(`%\{([^}]*)\}`)
 )
 
 // datasets gives what a component reads or writes. If its settings do not say, that is a gap.

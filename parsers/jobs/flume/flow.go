@@ -2,10 +2,10 @@ package flume
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -22,7 +22,7 @@ type flow struct {
 // quietInterceptors set no header that names a dataset.
 var quietInterceptors = strings.Fields("timestamp host regex_filter search_replace")
 
-var knownSelector = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^$|replicating|multiplexing|load_?balancing`) })
+var knownSelector = lazy.Regexp(`(?i)^$|replicating|multiplexing|load_?balancing`)
 
 func (c config) flowsOf(source *component) (flows []flow) {
 	if !knownSelector().MatchString(source.First("selector.type")) {

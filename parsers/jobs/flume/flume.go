@@ -3,10 +3,10 @@ package flume
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -19,7 +19,7 @@ import (
 // Format reads an agent's properties file.
 var Format = parsers.Format{Name: "flume", Claims: claims, Read: read}
 
-var channelType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*[\w-]+\.channels\.[\w-]+\.type\s*[=:]`) })
+var channelType = lazy.Regexp(`(?m)^\s*[\w-]+\.channels\.[\w-]+\.type\s*[=:]`)
 
 func claims(file parsers.File) bool {
 	return strings.Contains(file.Text, ".channels.") && !strings.HasSuffix(file.Path, ".template") && channelType().MatchString(file.Text)

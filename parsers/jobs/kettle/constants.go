@@ -3,10 +3,10 @@ package kettle
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/internal/script"
 )
@@ -139,9 +139,7 @@ func onlyValue(rows []constantRow, field string) (string, bool) {
 	return value, known
 }
 
-var setVariableCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`setVariable\s*\(\s*("[^"]*"|'[^']*'|\w+)\s*,\s*("[^"]*"|'[^']*'|\w+)?([^;\n]*)`)
-})
+var setVariableCall = lazy.Regexp(`setVariable\s*\(\s*("[^"]*"|'[^']*'|\w+)\s*,\s*("[^"]*"|'[^']*'|\w+)?([^;\n]*)`)
 
 // setByScript follows the calls of setVariable(name, value, scope) in JavaScript, where each is a string or a field.
 func (r *run) setByScript(code string, rows []constantRow, scope string) {

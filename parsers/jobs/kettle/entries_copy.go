@@ -1,9 +1,9 @@
 package kettle
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -27,7 +27,7 @@ func (r *run) runBulkCopy(entry *element, toFile bool) {
 }
 
 // environmentPrefix is what newer versions save before each path of a copy.
-var environmentPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z_-]+(?:URL|FILE)-\d+-`) })
+var environmentPrefix = lazy.Regexp(`^[A-Z_-]+(?:URL|FILE)-\d+-`)
 
 func (r *run) runFileCopy(entry *element) {
 	for field := range entry.all("fields/field") {

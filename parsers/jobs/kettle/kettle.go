@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
@@ -205,9 +205,7 @@ func (r *reader) document(file parsers.File) *element {
 }
 
 // dynamicSetting matches the settings by which a step takes SQL, a command or a table's name from its rows.
-var dynamicSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:sql|table|query|cypher|command|process)\w*field`)
-})
+var dynamicSetting = lazy.Regexp(`(?i)(?:sql|table|query|cypher|command|process)\w*field`)
 
 // mentionsOf gives the names in the settings of a step or entry, or nil if these do not hold all that it may touch.
 func (r *run) mentionsOf(e *element) graph.Mentions {

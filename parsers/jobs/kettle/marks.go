@@ -1,9 +1,9 @@
 package kettle
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -50,10 +50,8 @@ func findMarks(text string, first int, pasted bool) []mark {
 }
 
 var (
-	beforeName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:\b(?:from|join|into|update|table|call)\s+[\w.${}]*|\w[_.])$`)
-	})
-	beforeFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:infile|inpath|outfile)\s+['"][^'"]*$`) })
+	beforeName = lazy.Regexp(`(?i)(?:\b(?:from|join|into|update|table|call)\s+[\w.${}]*|\w[_.])$`)
+	beforeFile = lazy.Regexp(`(?i)\b(?:infile|inpath|outfile)\s+['"][^'"]*$`)
 )
 
 // withNameMarks writes each pasted mark that is part of a name, as in orders_?, as a variable named after its field. It

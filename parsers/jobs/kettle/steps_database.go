@@ -2,10 +2,10 @@ package kettle
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
@@ -68,7 +68,7 @@ func tableInput(v *visit) {
 }
 
 // namedParameter finds Hop's {field}, and the variables and strings that are none.
-var namedParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|\$\{[^{}]*\}|\{[^{}']+\}`) })
+var namedParameter = lazy.Regexp(`'[^']*'|\$\{[^{}]*\}|\{[^{}']+\}`)
 
 func (v *visit) fieldsNamed(names []string) []rowField {
 	fields := make([]rowField, len(names))

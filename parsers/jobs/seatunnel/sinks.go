@@ -2,12 +2,12 @@ package seatunnel
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
@@ -97,10 +97,8 @@ func (t *tracer) stored(p plugin, rows resolve.Stream) resolve.Stream {
 
 var (
 	// A quoted text and PostgreSQL's cast hide a mark.
-	parameterMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|::|\$\{[^}]*\}|\?|:[\pL_][\pL\d_]*`) })
-	insertValues  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^\s*(?:insert|replace|upsert)\s+(?:ignore\s+)?into\s+([^\s(]+)\s*(?:\(([^)]*)\))?\s*values\s*\([\s?,]*\)`)
-	})
+	parameterMark = lazy.Regexp(`'[^']*'|::|\$\{[^}]*\}|\?|:[\pL_][\pL\d_]*`)
+	insertValues  = lazy.Regexp(`(?is)^\s*(?:insert|replace|upsert)\s+(?:ignore\s+)?into\s+([^\s(]+)\s*(?:\(([^)]*)\))?\s*values\s*\([\s?,]*\)`)
 )
 
 // incoming is what a sink's statement calls its rows, once each mark is written as a query of them.

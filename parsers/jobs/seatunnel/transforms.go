@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/transfer"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/hocon"
@@ -88,7 +89,7 @@ func (t *tracer) renamed(p plugin, name string) string {
 	return p.First("prefix") + name + p.First("suffix")
 }
 
-var fromClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bfrom\s+(\w+)`) })
+var fromClause = lazy.Regexp(`(?i)\bfrom\s+(\w+)`)
 
 // sql gives the query its input under whatever name it selects from, as the engine does. Older engines let it join the
 // outputs of other plugins.

@@ -2,9 +2,9 @@
 package transfer
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -51,9 +51,7 @@ func Database(url, product string) connection.Info {
 	return info
 }
 
-var schemaSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:current[_ ]schema|search_path)\s*(?:=|to\b)\s*['"]?([\w${}]+)`)
-})
+var schemaSetting = lazy.Regexp(`(?i)\b(?:current[_ ]schema|search_path)\s*(?:=|to\b)\s*['"]?([\w${}]+)`)
 
 // AfterSetting gives a connection as a statement leaves it, and reports whether that does no more than set something.
 func AfterSetting(at connection.Info, statement string) (_ connection.Info, isSetting bool) {

@@ -1,10 +1,10 @@
 package jinja
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -23,7 +23,7 @@ func Parse(source string, at eval.Origin) (*Template, error) {
 	return p.template, p.parse()
 }
 
-var definitionTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{%[-+]?\s*(?:macro|test|snapshot)\s`) })
+var definitionTag = lazy.Regexp(`\{%[-+]?\s*(?:macro|test|snapshot)\s`)
 
 // ParseDefinitions reads a file for its macros and snapshots, as dbt does: what stands between them need not be Jinja,
 // and one that is broken does not hide the others.
@@ -363,7 +363,7 @@ func (p *parser) importTag(picks bool) *importTag {
 	return tag
 }
 
-var endRaw = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{%[-+]?\s*endraw\s*[-+]?%\}`) })
+var endRaw = lazy.Regexp(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
 
 func (p *parser) raw() *withTag {
 	p.close()

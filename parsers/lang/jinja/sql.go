@@ -3,19 +3,17 @@ package jinja
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
-var statementTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{%[-+]?\s*(?:if|for|set|macro|include|import|from|extends|block|call|with)\s`)
-})
+var statementTag = lazy.Regexp(`\{%[-+]?\s*(?:if|for|set|macro|include|import|from|extends|block|call|with)\s`)
 
 // RenderSQL gives the texts that templated SQL could be, whoever renders it. It gives false for SQL that needs no more
 // than its variables filled in, which the SQL parser does.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
@@ -193,10 +194,8 @@ func (r *Renderer) Strings(texts []string) Value {
 }
 
 var (
-	percentField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%(?:\((\w+)\))?([-0-9.]*)[sdifr%]`) })
-	braceField   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{|\}\}|\$?\{([\w.]*)(?:![rs])?(?::([^{}]*))?\}`)
-	})
+	percentField = lazy.Regexp(`%(?:\((\w+)\))?([-0-9.]*)[sdifr%]`)
+	braceField   = lazy.Regexp(`\{\{|\}\}|\$?\{([\w.]*)(?:![rs])?(?::([^{}]*))?\}`)
 )
 
 // filled replaces the fields of a format. Each gives its text, its name and how it is padded.

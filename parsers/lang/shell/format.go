@@ -3,11 +3,11 @@
 package shell
 
 import (
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 
 	"iter"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -60,9 +60,7 @@ func claims(file parsers.File) bool {
 	return strings.HasPrefix(first, "#") && shebang().MatchString(first)
 }
 
-var shebang = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^#\s*[!！]?\s*/?(?:usr/)?(?:local/)?bin/(?:env\s+)?(?:ba|k|z|da)?sh\b`)
-})
+var shebang = lazy.Regexp(`^#\s*[!！]?\s*/?(?:usr/)?(?:local/)?bin/(?:env\s+)?(?:ba|k|z|da)?sh\b`)
 
 func read(job parsers.Builder, file parsers.File, call parsers.Call) {
 	e := newEvaluator(job, file, call)

@@ -5,10 +5,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -142,15 +142,11 @@ func (r *shallowReader) Read(buffer []byte) (int, error) {
 }
 
 var (
-	brokenContinuation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[ \t]+\n`) })
+	brokenContinuation = lazy.Regexp(`\\[ \t]+\n`)
 	// The variables of Hive, Azkaban and schedulers, whose names no shell would accept.
-	foreignVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\$\{(?:(?:hivevar|hiveconf|env|system|var):[A-Za-z_][\w.]*|\w+(?:\.[\w-]+)+|\w*[^\x00-\x7f][^\s{}$]*)\}`)
-	})
-	schedulerDate = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\$(?:\{(?i:yyyy)[-/]?(?i:mm)[^{}\n]*\}|\[(?i:yyyy|add_months|hh)[^\]\n]*\])`)
-	})
-	masked = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(maskPrefix + `[0-9a-f]+`) })
+	foreignVariable = lazy.Regexp(`^\$\{(?:(?:hivevar|hiveconf|env|system|var):[A-Za-z_][\w.]*|\w+(?:\.[\w-]+)+|\w*[^\x00-\x7f][^\s{}$]*)\}`)
+	schedulerDate   = lazy.Regexp(`^\$(?:\{(?i:yyyy)[-/]?(?i:mm)[^{}\n]*\}|\[(?i:yyyy|add_months|hh)[^\]\n]*\])`)
+	masked          = lazy.Regexp(maskPrefix + `[0-9a-f]+`)
 )
 
 const maskPrefix = "masked__"

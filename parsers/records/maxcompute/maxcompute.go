@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers"
@@ -35,10 +35,8 @@ var wanted = []string{"operation_text|output_tables", "inst_id|task_type|status|
 
 // taskCells matches a first line that holds an instance's ID, or the type, instance and status of a task, which stand
 // side by side at both levels.
-var taskCells = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A([^\r\n]*[,\t\x01])?"?(20\d{15}g[0-9a-z]{4,}"?[,\t\x01]|` +
-		`(SQL\w*|CUPID|LOT|PS|AlgoTask)"?[,\t\x01]"?\w+"?[,\t\x01]"?(Terminated|Failed|Cancelled)\b)`)
-})
+var taskCells = lazy.Regexp(`\A([^\r\n]*[,\t\x01])?"?(20\d{15}g[0-9a-z]{4,}"?[,\t\x01]|` +
+	`(SQL\w*|CUPID|LOT|PS|AlgoTask)"?[,\t\x01]"?\w+"?[,\t\x01]"?(Terminated|Failed|Cancelled)\b)`)
 
 func claims(name string, head []byte) bool {
 	if sheet.IsWorkbook(head) {
@@ -58,7 +56,7 @@ func claims(name string, head []byte) bool {
 }
 
 // firstObject matches the start of JSON, after as much as a title or a comment.
-var firstObject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A([^\n"]*\n){0,3}[\[\s\x{feff}]*\{\s*"`) })
+var firstObject = lazy.Regexp(`\A([^\n"]*\n){0,3}[\[\s\x{feff}]*\{\s*"`)
 
 func isJSON(head []byte) bool { return firstObject().Match(head[:min(len(head), 1024)]) }
 

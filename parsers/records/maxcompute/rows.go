@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/tidwall/gjson"
 
@@ -40,7 +40,7 @@ type table struct {
 	quoted, spills bool
 }
 
-var quotedSQL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)[,;\t\n]"(insert|create|select|with) `) })
+var quotedSQL = lazy.Regexp(`(?i)[,;\t\n]"(insert|create|select|with) `)
 
 // readSheet reads rows. Where a control character separates the cells, line breaks in the SQL need no quotes.
 func (r *reader) readSheet(input io.Reader, head []byte) error {

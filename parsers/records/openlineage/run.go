@@ -3,11 +3,11 @@ package openlineage
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
@@ -224,4 +224,4 @@ func (r *run) masked() *run {
 	return &kept
 }
 
-var description = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"\w*[dD]escription"\s*:\s*"(?:[^"\\]|\\.)*"`) })
+var description = lazy.Regexp(`"\w*[dD]escription"\s*:\s*"(?:[^"\\]|\\.)*"`)

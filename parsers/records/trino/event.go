@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 
 	"github.com/tidwall/gjson"
 
@@ -108,7 +108,7 @@ func (l *listener) add(log *history.Log, line int, event gjson.Result) error {
 	return nil
 }
 
-var createsIfAbsent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bcreate\s+table\s+if\s+not\s+exists\b`) })
+var createsIfAbsent = lazy.Regexp(`(?i)\bcreate\s+table\s+if\s+not\s+exists\b`)
 
 // createdNothing tells a CREATE TABLE IF NOT EXISTS that found its table there: the event names it, with no columns.
 func createdNothing(query string, io gjson.Result) bool {
