@@ -74,6 +74,12 @@ func appendEdge(buf []byte, edge *graph.Edge, spans bool) []byte {
 				last.end = len(buf)
 			}
 		}
+		if column.Mask != "" {
+			buf = appendText(append(buf, `","mask":"`...), column.Mask)
+		}
+		if column.Change != 0 {
+			buf = append(append(buf, `","change":"`...), column.Change.String()...)
+		}
 		if buf = append(buf, '"'); column.KeepsFields {
 			buf = append(buf, `,"keepsFields":true`...)
 		}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -22,7 +24,7 @@ func TestMain(m *testing.M) {
 }
 
 func checkString(t interface{ Fatalf(string, ...any) }, s string) {
-	written := AppendString(nil, s)
+	written := AppendString(make([]byte, 0, 64), s)
 	var got string
 	if err := json.Unmarshal(written, &got); err != nil || got != string([]rune(s)) {
 		t.Fatalf("%q was written as %s, which reads as %q, %v", s, written, got, err)
@@ -34,10 +36,12 @@ func checkString(t interface{ Fatalf(string, ...any) }, s string) {
 
 func TestEveryByteIsEscapedAtEveryPlace(t *testing.T) {
 	for b := range 256 {
-		for at := range 18 {
-			text := []byte(strings.Repeat("a", 18))
+		for at := range 26 {
+			text := []byte(strings.Repeat("a", 26))
 			text[at] = byte(b)
-			checkString(t, string(text))
+			for end := at + 1; end <= len(text); end++ {
+				checkString(t, string(text[:end]))
+			}
 			checkString(t, string(text[:at])+string(rune(b)))
 		}
 	}
@@ -60,6 +64,7 @@ func TestParseJSONSaysWhatEncodingJSONSays(t *testing.T) {
 			for _, edge := range s.Edges {
 				for i := range edge.Columns {
 					edge.Columns[i].Kind = graph.Join
+					edge.Columns[i].Change %= 4
 				}
 			}
 		}
@@ -127,4 +132,28 @@ func TestJSONEscapesWhatATerminalObeys(t *testing.T) {
 	if want := `"<营收>\u001b\u009b\u007f\u202e"` + "\n"; out.String() != want {
 		t.Errorf("got %s, want %s", &out, want)
 	}
+}
+
+// BenchmarkEdgeJSON is the reason for the appender: the edges are nearly all that parse prints.
+func BenchmarkEdgeJSON(b *testing.B) {
+	edge := graph.Edge{From: "ods.order_lines", To: "dw.daily_sales"}
+	for i := range int32(10) {
+		name := fmt.Sprint("net_amount_", i)
+		edge.Columns = append(edge.Columns,
+			graph.ColumnEdge{From: name, To: name, Kind: graph.Identity, Span: graph.Span{100 * i, 100*i + 12}},
+			graph.ColumnEdge{From: name, To: "total", Kind: graph.Aggregation, Expression: "sum(" + name + " *\n  rate)", Span: graph.Span{900, 1030}},
+			graph.ColumnEdge{From: name, Kind: graph.Filter, Span: graph.Span{1200, 1212}})
+	}
+	b.Run("appender", func(b *testing.B) {
+		var buf []byte
+		for b.Loop() {
+			buf = AppendEdge(buf[:0], &edge)
+		}
+	})
+	b.Run("library", func(b *testing.B) {
+		encoder := json.NewEncoder(io.Discard)
+		for b.Loop() {
+			_ = encoder.Encode(&edge)
+		}
+	})
 }

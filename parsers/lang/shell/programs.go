@@ -72,10 +72,11 @@ func programIn(args []value) int {
 
 // opaque reports a program whose reads and writes are in code that is not there.
 func (e *evaluator) opaque(program string, args []value) {
-	subject := program
-	if at := programIn(args); at >= 0 {
+	subject, what := program, "a program"
+	if at := programIn(args); at >= 0 && path.Base(args[at].Text) != program {
 		subject = path.Base(args[at].Text)
+		what = subject
 	}
 	e.isNew("program", subject)
-	e.gap(graph.GapOpaqueProgram, subject, "%s runs %s, whose reads and writes cannot be seen", program, strings.Replace(subject, program, "a program", 1))
+	e.gap(graph.GapOpaqueProgram, subject, "%s runs %s, whose reads and writes cannot be seen", program, what)
 }
