@@ -17,6 +17,8 @@ type Source struct {
 	Options map[string]map[string][]string `json:"options,omitempty"`
 	// ReadWith is the program that recorded its Files. Without one, they vouch for nothing.
 	ReadWith string `json:"readWith,omitempty"`
+	// Indexed is ingest's own note of the index of its Files. It is 0 if there is none.
+	Indexed uint64 `json:"-"`
 	// Unfinished marks an ingest or removal that has begun to change its jobs, and is still at work or was cut short.
 	Unfinished string   `json:"unfinished,omitempty"`
 	Pending    []string `json:"pending,omitempty"` // the files and folders that it was reading

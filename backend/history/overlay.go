@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -27,11 +28,26 @@ func (o *overlay) Sources(ctx context.Context) ([]graph.Source, error) {
 	return append(own, o.others...), err
 }
 
-func (o *overlay) Files(ctx context.Context, source string) ([]graph.File, error) {
+func (o *overlay) holderOf(source string) store.Reader {
 	if o.isOther(source) {
-		return o.today.Files(ctx, source)
+		return o.today
 	}
-	return o.Store.Files(ctx, source)
+	return o.Store
+}
+
+func (o *overlay) FilesIn(ctx context.Context, source string, parts store.FileParts) ([]graph.File, error) {
+	return o.holderOf(source).FilesIn(ctx, source, parts)
+}
+
+func (o *overlay) PartsWith(ctx context.Context, source string, key graph.Key) (store.FileParts, error) {
+	return o.holderOf(source).PartsWith(ctx, source, key)
+}
+
+func (o *overlay) IndexFiles(ctx context.Context, source string, paths iter.Seq2[graph.Key, string], anew bool) error {
+	if o.isOther(source) {
+		return nil
+	}
+	return o.Store.IndexFiles(ctx, source, paths, anew)
 }
 
 func (o *overlay) PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error {

@@ -170,7 +170,8 @@ func (r *replay) ingestCommits(ctx context.Context, db store.Store) error {
 	r.borrow()
 	opts, progress := r.opts, r.opts.Progress
 	if opts.Source, opts.Force, opts.Moved, opts.Progress = r.Source, false, false, nil; opts.Settings != nil {
-		opts.Settings = &ingest.Settings{Command: opts.Settings.Command} // the source has kept the flags
+		opts.Settings = new(*opts.Settings)
+		opts.Settings.Flags, opts.Settings.Forget = nil, false // the source has kept them
 	}
 	inTree := func(names []string) []string {
 		paths := make([]string, len(names))

@@ -36,6 +36,7 @@ func (t *tree) announce() {
 }
 
 func (t *tree) announceListing() {
+	t.loadAll()
 	steady, prefixes := map[string]int{}, []string{} // by folder: the files that stayed
 	for _, r := range t.all {
 		name := r.Path

@@ -129,6 +129,7 @@ func (t *tree) idleAnswers() map[string][]*settings.Answer {
 	if len(idle) == 0 {
 		return nil
 	}
+	t.loadEverywhere(thatAnswer)
 	own, anywhere := map[graph.Key]bool{}, maps.Clone(t.looseAnswers)
 	for r := range t.ledger.records {
 		for _, key := range r.answered {

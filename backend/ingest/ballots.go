@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -41,14 +42,47 @@ func (r *round) castBallots(fresh []*task, evidence []resolve.Evidence) (changed
 		o.ballots = make([]ballot, len(o.jobs))
 	}
 	parallel.Each(len(fresh), func(i int) { fresh[i].of.ballots[fresh[i].place].evidence = encodeValue(&evidence[i]) })
+	recast := false
 	for _, file := range r.dirty {
 		o := r.outcomes[file]
 		changed = changed || !r.decided && file.readWith != o.readWith && file.readWith != 0 // its schema may have gone
 		if !o.has(unreadable) && !slices.EqualFunc(o.ballots, file.ballots, func(a, b ballot) bool { return bytes.Equal(a.evidence, b.evidence) }) {
-			file.ballots, changed = o.ballots, true
+			changed = changed || !keepDecisions(file.ballots, o.ballots)
+			file.ballots, recast = o.ballots, true
 		}
 	}
-	return changed
+	return changed || recast && r.weighsTables()
+}
+
+// keepDecisions gives new ballots the decisions of the old, if all that differs is tables that weigh nothing.
+func keepDecisions(old, fresh []ballot) bool {
+	for i := 0; i < len(old) && len(old) == len(fresh); i++ {
+		var before, after resolve.Evidence
+		var decided resolve.Decision
+		decodeValue(old[i].evidence, &before)
+		decodeValue(fresh[i].evidence, &after)
+		if decodeValue(old[i].decision, &decided); len(old[i].decision) == 0 || !resolve.DecidesAlike(before, after, decided) {
+			return false
+		}
+		fresh[i].decision = old[i].decision
+	}
+	return len(old) == len(fresh)
+}
+
+// weighsTables is false only if it is known that all evidence is of the warehouse.
+func (r *round) weighsTables() bool {
+	return slices.ContainsFunc(r.trees, func(t *tree) bool {
+		for _, z := range t.zones {
+			if len(z.schema)+len(z.opts.Schema.tables) > 0 {
+				return true
+			}
+		}
+		if !t.lacksRecords() {
+			return slices.ContainsFunc(t.all, (*record).mixesUp)
+		}
+		parts, err := t.store.PartsWith(t.ctx, t.Name, thatMixUp)
+		return err != nil || parts != store.FileParts{}
+	})
 }
 
 func (r *round) hasUndecidedSchema() bool {
@@ -62,6 +96,9 @@ func (r *round) count(fresh []*task, evidence []resolve.Evidence) {
 		place int
 	}
 	var others []voter
+	for _, t := range r.trees {
+		t.loadAll()
+	}
 	for file := range r.records {
 		if o := r.outcomes[file]; !file.dirty || o.has(unreadable) {
 			for place := range file.ballots {

@@ -27,6 +27,9 @@ func (r *record) bundled() graph.Key {
 
 // dropIdleBundles drops those that nothing asks for any more.
 func (t *tree) dropIdleBundles() {
+	if t.lacksRecords() {
+		return
+	}
 	for _, r := range t.all {
 		if r.has(bundle) && !r.unsaved && !t.isAsked(r.bundled()) {
 			r.gone = true

@@ -130,6 +130,9 @@ func (u *update) markStale(ctx context.Context) error {
 		}
 		for _, head := range heads {
 			ids = append(ids, head.ID)
+			if source, _, _ := strings.Cut(head.ID, "/"); u.treeNamed(source) != nil {
+				u.treeNamed(source).at(head.File) // so that its owner is known
+			}
 		}
 	}
 	for r, unexplained := range u.stranded {
@@ -179,7 +182,7 @@ func (r *round) warnOfStranded(o *outcome, result *resolve.Result) {
 	}
 	job, warned := &result.Job, map[*record]bool{}
 	for _, key := range result.Lookups.Asks {
-		for file := range r.offering(key) {
+		for file := range r.loadedOffering(key) {
 			if file.isAtHand() || warned[file] || !file.has(ingested) {
 				continue
 			}

@@ -114,6 +114,7 @@ func TestEachGapCodeHasItsAdviceTested(t *testing.T) {
 	// These two take more than one ingest: see TestJobsThatCannotBeReadAgainAreMarkedStale and TestHalfAnIngestIsAGapUntilItIsFinished.
 	tested := adviceByCode()
 	tested[graph.GapStale], tested[graph.GapIncomplete] = advice{}, advice{}
+	tested[graph.GapBeforeHistory], tested[graph.GapHidden] = advice{}, advice{} // packages history and live test these
 	names, _ := filepath.Glob("../../graph/*.go")
 	found := 0
 	for _, name := range names {

@@ -97,6 +97,7 @@ func (l *ledger) addAsks(r *record) {
 }
 
 func (l *ledger) asking(key graph.Key) iter.Seq[*record] {
+	l.loadEverywhere(key ^ byAsk)
 	l.index()
 	if l.searches++; l.searches <= fewSearches {
 		return func(yield func(*record) bool) {
@@ -119,11 +120,18 @@ func (l *ledger) isAsked(key graph.Key) bool {
 }
 
 func (l *ledger) offering(key graph.Key) iter.Seq[*record] {
+	l.loadEverywhere(key ^ byOffer)
+	return l.loadedOffering(key)
+}
+
+// loadedOffering changes nothing once there is an index, so jobs may ask it while they are traced.
+func (l *ledger) loadedOffering(key graph.Key) iter.Seq[*record] {
 	l.index()
 	return l.offerers.find(key, func(r *record) bool { return len(r.offered(key)) > 0 })
 }
 
 func (l *ledger) tiedBy(key graph.Key) iter.Seq[*record] {
+	l.loadEverywhere(key ^ byTie)
 	l.index()
 	return l.tied.find(key, func(r *record) bool { return slices.Contains(r.ties, key) })
 }

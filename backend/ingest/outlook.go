@@ -55,6 +55,7 @@ func (t *tree) findStrangers() nameSet {
 		return nil
 	}
 	t.walked = true
+	t.loadAll()
 	files := slices.Collect(maps.Values(t.inMemory))
 	if t.root != "" {
 		files = walk(t.root, t.homes).files
@@ -71,7 +72,7 @@ func (t *tree) findStrangers() nameSet {
 // lists reports whether a file has a record, and jobs can find it. An upload stands alone.
 func (t *tree) lists(name string) bool {
 	_, sent := t.inMemory[name]
-	r := t.records[name]
+	r := t.at(name)
 	return r != nil && r.has(listed) && (t.root != "" || sent)
 }
 
@@ -86,6 +87,7 @@ func (t *tree) has(name string) bool {
 }
 
 func (t *tree) listing() (names []string) {
+	t.loadAll()
 	for _, r := range t.all {
 		name := r.Path
 		if r.has(listed) && (t.root != "" || t.lists(name)) {
@@ -226,6 +228,7 @@ func (t *tree) recordStrangers() []resolve.Offer {
 
 // anyBrowses reports whether a job has called a file, or looked for one in vain.
 func (t *tree) anyBrowses() bool {
+	t.loadWith(thatBrowse)
 	for _, r := range t.all {
 		if r.has(browses) {
 			return true

@@ -7,6 +7,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/repo"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -71,7 +72,7 @@ func (t *tree) plan(outcomes []*outcome) {
 // sort settles what becomes of a file that is no job's text, and reports whether it may be one.
 func (o *outcome) sort() bool {
 	c, plain := o.record.content, plainName(o.Path)
-	twin := o.record.tree.records[plain]
+	twin := o.record.tree.at(plain)
 	switch {
 	case c == nil:
 	case c.err != nil:
@@ -113,6 +114,9 @@ func (o *outcome) take(file *repo.Outcome) {
 // accountForText keeps the words of a text that no reader took or made anything of, unless the user has answered for it.
 func (o *outcome) accountForText() {
 	c := o.record.content
+	if o.skipped == Other && o.zone.roles[o.Path] != "" {
+		o.Fate, o.Format, o.Reason, o.skipped = graph.Read, o.zone.roles[o.Path], "", ""
+	}
 	if o.Fate == graph.Read && !o.has(active) && repo.IsProgram(o.Path) {
 		o.Reason = "no job was found in it"
 	}
@@ -145,9 +149,29 @@ func unreadableJob(name string, err error) *resolve.Job {
 	return job
 }
 
+func (r *record) isIdle() bool {
+	return r.isOwn() && !r.has(active|logs|unreadable) && len(r.Jobs) == 0 && r.Format != settingsFormat
+}
+
+// unsettled gives the records whose fate may have changed, and loads their callers.
+func (t *tree) unsettled() (records []*record) {
+	if !t.lacksRecords() {
+		return t.all
+	}
+	for _, name := range sets.Sorted(t.loading.changed) {
+		for _, r := range []*record{t.at(name), t.at(name + ".gz")} {
+			if r != nil && r.isIdle() {
+				t.loadWith(byCall(plainName(r.Path)))
+				records = append(records, r)
+			}
+		}
+	}
+	return records
+}
+
 // settleFates tells the idle files that jobs call from those that none does.
 func (t *tree) settleFates() {
-	called := nameSet{}
+	called, unsettled := nameSet{}, t.unsettled()
 	for _, r := range t.all {
 		if r.Fate == graph.Read && !r.gone {
 			for _, name := range r.Calls {
@@ -155,10 +179,9 @@ func (t *tree) settleFates() {
 			}
 		}
 	}
-	for _, r := range t.all {
+	for _, r := range unsettled {
 		name := r.Path
-		if !r.isOwn() || r.has(active|logs|unreadable) || len(r.Jobs) > 0 || r.Format == settingsFormat ||
-			called[plainName(name)] == (r.Fate == graph.ReadThrough) {
+		if !r.isIdle() || called[plainName(name)] == (r.Fate == graph.ReadThrough) {
 			continue
 		}
 		// To look into a program that no reader takes is not to understand it.

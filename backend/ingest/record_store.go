@@ -13,24 +13,36 @@ import (
 
 // load reads a tree's records. Where they vouch for nothing, the stored jobs say which files they came from.
 func (t *tree) load(ctx context.Context, db store.Reader) error {
-	files, err := db.Files(ctx, t.Name)
+	if t.partial = t.mayLoadInPart(); t.partial {
+		t.ctx, t.pointers = ctx, map[graph.Key]store.FileParts{}
+		t.loadWith(everyRunNeeds)
+		return t.failure
+	}
+	files, err := db.FilesIn(ctx, t.Name, store.AllFileParts())
 	if err != nil {
 		return err
 	}
-	records, trusted := make([]record, len(files)), t.isTrusted()
-	t.records, t.all = make(map[string]*record, len(files)), make([]*record, len(files))
-	for i, file := range files {
-		r := &records[i]
-		if r.File, r.tree, t.records[file.Path], t.all[i] = file, t, r, r; !r.decode(file.Lookups) {
-			r.memo = memo{marks: outdated}
-			t.assume(r)
-		}
-		r.set(outdated, r.has(outdated) || !trusted && r.has(ingested))
-	}
-	if trusted || !t.asked {
+	t.records = make(map[string]*record, len(files))
+	if t.adopt(files); t.isTrusted() || !t.asked {
 		return nil
 	}
 	return t.recordJobs(ctx, db)
+}
+
+// adopt makes records of stored files.
+func (t *tree) adopt(files []graph.File) {
+	records, trusted := make([]record, len(files)), t.isTrusted()
+	t.all = slices.Grow(t.all, len(files))
+	for i, file := range files {
+		r := &records[i]
+		if r.File, r.tree, t.records[file.Path], t.all = file, t, r, append(t.all, r); !r.decode(file.Lookups) {
+			r.memo = memo{marks: outdated}
+			t.assume(r)
+		}
+		if r.set(outdated, r.has(outdated) || !trusted && r.has(ingested)); t.indexed {
+			t.add(r)
+		}
+	}
 }
 
 // recordJobs makes records for the stored jobs that have none: those of an ingest that was cut short, or of an older store.
@@ -71,8 +83,11 @@ func (t *tree) jobOwners() map[string]*record {
 	return owners
 }
 
-// save stores the records that have changed.
-func (t *tree) save(ctx context.Context, db store.Writer) error {
+// save stores the records that have changed, and gives the source's Indexed.
+func (t *tree) save(ctx context.Context) (indexed uint64, err error) {
+	if err := t.failedToLoad(); err != nil {
+		return 0, err
+	}
 	var put []graph.File
 	var removed []string
 	for _, r := range t.all {
@@ -84,8 +99,8 @@ func (t *tree) save(ctx context.Context, db store.Writer) error {
 			put = append(put, r.File)
 		}
 	}
-	if len(put)+len(removed) == 0 {
-		return nil
+	if indexed, err = t.saveIndex(ctx); err != nil || len(put)+len(removed) == 0 {
+		return indexed, err
 	}
-	return db.PutFiles(ctx, t.Name, put, removed)
+	return indexed, t.store.PutFiles(ctx, t.Name, put, removed)
 }

@@ -34,6 +34,7 @@ func (r *round) refuseEmptied() error {
 		if len(lost) == 0 {
 			continue
 		}
+		t.loadAll()
 		for _, file := range t.all {
 			name := file.Path
 			if o := r.outcomes[file]; !file.gone && (len(file.Jobs) > 0 || o != nil && (len(o.jobs) > 0 || o.has(active))) {

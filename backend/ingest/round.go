@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/parallel"
@@ -23,6 +24,7 @@ type round struct {
 
 	outcomes map[*record]*outcome
 	tasks    []*task
+	absent   sync.Map           // graph.Key -> bool
 	evidence []resolve.Evidence // of the dirty tasks
 }
 
@@ -86,7 +88,7 @@ func (r *round) prepare(ctx context.Context) error {
 			r.decide()
 		}
 	}
-	return nil
+	return r.failedToLoad()
 }
 
 func (r *round) isFollowedUp() bool { return r.followed == len(r.dirty) && len(r.pending) == 0 }

@@ -61,7 +61,9 @@ func (r *record) become(o *outcome) (changes []resolve.Offer) {
 		o.Digest = r.Digest // of a look into it
 	}
 	changes = changedOffers(r.offers, o.offers)
-	r.tree.replace(r)
+	if r.tree.replace(r); r.tree.partial {
+		r.tree.loading.changed = append(append(append(r.tree.loading.changed, r.Path), r.Calls...), o.Calls...)
+	}
 	o.ballots = r.ballots
 	r.File, r.memo, r.unsaved, r.traced = o.File, o.memo, true, true
 	return changes

@@ -97,12 +97,18 @@ func (r *round) catalog(stored resolve.Stored) *resolve.Catalog {
 
 // isAbsent reports whether a file at hand offers a key, and is not in the round.
 func (r *round) isAbsent(key graph.Key) bool {
-	for file := range r.offering(key) {
-		if file.need == needsNothing && file.isAtHand() {
-			return true
-		}
+	const manyOffers = 16 // that are worth going through only once
+	if absent, known := r.absent.Load(key); known {
+		return absent == true
 	}
-	return false
+	absent, offers := slices.ContainsFunc(r.trees, func(t *tree) bool { return t.mayLack(key ^ byOffer) }), 0
+	for file := range r.loadedOffering(key) {
+		absent, offers = absent || file.need == needsNothing && file.isAtHand(), offers+1
+	}
+	if offers > manyOffers {
+		r.absent.Store(key, absent)
+	}
+	return absent
 }
 
 // release lets go of the texts that only jobs need from here on.

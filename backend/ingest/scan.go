@@ -27,6 +27,9 @@ func (t *tree) scan(ctx context.Context, changed []string) error {
 	if err := t.settle(settingsFiles); err != nil {
 		return err
 	}
+	if t.Indexed != t.zonesDigest() {
+		t.loadAll()
+	}
 	contents := make([]*content, len(files))
 	if err := parallel.Until(ctx, len(files), func(i int) { contents[i] = t.readChanged(files[i]) }); err != nil {
 		return err
@@ -38,7 +41,7 @@ func (t *tree) scan(ctx context.Context, changed []string) error {
 			t.take(c)
 		}
 	}
-	if before > 0 {
+	if before > 0 || t.partial {
 		t.dropMissing(files)
 		t.lookAgain()
 		t.markOutdated()
@@ -95,7 +98,7 @@ func (t *tree) recordedSettings() (folders []string) {
 
 // readChanged gives nil for a file that is as recorded.
 func (t *tree) readChanged(file File) *content {
-	r, z := t.records[file.Path], t.zoneOf(file.Path)
+	r, z := t.at(file.Path), t.zoneOf(file.Path)
 	isCurrent := r != nil && r.has(ingested) && !r.has(outdated|unreadable) && !t.opts.Force && t.lasts()
 	if file.skip != "" {
 		if isCurrent && !r.has(listed) && r.skipped == file.skip {
@@ -134,19 +137,16 @@ func (t *tree) drop(r *record) {
 
 // dropMissing drops the files that a scan did not find. Those in a folder that could not be read stay.
 func (t *tree) dropMissing(found []File) {
+	found = slices.DeleteFunc(found, func(file File) bool { return !t.scanned.covers(file.Path) })
 	mayHideOthers := func(file File) bool { return !t.scanned[file.Path] || t.records[file.Path].Fate == "" }
 	if t.root == "" && !t.sentWhole || len(found) == len(t.scanned) && !slices.ContainsFunc(found, mayHideOthers) {
 		return
 	}
-	count, kept := 0, nameSet{}
+	t.loadAll()
+	count, kept := -len(found), nameSet{}
 	for _, r := range t.all {
 		if r.has(ingested) && t.scanned.covers(r.Path) {
 			count++
-		}
-	}
-	for _, file := range found {
-		if t.scanned.covers(file.Path) {
-			count--
 		}
 	}
 	if count == 0 {

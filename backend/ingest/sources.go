@@ -134,6 +134,9 @@ func (u *update) loadOthers(ctx context.Context) error {
 				clear(t.zones)
 			}
 		}
+		if t.zones["."] == nil {
+			t.loadAll()
+		}
 	}
 	return nil
 }
@@ -150,9 +153,12 @@ func (u *update) storedTree(ctx context.Context, s graph.Source) (*tree, error) 
 
 // isMounted reports whether any file of the source's jobs is where it was.
 func (t *tree) isMounted() bool {
-	for _, r := range t.all {
-		name := r.Path
-		if len(r.Jobs) > 0 && exists(absolute(t.root, name)) {
+	isThere := func(r *record) bool { return len(r.Jobs) > 0 && exists(absolute(t.root, r.Path)) }
+	for _, more := range []store.FileParts{{}, {true}, store.AllFileParts()} {
+		if t.partial {
+			t.loadParts(more)
+		}
+		if slices.ContainsFunc(t.all, isThere) {
 			return true
 		}
 	}

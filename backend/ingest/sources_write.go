@@ -128,8 +128,13 @@ func (u *update) seal(ctx context.Context) error {
 			if t.dropIdleBundles(); t.walked && t.root != "" {
 				t.recordStrangers()
 			}
-			if err := t.save(ctx, u.store); err != nil {
+			indexed, err := t.save(ctx)
+			if err != nil {
 				return err
+			}
+			if s, exists := now[t.Name]; exists && u.claimed[t.Name] {
+				s.Indexed = indexed
+				now[t.Name] = s
 			}
 		}
 	}

@@ -39,6 +39,7 @@ type tree struct {
 	records map[string]*record
 	all     []*record // the same, quicker to go through
 	salt    graph.Key
+	loading
 	outlook
 }
 
@@ -131,7 +132,7 @@ func (t *tree) file(name string) File {
 
 // record gives the record of a path, which may be a new one.
 func (t *tree) record(name string) *record {
-	r := t.records[name]
+	r := t.at(name)
 	if r == nil {
 		r = &record{File: graph.File{Source: t.Name, Path: strings.Clone(name)}, tree: t}
 		t.records[r.Path], t.all = r, append(t.all, r)
@@ -141,9 +142,9 @@ func (t *tree) record(name string) *record {
 
 // recordCalled gives the record of the file that jobs know by a name, or nil.
 func (t *tree) recordCalled(name string) *record {
-	r := t.records[name]
+	r := t.at(name)
 	if r == nil || r.gone {
-		return cmp.Or(t.records[name+".gz"], r)
+		return cmp.Or(t.at(name+".gz"), r)
 	}
 	return r
 }

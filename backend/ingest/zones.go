@@ -19,6 +19,7 @@ type zone struct {
 	values    repo.Values
 	reader    *reader
 	answers   []settings.Answer
+	roles     map[string]string // the files of the tree that are its schema or parameters, as their Format
 	digest    uint64
 	schema    []*resolve.Job
 	decisions []resolve.Decision // for the schema
@@ -114,7 +115,14 @@ func (t *tree) zoneWith(values settings.Values, files []string) (*zone, error) {
 		return nil, err
 	}
 	opts.ruleFiles, opts.Masks = ruleFiles, t.masks(ruleFiles)
-	return t.newZone(opts, answers)
+	z, err := t.newZone(opts, answers)
+	z.roles = map[string]string{}
+	for role, paths := range map[string][]string{"schema": opts.SchemaPaths, "parameters": opts.ParamPaths} {
+		for _, at := range paths {
+			z.roles[t.localPath(at)] = role
+		}
+	}
+	return z, err
 }
 
 func (u *update) command() string {

@@ -23,13 +23,11 @@ type Files struct {
 }
 
 func (s *Server) files(ctx context.Context, in *filesInput) (*Files, error) {
-	account, err := ingest.AccountFor(ctx, s.Store, ingest.FileFilter{Source: in.Source, Under: in.Under, Fate: graph.Fate(in.Fate)})
+	account, err := ingest.AccountFor(ctx, s.Store, ingest.FileFilter{
+		Source: in.Source, Under: in.Under, Fate: graph.Fate(in.Fate), Text: in.Text, Limit: in.Limit,
+	})
 	if err != nil {
 		return nil, err
 	}
-	account.Files = holding(account.Files, in.Text, func(file ingest.AccountedFile) string { return file.Source + "/" + file.Path })
-	out := &Files{Account: *account, Total: len(account.Files)}
-	out.Files = first(account.Files, in.Limit)
-	out.Truncated = len(out.Files) < len(account.Files)
-	return out, nil
+	return &Files{*account, account.Listed, len(account.Files) < account.Listed}, nil
 }

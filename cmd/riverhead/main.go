@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +34,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
-	switch err := newRootCommand().ExecuteContext(ctx); {
+	switch err := execute(ctx, newRootCommand()); {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errCheckFailed):
@@ -43,6 +45,19 @@ func run() int {
 		fmt.Fprintln(os.Stderr, "riverhead:", report.Clean(secret.Mask(strings.Join(strings.Fields(err.Error()), " "))))
 	}
 	return exitCouldNotRun
+}
+
+// execute gives up on a command that only reads and traces soon after ctx ends, since one file, or the wait for standard
+// input, may take any time. An ingest can be cut anywhere.
+func execute(ctx context.Context, root *cobra.Command) error {
+	const timeToTidy = time.Second
+	if cmd, _, _ := root.Find(os.Args[1:]); !slices.Contains([]string{"parse", "ingest", "diff", "udfs", "access"}, cmd.Name()) {
+		return root.ExecuteContext(ctx)
+	}
+	ended := make(chan error, 2)
+	context.AfterFunc(ctx, func() { time.AfterFunc(timeToTidy, func() { ended <- ctx.Err() }) })
+	go func() { ended <- root.ExecuteContext(ctx) }()
+	return <-ended
 }
 
 func newRootCommand() *cobra.Command {

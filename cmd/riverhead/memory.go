@@ -21,10 +21,10 @@ func collectLazily() {
 
 func afterNextCycle() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		const large = 256 << 20
+		const large = 1 << 30
 		var stats runtime.MemStats
 		if runtime.ReadMemStats(&stats); stats.HeapAlloc > large {
-			debug.SetGCPercent(33)
+			debug.SetGCPercent(50)
 			return
 		}
 		debug.SetGCPercent(100)

@@ -28,13 +28,14 @@ const (
 	sourcePages     = "source/"
 	filePages       = "files/"
 	unreadPages     = "unread/" // the files that have Mentions
+	keyPages        = "keys/"   // the index of files
 	annotationPages = "annotations/"
 	historyPages    = "history/"
 )
 
 var (
-	sourcesOwnPages    = []string{sourcePages, filePages, unreadPages, annotationPages}
-	pagesBesideSources = []string{filePages, unreadPages, annotationPages, historyPages}
+	sourcesOwnPages    = []string{sourcePages, filePages, unreadPages, keyPages, annotationPages}
+	pagesBesideSources = []string{filePages, unreadPages, keyPages, annotationPages, historyPages}
 	contentPages       = append([]string{sourcePages}, pagesBesideSources...)
 )
 

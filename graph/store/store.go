@@ -73,6 +73,10 @@ type Reader interface {
 	Gaps(ctx context.Context) ([]graph.Gap, error)
 	// Files says what became of each file of a source, in an order that depends only on the files.
 	Files(ctx context.Context, source string) ([]graph.File, error)
+	// FilesIn is Files for some parts alone.
+	FilesIn(ctx context.Context, source string, parts FileParts) ([]graph.File, error)
+	// PartsWith gives at least the parts that hold the paths which IndexFiles was given under a key.
+	PartsWith(ctx context.Context, source string, key graph.Key) (FileParts, error)
 	// Unread gives the files that have Mentions, by source and path. Callers share the list, and must not change it.
 	Unread(ctx context.Context) ([]graph.File, error)
 	// Annotations gives those with the keys, or all, by source and key. Callers share the list, and must not change it.
@@ -99,6 +103,8 @@ type Writer interface {
 	ChangeSource(ctx context.Context, name string, change func(stored graph.Source) graph.Source) error
 	// PutFiles removes the records of some paths, then stores each record in place of that of its path.
 	PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error
+	// IndexFiles adds to the index of a source's files. With anew, it may drop all that the index held.
+	IndexFiles(ctx context.Context, source string, paths iter.Seq2[graph.Key, string], anew bool) error
 	// Annotate replaces a source's annotations.
 	Annotate(ctx context.Context, source string, annotations []Annotation) error
 	// DeleteSource removes a source with all its jobs, files and annotations.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/internal/migrations"
@@ -22,6 +23,9 @@ type Catalog struct {
 	decisions map[*Job]Decision
 	derived   sync.Map // *Job -> *derivedTables
 	stored    sync.Map // name -> *table
+
+	muchAltered sync.Map // alteredKey -> *muchAltered
+	unpacked    []atomic.Pointer[unpacked]
 
 	storedLocations func() map[string][]string
 }
@@ -44,7 +48,8 @@ type declaration struct {
 	key     string
 	job     *Job
 	only    *Options // of the jobs that may see it; nil for all
-	table   *table
+	table   *table   // in a catalog, nil if it is packed: see tableOf
+	packed  string
 	created bool
 	scratch bool // the job makes it anew on every run
 	rebuilt bool // from a query, after dropping it
@@ -52,6 +57,13 @@ type declaration struct {
 	derived bool // its columns depend on other tables, so the job has to be traced to know them
 	changes []sql.Change
 	order   string // among the alterations
+}
+
+func (d *declaration) location() string {
+	if d.table == nil {
+		return ""
+	}
+	return d.table.Location
 }
 
 // NewCatalog gives an empty catalog.
@@ -110,7 +122,15 @@ func (c *Catalog) DeclareAs(jobs []*Job, decisions []Decision) {
 		}
 	}
 	found := make([]offerings, len(jobs))
-	parallel.Each(len(jobs), func(i int) { found[i] = c.run(jobs[i], declaring, nil).offerings })
+	if len(jobs) >= packedFromJobs {
+		c.unpacked = make([]atomic.Pointer[unpacked], unpackedKept)
+	}
+	parallel.Each(len(jobs), func(i int) {
+		found[i] = c.run(jobs[i], declaring, nil).offerings
+		for k := 0; c.unpacked != nil && k < len(found[i].declarations); k++ {
+			found[i].declarations[k].pack()
+		}
+	})
 	for i, given := range found {
 		c.take(jobs[i], given)
 	}
@@ -142,7 +162,7 @@ func (c *Catalog) add(d *declaration) {
 		e.alterations = slices.Insert(e.alterations, at, d)
 	}
 	e.restricted = e.restricted || d.only != nil
-	if folder := d.table.Location; folder != "" {
+	if folder := d.location(); folder != "" {
 		key := graph.KeyOf(string(locationShelf), folder)
 		c.shelves[key] = append(c.shelves[key], shelved{key, d.job, d.only, d.key})
 	}
@@ -165,7 +185,7 @@ func (c *Catalog) Trace(job *Job) *Result {
 
 // best picks the declaration that a job should go by: a metastore's, else a rebuild's, else plain DDL, else a query's; of equals, the
 // one nearest in the tree of files. The job's own counts last, since it has not been reached yet.
-func (e *entry) best(job *Job) *declaration {
+func (c *Catalog) best(e *entry, job *Job) *declaration {
 	if len(e.creations) == 1 && e.creations[0].job != job {
 		return e.creations[0]
 	}
@@ -185,7 +205,7 @@ func (e *entry) best(job *Job) *declaration {
 		case d.job != nil:
 			rank = 1<<20 + nearness(d.job, job)
 		}
-		if rank > bestRank || rank == bestRank && d.table.Outranks(best.table.Table) {
+		if rank > bestRank || rank == bestRank && c.tableOf(d).Outranks(c.tableOf(best).Table) {
 			best, bestRank = d, rank
 		}
 	}
@@ -202,18 +222,6 @@ func nearness(other, job *Job) int {
 		n++
 	}
 	return 1 + strings.Count(a[:n], "/")
-}
-
-// withAlterations applies what jobs other than this one do to a table.
-func (s *Session) withAlterations(key string, def *table) *table {
-	if e := s.entry(key); e != nil {
-		for _, d := range e.alterations {
-			if d.job != s.job {
-				def = def.altered(d.changes)
-			}
-		}
-	}
-	return def
 }
 
 func (c *Catalog) storedTable(name string) *table {

@@ -140,7 +140,11 @@ func (s *Session) alterLater(key string, def *table, changes []sql.Change) {
 
 func (s *Session) finishAltering() {
 	for d, changes := range s.altering {
-		s.declare(d.key, d.table.altered(changes))
+		def := d.table
+		if !def.has(changes) {
+			def = def.altered(changes)
+		}
+		s.declare(d.key, def)
 	}
 	s.altering = nil
 }

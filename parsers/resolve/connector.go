@@ -205,7 +205,9 @@ func (t *tracer) remoteTable(o options, at sql.Span) *tableRef {
 func (t *tracer) checkBorrowed(ref *tableRef, name sql.Name, at sql.Span) {
 	s, key := t.session, t.qualify(name).localKey()
 	if e := s.entry(key); e != nil && s.own[key] == nil && t.temporaries[ref.written] == nil &&
-		slices.ContainsFunc(e.creations, func(d *declaration) bool { return d.table.Name != e.creations[0].table.Name }) {
+		slices.ContainsFunc(e.creations, func(d *declaration) bool {
+			return s.catalog.tableOf(d).Name != s.catalog.tableOf(e.creations[0]).Name
+		}) {
 		t.warn(graph.GapUnknownSchema, ref.written, at,
 			ref.written+" is not declared in this job, and others lead it to different datasets; "+ref.Name+" is taken", ref.Name)
 	}

@@ -70,7 +70,7 @@ func (t *tracer) register(def *table, create *sql.CreateTable, p place) {
 	case create.IfNotExists && s.own[key] != nil && s.own[key].created && s.known[key] != nil:
 		return
 	case !def.Derived && s.pass != declaring:
-		def = s.withAlterations(key, def)
+		def = s.withAlterations(key, def, nil)
 	}
 	if s.create(key, def).scratch = !create.IfNotExists; !create.IfNotExists && def.Kind == graph.PlainTable && !def.external {
 		s.noteRemade(key)

@@ -18,7 +18,7 @@ func (s *Session) finish() *Result {
 	job.Tables = slices.Grow(job.Tables, len(s.declarations))
 	for _, d := range s.declarations {
 		if def := d.table; !def.external && def.temporary == nil && !d.folded {
-			t := def.Table
+			t := s.asDeclared(d)
 			if seen, ok := s.seen[t.Name]; ok {
 				t.Hosts = seen.Hosts
 				delete(s.seen, t.Name)

@@ -15,7 +15,7 @@ func (s *Session) offers() []Offer {
 	offers := make([]Offer, 0, len(given.declarations)+len(given.shelved))
 	var derived *derivedTables
 	for _, d := range given.declarations {
-		offer, def := Offer{Key: tableKey(d.key), Derived: d.derived}, d.table
+		offer, def := Offer{Key: tableKey(d.key), Derived: d.derived}, s.catalog.tableOf(d)
 		if d.derived {
 			if derived == nil {
 				derived = s.derive(s.job)
@@ -37,7 +37,7 @@ func (s *Session) offers() []Offer {
 		offers = append(offers, offer)
 	}
 	for _, d := range given.declarations {
-		if folder := d.table.Location; folder != "" {
+		if folder := d.location(); folder != "" {
 			digest := xxhash.Sum64String(s.job.Name+"\x00"+d.key) | 1
 			offers = append(offers, Offer{Key: graph.KeyOf(string(locationShelf), folder), Digest: digest, Stored: true})
 		}

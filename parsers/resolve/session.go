@@ -150,18 +150,20 @@ func (s *Session) find(key string) *table {
 		return s.catalog.storedTable(key)
 	}
 	var def *table
-	switch d := e.best(s.job); {
+	var base any = key
+	switch d := s.catalog.best(e, s.job); {
 	case d == nil:
 		def = s.catalog.storedTable(key)
 	case !d.derived:
-		def = d.table
+		def, base = s.catalog.tableOf(d), d
 	case s.shallow:
 		return nil
 	default:
 		def = s.derivedTable(d)
+		base = def
 	}
 	if len(e.alterations) > 0 {
-		def = s.withAlterations(key, cmp.Or(def, unknownTable(key)))
+		def = s.withAlterations(key, cmp.Or(def, unknownTable(key)), base)
 	}
 	if len(e.alterations) > 0 || len(e.creations) > 1 {
 		s.know(key, def)

@@ -89,7 +89,10 @@ func (t *tracer) noteReads(d *draft, how graph.Kind) {
 		if ref.temporary != nil && !ref.temporary.unnamed {
 			continue
 		}
-		named, starred := split(d.edges[i].Columns, func(c graph.ColumnEdge) bool { return t.isNamed(ref, c.From) })
+		named, starred := d.edges[i].Columns, []graph.ColumnEdge(nil)
+		if isStarred := func(c graph.ColumnEdge) bool { return !t.isNamed(ref, c.From) }; slices.ContainsFunc(named, isStarred) {
+			starred, named = split(named, isStarred)
+		}
 		if isHeld { // whichever statement names such a column later is the one that needs it
 			d.unnamed, starred = d.unnamed || len(starred) > 0, nil
 		}
@@ -132,6 +135,7 @@ func (t *tracer) sourcesBehind(ref *tableRef, named, starred []graph.ColumnEdge)
 		}
 		for _, feed := range feeds {
 			use := tableUse{table: feed.From}
+			use.columns = slices.Grow(use.columns, len(feed.Columns))
 			for _, c := range feed.Columns {
 				if ref.temporary == nil || !t.session.held[heldColumn{feed.From, c.From}] {
 					use.columns = append(use.columns, graph.ColumnUse{Name: c.From, Field: c.FromField, How: c.Kind, Implied: isStarred})
@@ -141,7 +145,9 @@ func (t *tracer) sourcesBehind(ref *tableRef, named, starred []graph.ColumnEdge)
 				found = append(found, use)
 			}
 		}
-		found = append([]tableUse{}, found...)
+		if found == nil {
+			found = []tableUse{}
+		}
 	}
 	return found
 }
@@ -151,7 +157,7 @@ func (t *tracer) noteWrite(d *draft) {
 	if target.temporary != nil {
 		return
 	}
-	var columns []graph.ColumnUse
+	columns := slices.Grow([]graph.ColumnUse(nil), len(d.columns)+len(target.listed))
 	for _, c := range d.columns {
 		if c.name != "" {
 			columns = append(columns, graph.ColumnUse{Name: target.spelling(c.name), How: graph.Write, Implied: !slices.Contains(target.listed, c.name)})
@@ -163,8 +169,11 @@ func (t *tracer) noteWrite(d *draft) {
 	if len(d.columns) == 0 && target.filledUnseen {
 		columns = append(columns, graph.ColumnUse{Name: graph.AllColumns, How: graph.Write, Implied: true})
 	}
-	for _, def := range append([]*table{target.table}, target.twins...) {
-		t.addUse(graph.Use{Table: def.Name, Target: def.Name, How: graph.Write, Columns: slices.Clone(columns)}, false)
+	for i, def := range append([]*table{target.table}, target.twins...) {
+		if i > 0 {
+			columns = slices.Clone(columns)
+		}
+		t.addUse(graph.Use{Table: def.Name, Target: def.Name, How: graph.Write, Columns: columns}, false)
 	}
 }
 
