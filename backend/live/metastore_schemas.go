@@ -24,11 +24,11 @@ func (t *hiveTable) numbered(prefix string) (values []string) {
 
 func (t *hiveTable) takeSparkSchema() {
 	const key = "spark.sql.sources.schema"
-	if len(t.columns) == 1 && t.columns[0].name == "col" && t.columns[0].kind == "array<string>" && t.parameters["spark.sql.sources.provider"] != "" {
+	schema := cmp.Or(t.parameters[key], strings.Join(t.numbered(key+".part."), ""))
+	if isSparks := schema != "" || t.parameters["spark.sql.sources.provider"] != ""; isSparks && slices.Equal(t.columns, []column{{name: "col", kind: "array<string>"}}) {
 		t.columns = nil
 	}
 	// Hive does not keep Spark's copy up to date, so that counts only where Hive has no columns.
-	schema := cmp.Or(t.parameters[key], strings.Join(t.numbered(key+".part."), ""))
 	if len(t.columns) > 0 || !gjson.Valid(schema) {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/sets"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/catalog"
 )
 
@@ -26,6 +27,10 @@ func (t *hiveTable) view() catalog.Object {
 		o.Dialect, o.Database = "spark", cmp.Or(p["view.default.database"], o.Database)
 		if namespace := t.numbered("view.catalogAndNamespace.part."); len(namespace) > 1 {
 			o.Catalog, o.Database = namespace[0], namespace[len(namespace)-1]
+		}
+		// A star stands for the columns that it had then.
+		if names := t.numbered("view.query.out.col."); strings.Contains(query, "*") && len(names) > 0 && len(sets.Sorted(slices.Clone(names))) == len(names) {
+			query = "SELECT " + joined(names, ", ", backticked) + " FROM (\n" + query + "\n) AS as_created"
 		}
 	}
 	head := "CREATE VIEW " + t.database.qualified(t.name)

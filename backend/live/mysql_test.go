@@ -11,6 +11,9 @@ import (
 	"github.com/riverhead-lineage/riverhead/internal/databasetest"
 )
 
+// asMySQL evens out how the two servers print types and views.
+var asMySQL = strings.NewReplacer("number int(11)", "number", "int(11)", "int")
+
 func TestMariaDB(t *testing.T) {
 	server, shop := databasetest.MariaDB(t), loadSample(t, "mysql")
 	t.Setenv("HOME", t.TempDir())
@@ -20,7 +23,7 @@ func TestMariaDB(t *testing.T) {
 	t.Run("lineage", func(t *testing.T) {
 		f := newFixture(t)
 		f.ingest(server.URL("", "shop"))
-		f.wantLineage(shop, strings.ReplaceAll(f.lineage(""), "int(11)", "int"))
+		f.wantLineage(shop, asMySQL.Replace(f.lineage("")))
 		server.Run(t, "shop", "INSERT INTO `Orders` () VALUES ()")
 		f.same("up to date, with a new row and from the whole server", f.ingest(server.URL("", "")).UpToDate, true)
 	})
@@ -55,7 +58,7 @@ func TestMariaDB(t *testing.T) {
 		f.same("with EXECUTE", hidden(), []string{"the definitions of these routines of shop are hidden from this user: amount_of, copy, quoted, sum_up"})
 		server.Run(t, "", "/*M! GRANT SELECT ON mysql.proc TO reader@localhost */ /*!80020 GRANT SHOW_ROUTINE ON *.* TO reader@localhost */")
 		f.same("with all", hidden(), []string(nil))
-		f.wantLineage(shop, strings.ReplaceAll(f.lineage(""), "int(11)", "int"))
+		f.wantLineage(shop, asMySQL.Replace(f.lineage("")))
 	})
 	t.Run("only the catalog is read", func(t *testing.T) {
 		f, file := newFixture(t), filepath.Join(filepath.Dir(server.Socket), "statements")
@@ -64,7 +67,7 @@ func TestMariaDB(t *testing.T) {
 		log, err := os.ReadFile(file)
 		f.must(err)
 		server.Run(t, "", "SET GLOBAL general_log = 0")
-		f.wantOnlyCatalog(regexp.MustCompile(`\d+ Query\t`).Split(string(log), -1)[1:], "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", `^information_schema\.`)
+		f.wantOnlyCatalog(regexp.MustCompile(`(?m)^.*\d Query\t`).Split(string(log), -1)[1:], "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", `^information_schema\.`)
 	})
 	t.Run("logins", func(t *testing.T) {
 		f := newFixture(t)

@@ -21,7 +21,8 @@ import (
 // Options say how both versions are read.
 type Options struct {
 	ingest.Options
-	Store store.Store // may be nil
+	Store  store.Store // may be nil
+	Staged bool        // for Revision: judge what is staged, and not the work tree
 }
 
 // A version is one side of a comparison.

@@ -32,22 +32,20 @@ func Revision(ctx context.Context, revision, folder string, opts Options) (repor
 		prefix = ""
 	}
 	defer func() { err = errors.Join(err, repo.Close()) }()
-	entries, err := repo.Tree(ctx, revision)
-	if err != nil {
+	entries, err := repo.Tree(ctx, cmp.Or(revision, "HEAD"))
+	if err != nil && revision != "" { // before the first commit, there is no HEAD
 		return nil, err
 	}
 	current, borrowed, err := workTree(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	// What the revision only points to, by a submodule or a link, is taken as it is now.
-	for name, entry := range entries {
-		if blob, ok := repo.Follow(entries, name); ok {
-			borrowed[name] = storedFile(repo, name, blob.ID)
-		} else if file, ok := current[name]; ok && entry.IsLink() {
-			borrowed[name] = file
+	if opts.Staged {
+		if current, err = stagedFiles(ctx, repo, current, borrowed); err != nil {
+			return nil, err
 		}
 	}
+	addStored(borrowed, repo, entries, current)
 	if prefix != "" { // the rest is as it is now in both versions
 		maps.DeleteFunc(borrowed, func(name string, _ ingest.File) bool { return !strings.HasPrefix(name, prefix+"/") })
 		for name, file := range current {

@@ -27,22 +27,24 @@ func newDiffCommand() *cobra.Command {
 Exits with status 1 if something breaks, or if the change cannot be judged.`,
 		Example: `  riverhead diff --base main
   riverhead diff --base main --store riverhead.db --format markdown
+  riverhead diff --staged
   riverhead diff old/ new/`,
 		Args: needs(0, 2),
 	}
 	read, db, format, strict := addReadFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "markdown"), addStrictFlag(cmd)
 	flags := cmd.Flags()
 	base := flags.String("base", "", "git `REVISION` to compare the work tree with")
+	staged := flags.Bool("staged", false, "judge what is staged, and not the work tree; the default --base is then HEAD")
 	flags.StringVar(&read.opts.Source, "source", "", "`NAME` under which the store has these same jobs")
 	flags.Lookup("strict").Usage = "exit with status 1 also if a gap that could hide a break was accepted"
 	storeFlag := flags.Lookup("store")
 	storeFlag.Usage = "`FILE` or URL of a store, whose jobs from other repositories and from logs count as consumers; '' for none"
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if (len(args) == 2) == (*base != "") {
+		if (len(args) == 2) == (*base != "" || *staged) {
 			return usageError(cmd, errors.New("diff takes either two folders, or --base and at most one"))
 		}
 		collectLazily()
-		var opts review.Options
+		opts := review.Options{Staged: *staged}
 		if opts.Options, err = read.settings(); err != nil {
 			return err
 		}
