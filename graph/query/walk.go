@@ -19,7 +19,7 @@ func Walk(ctx context.Context, r store.Reader, q Query) (*Lineage, error) {
 		}
 	}
 	return store.Ask(ctx, r, func(ix *store.Index) (*Lineage, error) {
-		w := &walk{Query: q, ix: ix, unread: unread}
+		w := &walk{Query: q, ix: ix, unread: unread, sparing: true}
 		if err := w.follow(ctx); err != nil {
 			return nil, err
 		}
@@ -41,6 +41,9 @@ type walk struct {
 
 	withFamilies bool
 	families     []*store.Vertex // of its first table, from which it starts too
+
+	// A sparing walk fetches only the jobs that carry its columns. Any other has all that lead on from its tables.
+	sparing bool
 
 	// A brief walk makes no edges, and does not list the columns of a table whose rows it reaches.
 	brief bool

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ func compareParts(a, b part) int {
 }
 
 func (w *walk) followColumns(ctx context.Context) error {
-	start, err := lookUpPart(ctx, w.ix, w.nodes[0], w.Column)
+	start, err := w.firstPart(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,7 @@ func (w *walk) followColumns(ctx context.Context) error {
 		if !w.reaches(distance + 1) {
 			break
 		}
-		if err := w.ix.Complete(ctx, slices.Collect(maps.Keys(level)), store.ArcKeys[w.Direction]); err != nil {
+		if err := w.fetchOnward(ctx, level); err != nil {
 			return err
 		}
 		for n, parts := range level {
@@ -62,6 +61,32 @@ func (w *walk) followColumns(ctx context.Context) error {
 	}
 	c.report()
 	return nil
+}
+
+func (w *walk) firstPart(ctx context.Context) (part, error) {
+	if w.sparing {
+		err := w.ix.Complete(ctx, w.nodes[:1], store.ByDeclared)
+		if err != nil || slices.ContainsFunc(w.nodes[0].DeclaredColumns(), func(c graph.Column) bool { return c.Name == w.Column }) {
+			return part{column: w.Column}, err
+		}
+	}
+	return lookUpPart(ctx, w.ix, w.nodes[0], w.Column)
+}
+
+// fetchOnward fetches the jobs that a level may cross. Rows, and upstream whatever shapes them, have no column to go by.
+func (w *walk) fetchOnward(ctx context.Context, level map[*store.Vertex][]part) error {
+	var tables []*store.Vertex
+	columns := map[*store.Vertex][]string{}
+	for n, parts := range level {
+		if !w.sparing || parts[0] == (part{}) || w.Indirect && w.Direction == graph.Upstream {
+			tables = append(tables, n)
+			continue
+		}
+		for _, p := range parts {
+			columns[n] = append(columns[n], p.column)
+		}
+	}
+	return cmp.Or(w.ix.Complete(ctx, tables, store.ArcKeys[w.Direction]), w.ix.CompleteColumns(ctx, w.Direction, columns))
 }
 
 func (c *columnWalk) see(n *store.Vertex, p part) {

@@ -169,6 +169,7 @@ func (ix *joined) forget(job *Outline) {
 		}
 	}
 	unset(job.ID, ByID)
+	job.eachColumnTerm(unset)
 	for _, name := range job.gapTables() {
 		unset(graph.ShortName(name), WithGaps)
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	driver "github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
@@ -34,24 +33,7 @@ func TestConformance(t *testing.T) { storetest.Run(t, emptyDatabase) }
 
 func BenchmarkStore(b *testing.B) { storetest.Benchmark(b, emptyDatabase(b)) }
 
-// cypher runs a query as a user would, and gives its rows as sorted lines.
-func cypher(t testing.TB, url, query string, parameters map[string]any) (lines []string) {
-	t.Helper()
-	db, err := driver.NewDriverWithContext(url, driver.BasicAuth(neo4jtest.User, neo4jtest.Password, ""))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer db.Close(t.Context())
-	result, err := driver.ExecuteQuery(t.Context(), db, query, parameters, driver.EagerResultTransformer)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, record := range result.Records {
-		lines = append(lines, fmt.Sprint(record.Values[0]))
-	}
-	slices.Sort(lines)
-	return lines
-}
+var cypher = neo4jtest.Lines
 
 const everyFact = `
 	MATCH (j:Job) RETURN ['job', j.id] AS fact UNION ALL

@@ -6,6 +6,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
@@ -51,17 +52,42 @@ var termKeys = []store.Key{store.ByOtherUse, store.ByRoutine, store.ByInvoked}
 func termPrefix(key store.Key) string { return fmt.Sprint(key, ":") }
 
 func (s *snapshot) Outlines(ctx context.Context, key store.Key, terms []string, visit func(*store.Outline)) error {
+	return s.eachOutline(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed), "prefix": termPrefix(key)}, visit)
+}
+
+func (s *snapshot) eachOutline(ctx context.Context, query string, parameters params, visit func(*store.Outline)) error {
 	parse := store.ParseOutline
 	if s.migrating {
 		parse = store.ParseAnyOutline
 	}
-	return s.each(ctx, outlineQueries[key], params{"terms": mapped(terms, indexed), "prefix": termPrefix(key)}, func(row []any) error {
+	return s.each(ctx, query, parameters, func(row []any) error {
 		outline, err := parse(string(as[[]byte](row[0])))
 		if err == nil {
 			visit(outline)
 		}
 		return err
 	})
+}
+
+// A FEEDS names its job by a key, and that job writes the table in which it ends.
+const (
+	eachColumn = `UNWIND $rows AS row MATCH (t:Table {name: row[0]}) USING INDEX t:Table(name)
+		MATCH (t)-[:HAS_COLUMN]->(c) WHERE c.name IN row[1] `
+	writerByKey = ` MATCH (target)<-[:WRITES]-()<-[:HAS_STEP]-(j) WHERE j.key = key` + outlines
+)
+
+var carryingQueries = [...]string{
+	graph.Upstream: eachColumn + `MATCH (c)<-[f:FEEDS]-() WITH DISTINCT f.job AS key, t AS target` + writerByKey,
+	graph.Downstream: eachColumn + `MATCH (c)-[f:FEEDS]->(far) OPTIONAL MATCH (far)<-[:HAS_COLUMN]-(owner)
+		WITH DISTINCT f.job AS key, coalesce(owner, far) AS target` + writerByKey,
+}
+
+func (s *snapshot) Carrying(ctx context.Context, direction graph.Direction, columns map[string][]string, visit func(*store.Outline)) error {
+	var rows []any
+	for table, names := range columns {
+		rows = append(rows, []any{indexed(table), mapped(names, text)})
+	}
+	return s.eachOutline(ctx, carryingQueries[direction], params{"rows": rows}, visit)
 }
 
 func (s *snapshot) Details(ctx context.Context, ids []string) (map[string][]byte, error) {

@@ -63,7 +63,7 @@ func restoreTypes(item map[string]any) (err error) {
 		case json.Number:
 			item[key], err = typed.Int64()
 		case string:
-			if key == "outline" || key == "detail" {
+			if key == "outline" || key == "detail" || key == "data" {
 				item[key], err = base64.StdEncoding.DecodeString(typed)
 			} else if key == "ingested" || strings.HasSuffix(key, "Seen") {
 				item[key], err = time.Parse(time.RFC3339Nano, typed)
@@ -86,10 +86,25 @@ func Texts(t testing.TB, url string) string {
 	return all.String()
 }
 
-func query(t testing.TB, url, cypher string, rows []any) (records []*driver.Record) {
+// Lines runs a query as a user would, and gives the first value of each row as text, sorted.
+func Lines(t testing.TB, url, cypher string, parameters map[string]any) (lines []string) {
+	t.Helper()
+	for _, record := range queryWith(t, url, cypher, parameters) {
+		lines = append(lines, fmt.Sprint(record.Values[0]))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func query(t testing.TB, url, cypher string, rows []any) []*driver.Record {
+	t.Helper()
+	return queryWith(t, url, cypher, map[string]any{"rows": rows})
+}
+
+func queryWith(t testing.TB, url, cypher string, parameters map[string]any) (records []*driver.Record) {
 	t.Helper()
 	err := withDriver(url, func(ctx context.Context, db driver.DriverWithContext) error {
-		result, err := driver.ExecuteQuery(ctx, db, cypher, map[string]any{"rows": rows}, driver.EagerResultTransformer)
+		result, err := driver.ExecuteQuery(ctx, db, cypher, parameters, driver.EagerResultTransformer)
 		if err == nil {
 			records = result.Records
 		}

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/tidwall/gjson"
+
+	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
+	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
+)
+
+// These use only the documented model. Each row is a list, to be compared as text.
+const (
+	tablesAbove = `MATCH p = SHORTEST 1 (t:Table {name: $table}) (()<-[:WRITES]-(:Step)-[:READS]->())+ (u:Table) WHERE u <> t
+		RETURN [u.name, u.kind, length(p) / 2]`
+	tablesBelow = `MATCH p = SHORTEST 1 (t:Table {name: $table}) (()<-[:READS]-(:Step)-[:WRITES]->())+ (u:Table) WHERE u <> t
+		RETURN [u.name, u.kind, length(p) / 2]`
+	valueKinds   = `['identity', 'transformation', 'aggregation', 'conditional']`
+	firstColumn  = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(c:Column {name: $column}) MATCH p = SHORTEST 1 (c)`
+	otherColumns = `(d:Column) WHERE d <> c MATCH (u)-[:HAS_COLUMN]->(d) RETURN [u.name, d.name, length(p)]`
+	columnsAbove = firstColumn + `<-[f:FEEDS WHERE f.kind IN ` + valueKinds + `]-+` + otherColumns
+	columnsBelow = firstColumn + `-[f:FEEDS WHERE f.kind IN ` + valueKinds + `]->+` + otherColumns
+	edgesInto    = `MATCH (s)-[:HAS_COLUMN]->(a)-[f:FEEDS]->(b)<-[:HAS_COLUMN*0..1]-(:Table {name: $table})
+		RETURN DISTINCT [s.name, a.name, f.kind, CASE WHEN b:Column THEN b.name ELSE '' END]`
+	writersOf = `MATCH (j)-[:HAS_STEP]->(s)-[:WRITES]->(:Table {name: $table}) RETURN [j.id, s.line]`
+	readersOf = `MATCH (j)-[:HAS_STEP]->(s)-[:READS]->(:Table {name: $table}) RETURN [j.id, s.line]`
+	degreesOf = `MATCH (t:Table {name: $table}) RETURN [
+		COUNT { MATCH (t)<-[:WRITES]-()-[:READS]->(u) WHERE u <> t RETURN DISTINCT u },
+		COUNT { MATCH (t)<-[:READS]-()-[:WRITES]->(u) WHERE u <> t RETURN DISTINCT u }]`
+
+	// A star stands for columns that nobody has named, which a traversal carries through it and a pattern cannot.
+	someColumns = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(c) WHERE EXISTS { (c)-[:FEEDS]-() }
+		AND NOT EXISTS { (c)-[:FEEDS*0..]->(:Column)<-[:HAS_COLUMN]-()-[:HAS_COLUMN]->(:Column {name: '*'}) }
+		AND NOT EXISTS { (c)<-[:FEEDS*0..]-(:Column)<-[:HAS_COLUMN]-()-[:HAS_COLUMN]->(:Column {name: '*'}) }
+		RETURN c.name ORDER BY c.name DESC LIMIT 2`
+)
+
+// A comparison holds plain Cypher to the API.
+type comparison struct {
+	*served
+	store      string
+	parameters map[string]any
+}
+
+func (c comparison) cypher(query string) []string { return neo4jtest.Lines(c.t, c.store, query, c.parameters) }
+
+func (c comparison) same(query string, fromAPI []string) {
+	c.t.Helper()
+	slices.Sort(fromAPI)
+	if diff := cmp.Diff(c.cypher(query), slices.Compact(fromAPI), cmpopts.EquateEmpty()); diff != "" {
+		c.t.Errorf("%s with %v (-Cypher +API):\n%s", query, c.parameters, diff)
+	}
+}
+
+func (c comparison) walk(direction, rest string) (lineage query.Lineage) {
+	_, body := c.get(fmt.Sprintf("/api/v1/%s?table=%s&%s", direction, url.QueryEscape(fmt.Sprint(c.parameters["table"])), rest))
+	if err := json.Unmarshal([]byte(body), &lineage); err != nil || len(lineage.Tables) == 0 {
+		c.t.Fatalf("%s of %v gives %s", direction, c.parameters, body)
+	}
+	return lineage
+}
+
+func (c comparison) listed(path, items string) (lines []string) {
+	_, body := c.get("/api/v1/" + path)
+	for _, item := range gjson.Get(body, items).Array() {
+		lines = append(lines, fmt.Sprint(item.Value()))
+	}
+	return lines
+}
+
+func line(parts ...any) string { return fmt.Sprint(parts) }
+
+func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
+	store, generated := neo4jtest.Empty(t), filepath.Join(t.TempDir(), "generated")
+	must(warehouse.New(120, 1).Write(generated))(t)
+	outputOf(t, store, "ingest", examples+"/warehouse", generated)
+	c := comparison{serveOn(t, store, "--cache", "0"), store, nil}
+
+	c.same(`MATCH (j:Job) RETURN j.id`, c.listed("jobs", "jobs.#.id"))
+	c.same(`MATCH (t:Table) WHERE t.name CONTAINS 'trip' RETURN t.name`, c.listed("search?q=trip&kind=table&limit=1000", `results.#(name%"*trip*")#.name`))
+	for _, function := range c.cypher(`MATCH (f:Function) RETURN f.name`) {
+		c.parameters = map[string]any{"name": function}
+		c.same(`MATCH (j)-[:HAS_STEP]->()-[:CALLS]->(:Function {name: $name}) RETURN DISTINCT j.id`, c.listed("jobs?function="+function, "jobs.#.id"))
+	}
+	columns := 0
+	for i, table := range c.cypher(`MATCH (t:Table) RETURN t.name`) {
+		if i%3 != 0 {
+			continue
+		}
+		c.parameters = map[string]any{"table": table}
+		c.compareTable(table)
+		for _, column := range c.cypher(someColumns) {
+			c.parameters["column"], columns = column, columns+1
+			c.compareColumn(column)
+		}
+	}
+	if columns < 50 {
+		t.Errorf("only %d columns were compared", columns)
+	}
+}
+
+func (c comparison) compareTable(table string) {
+	for direction, query := range map[string]string{"upstream": tablesAbove, "downstream": tablesBelow} {
+		var lines []string
+		for _, n := range c.walk(direction, "").Tables[1:] {
+			lines = append(lines, line(n.Name, n.Kind, n.Distance))
+		}
+		c.same(query, lines)
+	}
+	var edges []string
+	near := c.walk("upstream", "depth=1&columns=true")
+	for _, link := range near.Edges {
+		for _, edge := range link.Columns {
+			edges = append(edges, line(link.From, edge.From, edge.Kind, edge.To))
+		}
+	}
+	c.same(edgesInto, edges)
+	c.same(degreesOf, []string{line(near.Tables[0].Upstream, near.Tables[0].Downstream)})
+	c.same(writersOf, c.listed("table?name="+url.QueryEscape(table), "writers.#.[job,line]"))
+	c.same(readersOf, c.listed("table?name="+url.QueryEscape(table), "readers.#.[job,line]"))
+}
+
+func (c comparison) compareColumn(column string) {
+	for direction, query := range map[string]string{"upstream": columnsAbove, "downstream": columnsBelow} {
+		var lines []string
+		for _, n := range c.walk(direction, "column="+url.QueryEscape(column)).Tables {
+			for _, reached := range n.Columns {
+				if reached.Distance > 0 && reached.Name != graph.AllColumns {
+					lines = append(lines, line(n.Name, reached.Name, reached.Distance))
+				}
+			}
+		}
+		c.same(query, lines)
+	}
+}
