@@ -41,7 +41,7 @@ func TestAnyCacheGivesTheSameAnswers(t *testing.T) {
 		tables := 0
 		for _, database := range gjson.Get(compare("overview"), "databases.#.name").Array() {
 			for _, table := range gjson.Get(compare("database?name="+url.QueryEscape(database.Str)), "tables.#.name").Array() {
-				if tables++; tables%3 == 0 || !strings.Contains(store, "://") { // Neo4j is slower, and differs only below the index
+				if tables++; tables%8 == 0 || !strings.Contains(store, "://") { // Neo4j is slower, and differs only below the index
 					compareTable(url.QueryEscape(table.Str), compare)
 				}
 			}

@@ -29,10 +29,8 @@ const doubtsListed = 50
 // eachGap visits the gaps that still count, if they name a table of the walk or doubt one. It gives the place of the
 // first that they doubt, or -1.
 func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted int)) error {
-	if w.Direction == graph.Downstream { // its last level has not been followed
-		if err := w.ix.Complete(ctx, w.nodes, store.ByRead, store.ByDeadEnd); err != nil {
-			return err
-		}
+	if err := w.fetchReaders(ctx); err != nil {
+		return err
 	}
 	doubtedBy := sync.OnceValue(func() func(*graph.Gap) int {
 		list := w.assets()
@@ -56,6 +54,18 @@ func (w *walk) eachGap(ctx context.Context, visit func(gap *graph.Gap, doubted i
 		}
 	}
 	return nil
+}
+
+// fetchReaders fetches those that a walk has passed over, or that lie beyond its depth, where a doubt may depend on them.
+func (w *walk) fetchReaders(ctx context.Context) error {
+	if w.Direction == graph.Upstream || w.Column == "" && !w.brief {
+		return nil
+	}
+	hasGaps := false
+	if _, err := w.ix.GapsWhere(ctx, func(*graph.Gap) bool { hasGaps = true; return false }); err != nil || !hasGaps {
+		return err
+	}
+	return w.ix.Complete(ctx, w.nodes, store.ByRead, store.ByDeadEnd)
 }
 
 // assets are what the walk reached. A writer need not name the columns that it fills, so upstream they are whole tables.

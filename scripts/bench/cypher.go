@@ -33,6 +33,9 @@ func measureCypher(ctx context.Context, url string, s *subject, record recorder)
 		return err
 	}
 	record(rowFirstIngest, "%s", duration(time.Since(start)))
+	if !wants("api") {
+		return nil
+	}
 	for _, w := range s.walks {
 		var answer warehouse.Answer
 		timing, err := measure(func() (err error) {
@@ -44,7 +47,7 @@ func measureCypher(ctx context.Context, url string, s *subject, record recorder)
 		}
 		record(viaAPI+w.title, "%v", timing)
 	}
-	return crowd(record, func() func() error {
+	return crowd(record, viaAPI, func() func() error {
 		return func() error {
 			answer, err := c.walk(ctx, s.walks[0].Query)
 			if err != nil {

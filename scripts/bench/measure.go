@@ -11,12 +11,19 @@ import (
 // A timing keeps the first run apart, because it meets cold caches.
 type timing struct{ first, median time.Duration }
 
-func (t timing) String() string { return duration(t.median) + " (" + duration(t.first) + ")" }
+func (t timing) String() string {
+	if t.median == t.first {
+		return duration(t.first)
+	}
+	return duration(t.median) + " (" + duration(t.first) + ")"
+}
 
-// measure runs work once, and then again for about a second, at least three times. After each run, untimed, it checks.
+// measure runs work once, and then again for a while: at least three times, unless it is slow. After each run,
+// untimed, it checks.
 func measure(work, check func() error) (timing, error) {
+	const slow = time.Second
 	var times []time.Duration
-	for total := time.Duration(0); len(times) < 4 || total < time.Second; {
+	for total := time.Duration(0); len(times) < 4 && total < slow || total < *repeatFor; {
 		start := time.Now()
 		if err := work(); err != nil {
 			return timing{}, err
@@ -25,8 +32,8 @@ func measure(work, check func() error) (timing, error) {
 		if times = append(times, took); len(times) > 1 {
 			total += took
 		}
-		if err := check(); err != nil {
-			return timing{}, err
+		if err := check(); err != nil || times[0] > 3*slow {
+			return timing{first: took, median: took}, err
 		}
 	}
 	warm := slices.Sorted(slices.Values(times[1:]))
@@ -36,14 +43,14 @@ func measure(work, check func() error) (timing, error) {
 const clients = 32
 
 // crowd has many clients ask again and again, each with the function that newClient gives it.
-func crowd(record recorder, newClient func() func() error) error {
+func crowd(record recorder, via string, newClient func() func() error) error {
 	var answered atomic.Int64
 	var group errgroup.Group
 	start := time.Now()
 	for range clients {
 		ask := newClient()
 		group.Go(func() error {
-			for time.Since(start) < 3*time.Second {
+			for time.Since(start) < 4**repeatFor {
 				if err := ask(); err != nil {
 					return err
 				}
@@ -53,6 +60,6 @@ func crowd(record recorder, newClient func() func() error) error {
 		})
 	}
 	err := group.Wait()
-	record(rowCrowd, "%.0f a second", float64(answered.Load())/time.Since(start).Seconds())
+	record(via+rowCrowd, "%.0f a second", float64(answered.Load())/time.Since(start).Seconds())
 	return err
 }

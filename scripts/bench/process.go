@@ -11,24 +11,24 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 )
 
 // A program is the riverhead binary, set up for one store.
 type program struct {
-	binary string
-	dir    string // where it runs, away from any riverhead.yaml
-	env    []string
+	dir string // where it runs, away from any riverhead.yaml
+	env []string
 }
 
 func (p program) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, p.binary, args...)
+	cmd := exec.CommandContext(ctx, *binary, args...)
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
 	return cmd
 }
 
-// run gives a command's output, and its peak memory in bytes.
+// run gives a command's output, and its peak memory in bytes. If it fails, the output is its complaint.
 func (p program) run(ctx context.Context, args ...string) (output []byte, peak int, err error) {
 	var stdout, stderr bytes.Buffer
 	cmd := p.command(ctx, args...)
@@ -42,7 +42,7 @@ func (p program) run(ctx context.Context, args ...string) (output []byte, peak i
 		select {
 		case err := <-done:
 			if err != nil {
-				return nil, 0, fmt.Errorf("riverhead %v: %w: %s", args, err, &stderr)
+				return slices.Concat(stdout.Bytes(), stderr.Bytes()), peak, fmt.Errorf("riverhead %v: %w: %.1000s", args, err, &stderr)
 			}
 			return stdout.Bytes(), peak, nil
 		case <-time.After(20 * time.Millisecond):
@@ -71,8 +71,8 @@ type server struct {
 }
 
 // serve returns once the server's health check passes.
-func (p program) serve(ctx context.Context) (*server, error) {
-	cmd := p.command(ctx, "serve", "--listen", "127.0.0.1:0", "--log-level", "warn")
+func (p program) serve(ctx context.Context, flags ...string) (*server, error) {
+	cmd := p.command(ctx, append([]string{"serve", "--listen", "127.0.0.1:0", "--log-level", "warn", "--request-timeout", "10m"}, flags...)...)
 	cmd.Stderr = os.Stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
@@ -116,7 +116,7 @@ func (s *server) call(ctx context.Context, method, path, contentType string, bod
 	}
 	defer response.Body.Close()
 	answer.Reset()
-	if _, err = answer.ReadFrom(response.Body); err == nil && response.StatusCode != http.StatusOK {
+	if _, err = answer.ReadFrom(response.Body); err == nil && response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNotFound {
 		return fmt.Errorf("%s: %s: %s", path, response.Status, answer)
 	}
 	return err

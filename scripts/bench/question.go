@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -13,7 +14,8 @@ import (
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
-// A question can be put to the API and to the command line, and knows a right answer from a wrong one.
+// A question can be put to the API if it has a path, and to the command line if it has arguments.
+// It knows a right answer from a wrong one.
 type question struct {
 	title string
 	path  string
@@ -25,15 +27,6 @@ type question struct {
 type walk struct {
 	title string
 	warehouse.Probe
-}
-
-func walksOf(w *warehouse.Warehouse) []walk {
-	return []walk{
-		{"upstream of 300 tables", w.Upstream(300, 0)},
-		{"upstream of 10,000 tables, 20 deep", w.Upstream(10_000, 20)},
-		{"a hub's whole downstream", w.Hub()},
-		{"a column's upstream, 20 deep", w.ColumnUpstream(20)},
-	}
 }
 
 func (w walk) question() question {
@@ -111,4 +104,67 @@ func search(text string, isRight func(best query.Hit) bool) question {
 		return nil
 	}
 	return question{"search, the slowest of four", "/api/v1/search?q=" + url.QueryEscape(text), []string{"search", text, "--format", "json"}, check}
+}
+
+// asking makes a question of a command, an endpoint, or both. Its answer must hold a text.
+func asking(title, command, endpoint, text string) question {
+	q := question{title: title, args: strings.Fields(command), check: func(answer []byte) error {
+		if !bytes.Contains(answer, []byte(text)) {
+			return fmt.Errorf("%s: the answer lacks %s: %.300s", title, text, answer)
+		}
+		return nil
+	}}
+	if endpoint != "" {
+		q.path = "/api/v1/" + endpoint
+	}
+	return q
+}
+
+// questions gives those that touch a part of the graph, or only its listings.
+func (s *subject) questions() (questions []question) {
+	for _, w := range s.walks {
+		questions = append(questions, w.question())
+	}
+	tagged, _, _ := s.Read(s.Len() / 2)
+	late, reader, column := s.Read(s.Len() * 4 / 5)
+	middle := s.Name(tagged)
+	database, short, _ := strings.Cut(middle, ".")
+	small, misspelt := s.walks[0].Query.Table, short[:1]+short[2:]
+	named := strings.NewReplacer("TABLE", s.Name(late), "READER", s.Name(reader), "COLUMN", column, "HUB", s.Name(0), "SMALL", small, "MISSPELT", misspelt,
+		"MIDDLE", middle, "DATABASE", database, "JOB", warehouse.Source+"/"+s.File(late))
+	for _, row := range [][4]string{
+		{"search for a misspelt name", "search MISSPELT", "search?q=MISSPELT", "MIDDLE"},
+		{"suggestions for a misspelt name", "upstream MISSPELT", "upstream?table=MISSPELT", "MIDDLE"},
+		{"impact of a column", "impact TABLE --column COLUMN --format json", "impact?table=TABLE&column=COLUMN", "in_use"},
+		{"impact of a hub, to 10,000 tables", "impact HUB --format json", "impact?table=HUB", "in_use"},
+		{"order of the jobs to run again", "order TABLE --format json", "order?table=TABLE", "READER"},
+		{"path", "path TABLE READER", "path?from=TABLE&to=READER", "READER"},
+		{"history of a table", "history TABLE --format json", "history?table=TABLE", "added"},
+		{"upstream of 300 tables as of a date", "upstream SMALL --as-of 2999-01-01 --format json", "upstream?table=SMALL&asOf=2999-01-01", "asOf"},
+		{"tagged, from one column", "tagged one --format json", "tagged?tag=one", "MIDDLE"},
+		{"view around a table", "", "view?table=TABLE", "READER"},
+		{"view of a column's path", "", "view?table=TABLE&column=COLUMN&of=TABLE", "followed"},
+		{"inside a job", "", "inside?id=JOB", "TABLE"},
+		{"a table's details", "", "table?name=TABLE", "writers"},
+		{"overview", "", "overview", "DATABASE"},
+		{"a database's tables", "", "database?name=DATABASE", "DATABASE"},
+		{"the edges within a database", "", "flows?from=DATABASE&to=DATABASE", "DATABASE"},
+		{"the first jobs", "", "jobs", warehouse.Source},
+		{"sources", "sources", "", warehouse.Source},
+		{"gaps", "gaps --format json", "gaps", "{"},
+	} {
+		questions = append(questions, asking(row[0], named.Replace(row[1]), named.Replace(row[2]), named.Replace(row[3])))
+	}
+	return append(questions, searches(s.Warehouse)...)
+}
+
+// wholeQuestions read every job, or every file's record.
+func (s *subject) wholeQuestions() []question {
+	return []question{
+		asking("unused", "unused --format json", "unused", "verdict"),
+		asking("races", "order --check --format json", "races", "races"),
+		asking("tagged, from a pattern", "tagged many --limit 10000 --format json", "tagged?tag=many", "net_amt"),
+		asking("files", "files --fate not_read --format json", "files", "writesTraced"),
+		asking("export of the table edges", "export --format csv", "export?format=csv", s.Name(s.Len()-1)),
+	}
 }

@@ -25,12 +25,19 @@ func (t *table) column(name string) recorder {
 			t.rows = append(t.rows, row)
 		}
 		cell := fmt.Sprintf(format, args...)
+		if t.cells == nil {
+			t.cells = map[[2]string]string{}
+		}
 		t.cells[[2]string{row, name}] = cell
 		fmt.Fprintf(os.Stderr, "%s: %s: %s\n", name, row, cell)
 	}
 }
 
 func (t *table) print(w io.Writer) {
+	if len(t.rows) == 0 {
+		return
+	}
+	defer fmt.Fprintln(w)
 	fmt.Fprintf(w, "| | %s |\n|---|%s\n", strings.Join(t.columns, " | "), strings.Repeat("---:|", len(t.columns)))
 	for _, row := range t.rows {
 		fmt.Fprintf(w, "| %s |", row)

@@ -3,31 +3,39 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"mime/multipart"
-	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
+	"strings"
 	"time"
-
-	"github.com/riverhead-lineage/riverhead/graph/store"
-	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
-// A trial measures one warehouse on one empty store.
+// A trial measures one warehouse on one store.
 type trial struct {
 	program
 	*subject
 	record recorder
 }
 
-func (t trial) measureAll(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{t.ingests, t.commands, t.api} {
-		if err := step(ctx); err != nil {
+func (t trial) measureAll(ctx context.Context, isEmpty bool) error {
+	if isEmpty {
+		start := time.Now()
+		if err := t.ingest(ctx, rowFirstIngest, t.folder); err != nil {
 			return err
+		}
+		t.record(rowFirstIngest+", for each job", "%d µs", time.Since(start).Microseconds()/int64(t.Len()))
+	}
+	for _, step := range []struct {
+		part    string
+		measure func(context.Context) error
+	}{{"commands", t.commands}, {"api", t.api}, {"cache", t.apiWithSmallCache}, {"whole", t.whole}, {"ingest", t.ingests}, {"ingest", t.upload}} {
+		if wants(step.part) {
+			if err := step.measure(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -41,9 +49,6 @@ func (t trial) ingest(ctx context.Context, row, path string) error {
 }
 
 func (t trial) ingests(ctx context.Context) error {
-	if err := t.ingest(ctx, rowFirstIngest, t.folder); err != nil {
-		return err
-	}
 	if err := t.ingestOften(ctx, "The same folder again, unchanged", t.folder, func() error { return nil }); err != nil {
 		return err
 	}
@@ -78,16 +83,28 @@ func (t trial) ingestOften(ctx context.Context, row, path string, afterEach func
 }
 
 func (t trial) commands(ctx context.Context) error {
-	return t.ask("Command line: ", func(q question) (answer []byte, err error) {
-		answer, _, err = t.run(ctx, q.args...)
+	if err := t.askCommands(ctx, t.record, t.questions()); err != nil {
+		return err
+	}
+	return t.mcp(ctx)
+}
+
+// askCommands leaves it to each question whether a complaint is the right answer.
+func (p program) askCommands(ctx context.Context, record recorder, questions []question) error {
+	questions = slices.DeleteFunc(questions, func(q question) bool { return len(q.args) == 0 })
+	return ask(record, viaCommand, questions, func(q question) ([]byte, error) {
+		answer, _, err := p.run(ctx, q.args...)
+		if _, complained := errors.AsType[*exec.ExitError](err); complained && q.check(answer) == nil {
+			err = nil
+		}
 		return answer, err
 	})
 }
 
 // ask times every question. Of those that share a title, it records the slowest.
-func (t trial) ask(via string, put func(question) ([]byte, error)) error {
+func ask(record recorder, via string, questions []question, put func(question) ([]byte, error)) error {
 	slowest := map[string]time.Duration{}
-	for _, q := range t.questions {
+	for _, q := range questions {
 		var answer, checked []byte
 		timing, err := measure(func() (err error) {
 			answer, err = put(q)
@@ -104,88 +121,40 @@ func (t trial) ask(via string, put func(question) ([]byte, error)) error {
 		}
 		if timing.median > slowest[q.title] {
 			slowest[q.title] = timing.median
-			t.record(via+q.title, "%v", timing)
+			record(via+q.title, "%v", timing)
 		}
 	}
 	return nil
 }
 
-func (t trial) api(ctx context.Context) (err error) {
-	start := time.Now()
-	s, err := t.serve(ctx)
-	if err != nil {
+// whole asks what reads every job, on the command line and of a server with a small cache.
+func (t trial) whole(ctx context.Context) error {
+	if err := t.askCommands(ctx, t.record, t.wholeQuestions()); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.stop()) }()
-	ready := time.Since(start)
-
-	var answer bytes.Buffer
-	if err := t.ask(viaAPI, func(q question) ([]byte, error) {
-		err := s.call(ctx, http.MethodGet, q.path, "", nil, &answer)
-		return answer.Bytes(), err
-	}); err != nil {
-		return err
-	}
-	if err := t.crowd(ctx, s); err != nil {
-		return err
-	}
-	t.record("Server: ready after start", "%s", duration(ready))
-	pid := s.cmd.Process.Pid
-	t.record("Server: resident memory after all that (peak)", "%s (%s)", megabytes(memory(pid, "VmRSS")), megabytes(memory(pid, "VmHWM")))
-	return t.upload(ctx, s)
-}
-
-// crowd has many clients ask the first question at once.
-func (t trial) crowd(ctx context.Context, s *server) error {
-	q := t.questions[0]
-	want, err := s.get(ctx, q.path)
-	if err := errors.Join(err, q.check(want)); err != nil {
-		return err
-	}
-	return crowd(t.record, func() func() error {
-		var answer bytes.Buffer
-		return func() error {
-			err := s.call(ctx, http.MethodGet, q.path, "", nil, &answer)
-			if err == nil && !bytes.Equal(answer.Bytes(), want) {
-				return errors.New("an answer changed under load")
-			}
-			return err
-		}
+	err := t.serving(ctx, []string{"--cache", *smallCache}, func(s *server) error {
+		defer s.recordMemory(t.record, withSmallCache()+"resident memory after those (peak)")
+		return s.ask(ctx, t.record, withSmallCache(), t.wholeQuestions())
 	})
+	if err != nil || t.Len() > largestWhole {
+		return err
+	}
+	return t.diff(ctx)
 }
 
-func checkCounts(ctx context.Context, s *server, jobs, edges int) error {
-	answer, err := s.get(ctx, "/api/v1/overview")
-	var overview struct{ Stats store.Stats }
-	if err := errors.Join(err, json.Unmarshal(answer, &overview)); err != nil {
+// diff compares the warehouse with a copy in which a table has lost a column that is in use.
+func (t trial) diff(ctx context.Context) error {
+	changed := filepath.Join(t.dir, "changed")
+	defer os.RemoveAll(changed)
+	if err := os.CopyFS(changed, os.DirFS(t.folder)); err != nil {
 		return err
 	}
-	if want := (store.Stats{Jobs: jobs, Tables: jobs, Edges: edges}); overview.Stats != want {
-		return fmt.Errorf("the store holds %+v, but the generator made %+v", overview.Stats, want)
-	}
-	return nil
-}
-
-// upload adds a second, small warehouse under other names, and then counts all that the store holds.
-func (t trial) upload(ctx context.Context, s *server) error {
-	extra := warehouse.New(1000, 0)
-	table := regexp.MustCompile(`\w+_\w+\.`)
-	var form, answer bytes.Buffer
-	parts := multipart.NewWriter(&form)
-	for i := range extra.Len() {
-		part, err := parts.CreateFormFile("files", extra.File(i))
-		if err != nil {
-			return err
-		}
-		fmt.Fprint(part, table.ReplaceAllString(extra.SQL(i), "extra_$0"))
-	}
-	if err := parts.Close(); err != nil {
+	job, _, column := t.Read(t.Len() / 2)
+	renamed := strings.Replace(t.SQL(job), " "+column+" BIGINT", " renamed BIGINT", 1)
+	if err := os.WriteFile(filepath.Join(changed, t.File(job)), []byte(renamed), 0o600); err != nil {
 		return err
 	}
-	start := time.Now()
-	if err := s.call(ctx, http.MethodPost, "/api/v1/ingest", parts.FormDataContentType(), &form, &answer); err != nil {
-		return err
-	}
-	t.record(viaAPI+"upload of 1,000 more jobs", "%s", duration(time.Since(start)))
-	return checkCounts(ctx, s, t.Len()+extra.Len(), t.Edges()+extra.Edges())
+	q := asking("diff of two folders", "", "", column)
+	q.args = []string{"diff", t.folder, changed, "--store", "", "--format", "json"}
+	return t.askCommands(ctx, t.record, []question{q})
 }

@@ -57,18 +57,63 @@ func (w *Warehouse) Walk(i int, direction graph.Direction, depth int) Probe {
 
 // Upstream asks for the upstream, within depth, of the table where that comes closest to the given size.
 func (w *Warehouse) Upstream(size, depth int) Probe {
-	var best Probe
-	miss := func(p Probe) int { return max(len(p.Distances)-size, size-len(p.Distances)) }
-	for i := 0; i < w.Len(); i += max(w.Len()/600, 1) {
-		probe := w.Walk(i, graph.Upstream, depth)
-		if i == 0 || miss(probe) < miss(best) {
-			best = probe
+	return w.Walk(w.closest(size, depth, 0, w.Len(), max(w.Len()/600, 1)), graph.Upstream, depth)
+}
+
+// UpstreamsApart asks for several whole upstreams of about one size, from tables that are spread over their layer.
+func (w *Warehouse) UpstreamsApart(size, count int) (probes []Probe) {
+	layer := w.closest(size, 0, 0, w.Len(), max(w.Len()/600, 1)) / w.width * w.width
+	for i := range count {
+		from := layer + i*w.width/count
+		probes = append(probes, w.Walk(w.closest(size, 0, from, min(from+20, w.Len()), 1), graph.Upstream, 0))
+	}
+	return probes
+}
+
+// closest gives, of some tables, the one whose upstream comes closest to a size.
+func (w *Warehouse) closest(size, depth, from, to, stride int) int {
+	best, miss := min(from, w.Len()-1), w.Len()+size
+	for i := from; i < to; i += stride {
+		reached := w.countUpstream(i, depth)
+		if off := max(reached-size, size-reached); off < miss {
+			best, miss = i, off
 		}
-		if len(probe.Distances) > 2*size {
+		if reached > 2*size && stride > 1 {
 			break
 		}
 	}
 	return best
+}
+
+func (w *Warehouse) countUpstream(i, depth int) int {
+	met, count := make([]bool, w.Len()), 1
+	met[i] = true
+	for level, distance := []int{i}, 1; len(level) > 0 && (depth == 0 || distance <= depth); distance++ {
+		var next []int
+		for _, table := range level {
+			for _, input := range w.tables[table].inputs {
+				if !met[input] {
+					met[input], next = true, append(next, input)
+				}
+			}
+		}
+		level, count = next, count+len(next)
+	}
+	return count
+}
+
+// Read gives the first table from i on that another is filled from, one of those, and a column that it takes a value from.
+func (w *Warehouse) Read(i int) (table, reader int, column string) {
+	for table = i; ; table++ {
+		for _, reader := range w.tables[table].readers {
+			t := &w.tables[reader]
+			for c := 1; c < columnsPerTable && reader != table; c++ {
+				if arg := t.columns[c].args[0]; t.inputs[arg.input] == table {
+					return table, reader, w.source(t, arg)
+				}
+			}
+		}
+	}
 }
 
 // Hub asks for the whole downstream of a table that thousands of jobs read, in a large warehouse.

@@ -16,7 +16,8 @@ SQL
 echo "my \$rows = run('select id from hr.pay');" >loose/report.pl
 for store in riverhead.db "$RIVERHEAD_TEST_NEO4J"; do
 	export RIVERHEAD_STORE=$store
-	for path in warehouse dbt-project loose maxcompute/* hive-log/* trino/events.jsonl openlineage/*; do "$riverhead" ingest "$path"; done
+	for path in warehouse dbt-project maxcompute/* hive-log/* trino/events.jsonl openlineage/*; do "$riverhead" ingest "$path"; done
+	"$riverhead" ingest loose --dialect oracle
 done
 export RIVERHEAD_STORE=riverhead.db
 "$riverhead" backup "$here/backup.jsonl.gz"
