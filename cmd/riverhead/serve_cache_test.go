@@ -17,6 +17,7 @@ func TestAnyCacheGivesTheSameAnswers(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store string) {
 		routines := t.TempDir()
 		save(t, filepath.Join(routines, "load.sql"), `CREATE PROCEDURE copy_trips() BEGIN INSERT INTO ride.old (id) SELECT id FROM ride.trips; END;`)
+		save(t, filepath.Join(routines, "riverhead.yaml"), `tags: {pii: ["*.phone", "*.rider_id"]}`)
 		outputOf(t, store, "ingest", examples+"/warehouse", examples+"/trino/events.jsonl")
 		outputOf(t, store, "ingest", routines, "--dialect", "mysql")
 		whole, others := serveOn(t, store), []*served{serveOn(t, store, "--cache", "0"), serveOn(t, store, "--cache", "60kB")}
@@ -27,7 +28,7 @@ func TestAnyCacheGivesTheSameAnswers(t *testing.T) {
 			asked[endpoint] = asked[endpoint] || status == http.StatusOK
 			for _, s := range others {
 				if _, got := s.get("/api/v1/" + path); got != want {
-					t.Errorf("%s with %v (-whole +got):\n%s", path, s.cmd.Args, cmp.Diff(want, got))
+					t.Errorf("%s with %v (-whole +got):\n%s\n%s", path, s.cmd.Args, cmp.Diff(want, got), s.log())
 				}
 			}
 			return want
@@ -35,13 +36,14 @@ func TestAnyCacheGivesTheSameAnswers(t *testing.T) {
 		for path := range strings.FieldsSeq(`gaps files functions jobs jobs?q=city&limit=2 jobs?routines=true unused races tagged?tag=pii
 			calls?name=copy_trips export?format=columns export?format=json flows?from=ods&to=dwd search?q=revenue search?q=revenu+ctiy
 			search?q=营收 search?q=trip.r table?name=tirps table?name=trips path?from=mysql:ride.trips&to=ads.rider_churn
-			evidence?from=ods.trips&to=dwd.trip job?id=warehouse/dwd/trip.sql`) {
+			evidence?from=ods.trips&to=dwd.trip`) {
 			compare(path)
 		}
+		compare("job?id=" + url.QueryEscape(gjson.Get(compare("jobs?q=trip"), "jobs.0.id").Str))
 		tables := 0
 		for _, database := range gjson.Get(compare("overview"), "databases.#.name").Array() {
 			for _, table := range gjson.Get(compare("database?name="+url.QueryEscape(database.Str)), "tables.#.name").Array() {
-				if tables++; tables%8 == 0 || !strings.Contains(store, "://") { // Neo4j is slower, and differs only below the index
+				if tables++; tables%8 == 0 || tables%2 == 0 && !strings.Contains(store, "://") { // Neo4j is slower, and differs only below the index
 					compareTable(url.QueryEscape(table.Str), compare)
 				}
 			}

@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tidwall/gjson"
 
-	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
@@ -37,11 +36,10 @@ const (
 		COUNT { MATCH (t)<-[:WRITES]-()-[:READS]->(u) WHERE u <> t RETURN DISTINCT u },
 		COUNT { MATCH (t)<-[:READS]-()-[:WRITES]->(u) WHERE u <> t RETURN DISTINCT u }]`
 
+	someColumns = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(c) WHERE EXISTS { (c)-[:FEEDS]-() } RETURN c.name ORDER BY c.name DESC LIMIT 2`
+
 	// A star stands for columns that nobody has named, which a traversal carries through it and a pattern cannot.
-	someColumns = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(c) WHERE EXISTS { (c)-[:FEEDS]-() }
-		AND NOT EXISTS { (c)-[:FEEDS*0..]->(:Column)<-[:HAS_COLUMN]-()-[:HAS_COLUMN]->(:Column {name: '*'}) }
-		AND NOT EXISTS { (c)<-[:FEEDS*0..]-(:Column)<-[:HAS_COLUMN]-()-[:HAS_COLUMN]->(:Column {name: '*'}) }
-		RETURN c.name ORDER BY c.name DESC LIMIT 2`
+	starredTables = `MATCH (t)-[:HAS_COLUMN]->(:Column {name: '*'}) RETURN t.name`
 )
 
 // A comparison holds plain Cypher to the API.
@@ -51,7 +49,9 @@ type comparison struct {
 	parameters map[string]any
 }
 
-func (c comparison) cypher(query string) []string { return neo4jtest.Lines(c.t, c.store, query, c.parameters) }
+func (c comparison) cypher(query string) []string {
+	return neo4jtest.Lines(c.t, c.store, query, c.parameters)
+}
 
 func (c comparison) same(query string, fromAPI []string) {
 	c.t.Helper()
@@ -91,7 +91,7 @@ func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
 		c.parameters = map[string]any{"name": function}
 		c.same(`MATCH (j)-[:HAS_STEP]->()-[:CALLS]->(:Function {name: $name}) RETURN DISTINCT j.id`, c.listed("jobs?function="+function, "jobs.#.id"))
 	}
-	columns := 0
+	columns, starred := 0, c.cypher(starredTables)
 	for i, table := range c.cypher(`MATCH (t:Table) RETURN t.name`) {
 		if i%3 != 0 {
 			continue
@@ -99,12 +99,12 @@ func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
 		c.parameters = map[string]any{"table": table}
 		c.compareTable(table)
 		for _, column := range c.cypher(someColumns) {
-			c.parameters["column"], columns = column, columns+1
-			c.compareColumn(column)
+			c.parameters["column"] = column
+			columns += c.compareColumn(column, starred)
 		}
 	}
 	if columns < 50 {
-		t.Errorf("only %d columns were compared", columns)
+		t.Errorf("only %d traversals of columns were compared", columns)
 	}
 }
 
@@ -129,16 +129,22 @@ func (c comparison) compareTable(table string) {
 	c.same(readersOf, c.listed("table?name="+url.QueryEscape(table), "readers.#.[job,line]"))
 }
 
-func (c comparison) compareColumn(column string) {
+func (c comparison) compareColumn(column string, starred []string) (compared int) {
 	for direction, query := range map[string]string{"upstream": columnsAbove, "downstream": columnsBelow} {
 		var lines []string
+		meetsStar := false
 		for _, n := range c.walk(direction, "column="+url.QueryEscape(column)).Tables {
+			meetsStar = meetsStar || slices.Contains(starred, n.Name)
 			for _, reached := range n.Columns {
-				if reached.Distance > 0 && reached.Name != graph.AllColumns {
+				if reached.Distance > 0 {
 					lines = append(lines, line(n.Name, reached.Name, reached.Distance))
 				}
 			}
 		}
-		c.same(query, lines)
+		if !meetsStar {
+			compared++
+			c.same(query, lines)
+		}
 	}
+	return compared
 }

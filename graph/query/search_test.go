@@ -30,6 +30,7 @@ func TestSearchRanking(t *testing.T) {
 		"订单":              "dw.sales dw.sales.amount",
 		"额":               "dw.sales.amount",
 		"items order":     "dw.order_items",
+		"sales bord":      "dw.sales.border",
 		"sales.ord":       "dw.sales.order dw.sales.order_id",
 		"dw.sales.amount": "dw.sales.amount",
 		"`dw`.`sales`":    "dw.sales",

@@ -15,3 +15,6 @@ var MigratedAtOnce = &migratedAtOnce
 func Backend(ctx context.Context, url, user, password string) (store.Backend, error) {
 	return reach(ctx, url, user, password, notifications.DefaultLevel)
 }
+
+// Split needs no server.
+var Split = split

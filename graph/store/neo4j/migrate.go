@@ -61,7 +61,7 @@ func (s *snapshot) migrateSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.apply(ctx, update)
+	return s.apply(ctx, update, update.Jobs)
 }
 
 func (s *snapshot) migrateJobs(ctx context.Context, size int) (over bool, err error) {
@@ -103,7 +103,7 @@ func (s *snapshot) migrateJobs(ctx context.Context, size int) (over bool, err er
 		shelved.rows = append(shelved.rows, []any{indexed(change.ID), change.Shelf})
 	}
 	update.Jobs = slices.DeleteFunc(update.Jobs, func(change store.Change) bool { return change.Old == change.New.Outline })
-	if err := s.apply(ctx, update); err != nil {
+	if err := s.apply(ctx, update, update.Jobs); err != nil {
 		return false, err
 	}
 	if err := s.run(ctx, shelved); err != nil {

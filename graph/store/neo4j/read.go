@@ -14,6 +14,7 @@ import (
 type snapshot struct {
 	runner
 	version   int64
+	writing   bool // it sees pending jobs
 	migrating bool // some jobs are still of format 1
 }
 
@@ -24,22 +25,23 @@ const (
 	eachTerm    = `UNWIND $terms AS term `
 	tablesByEnd = eachTerm + `MATCH (t:Table {shortName: term}) USING INDEX t:Table(shortName) `
 	jobsByID    = eachTerm + `MATCH (j:Job {id: term}) USING INDEX j:Job(id) `
-	outlines    = ` WITH DISTINCT j RETURN j.outline`
+	outline     = `RETURN j.outline, j:RiverheadPending`
+	outlines    = ` WITH DISTINCT j ` + outline
 	jobsByTerm  = eachTerm + `MATCH (t:RiverheadTerm {term: $prefix + term}) USING INDEX t:RiverheadTerm(term) MATCH (t)<-[:HAS_TERM]-(j)` + outlines
 )
 
 var outlineQueries = [...]string{
-	store.AllJobs:  `MATCH (j:Job) RETURN j.outline`,
-	store.ByID:     jobsByID + `RETURN j.outline`,
-	store.BySource: eachTerm + `MATCH (j:Job) USING INDEX j:Job(id) WHERE j.id STARTS WITH term + '/' RETURN j.outline`,
-	store.ByFile: eachTerm + `MATCH (j:Job) USING INDEX j:Job(file) WHERE j.file STARTS WITH term RETURN j.outline UNION ALL
+	store.AllJobs:  `MATCH (j:Job) ` + outline,
+	store.ByID:     jobsByID + outline,
+	store.BySource: eachTerm + `MATCH (j:Job) USING INDEX j:Job(id) WHERE j.id STARTS WITH term + '/' ` + outline,
+	store.ByFile: eachTerm + `MATCH (j:Job) USING INDEX j:Job(file) WHERE j.file STARTS WITH term ` + outline + ` UNION ALL
 		MATCH (j:Job) USING INDEX j:Job(callCount) WHERE j.callCount > 0
-		AND any(file IN j.calls WHERE any(term IN $terms WHERE file STARTS WITH term)) RETURN j.outline`,
+		AND any(file IN j.calls WHERE any(term IN $terms WHERE file STARTS WITH term)) ` + outline,
 	store.ByFunction: eachTerm + `MATCH (f:Function) WHERE toLower(f.name) ENDS WITH term MATCH (f)<-[:CALLS]-()<-[:HAS_STEP]-(j)` + outlines,
 	store.ByRead:     tablesByEnd + `MATCH (t)<-[:READS]-()<-[:HAS_STEP]-(j)` + outlines,
 	store.ByWrite:    tablesByEnd + `MATCH (t)<-[:WRITES]-()<-[:HAS_STEP]-(j)` + outlines,
 	store.ByDeclared: tablesByEnd + `MATCH (t)<-[:DECLARES]-(j)` + outlines,
-	store.WithGaps:   `MATCH (j:Job) USING INDEX j:Job(gapCount) WHERE j.gapCount > 0 RETURN j.outline`,
+	store.WithGaps:   `MATCH (j:Job) USING INDEX j:Job(gapCount) WHERE j.gapCount > 0 ` + outline,
 	store.ByDeadEnd:  eachTerm + `MATCH (d:DeadEnd {shortName: term})<-[:HAS_DEAD_END]-(j)` + outlines,
 	store.ByOtherUse: jobsByTerm,
 	store.ByRoutine:  jobsByTerm,
@@ -61,9 +63,12 @@ func (s *snapshot) eachOutline(ctx context.Context, query string, parameters par
 		parse = store.ParseAnyOutline
 	}
 	return s.each(ctx, query, parameters, func(row []any) error {
-		outline, err := parse(string(as[[]byte](row[0])))
+		if !s.writing && (row[0] == nil || as[bool](row[1])) { // pending, and maybe still being committed
+			return nil
+		}
+		job, err := parse(string(as[[]byte](row[0])))
 		if err == nil {
-			visit(outline)
+			visit(job)
 		}
 		return err
 	})

@@ -150,12 +150,23 @@ func (b *backend) Read(ctx context.Context, use func(store.Snapshot) error) erro
 
 func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Update, error)) error {
 	var update store.Update
-	err := b.locked(ctx, func(s *snapshot) (err error) {
-		if update, err = plan(s); err != nil || update.Empty() {
-			return err
-		}
-		return s.apply(ctx, update)
-	})
+	var err error
+	for tidying := true; tidying && err == nil; {
+		err = b.locked(ctx, func(s *snapshot) (err error) {
+			s.writing = true
+			if tidying, err = s.removePending(ctx); err != nil || tidying {
+				return err
+			}
+			if update, err = plan(s); err != nil || update.Empty() {
+				return err
+			}
+			rest, err := b.sendAhead(ctx, s, update.Jobs)
+			if err != nil {
+				return err
+			}
+			return s.apply(ctx, update, rest)
+		})
+	}
 	if err == nil && !update.Empty() {
 		err = b.locked(ctx, nil)
 	}

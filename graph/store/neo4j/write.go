@@ -52,12 +52,13 @@ func (s *snapshot) run(ctx context.Context, statements ...statement) error {
 	return nil
 }
 
-func (s *snapshot) apply(ctx context.Context, update store.Update) error {
+// apply takes an update, and those of its changes that were not sent ahead.
+func (s *snapshot) apply(ctx context.Context, update store.Update, changes []store.Change) error {
 	if err := s.changePages(ctx, update.Pages); err != nil {
 		return err
 	}
-	if len(update.Jobs) > 0 {
-		if err := s.changeJobs(ctx, update.Jobs); err != nil {
+	if len(changes) > 0 {
+		if err := s.changeJobs(ctx, changes); err != nil {
 			return err
 		}
 	}
