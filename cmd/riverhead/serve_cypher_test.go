@@ -19,16 +19,21 @@ import (
 
 // These use only the documented model. Each row is a list, to be compared as text.
 const (
-	tablesAbove = `MATCH p = SHORTEST 1 (t:Table {name: $table}) (()<-[:WRITES]-(:Step)-[:READS]->())+ (u:Table) WHERE u <> t
-		RETURN [u.name, u.kind, length(p) / 2]`
-	tablesBelow = `MATCH p = SHORTEST 1 (t:Table {name: $table}) (()<-[:READS]-(:Step)-[:WRITES]->())+ (u:Table) WHERE u <> t
-		RETURN [u.name, u.kind, length(p) / 2]`
-	valueKinds   = `['identity', 'transformation', 'aggregation', 'conditional']`
-	firstColumn  = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(c:Column {name: $column}) MATCH p = SHORTEST 1 (c)`
-	otherColumns = `(d:Column) WHERE d <> c MATCH (u)-[:HAS_COLUMN]->(d) RETURN [u.name, d.name, length(p)]`
-	columnsAbove = firstColumn + `<-[f:FEEDS WHERE f.kind IN ` + valueKinds + `]-+` + otherColumns
-	columnsBelow = firstColumn + `-[f:FEEDS WHERE f.kind IN ` + valueKinds + `]->+` + otherColumns
-	edgesInto    = `MATCH (s)-[:HAS_COLUMN]->(a)-[f:FEEDS]->(b)<-[:HAS_COLUMN*0..1]-(:Table {name: $table})
+	// Going level by level is what keeps a traversal from trying every path through the diamonds.
+	levels      = `WITH reduce(levels = [[first]], _ IN range(1, 40) | levels + [COLLECT { UNWIND levels[-1] AS near MATCH (near)`
+	farEnds     = ` AND none(level IN levels WHERE far IN level) RETURN DISTINCT far }]) AS levels UNWIND range(1, 40) AS distance UNWIND levels[distance] AS n `
+	firstTable  = `MATCH (first:Table {name: $table}) ` + levels
+	otherTables = `(far) WHERE far:Table` + farEnds + `RETURN [n.name, n.kind, distance]`
+	tablesAbove = firstTable + `<-[:WRITES]-()-[:READS]->` + otherTables
+	tablesBelow = firstTable + `<-[:READS]-()-[:WRITES]->` + otherTables
+
+	firstColumn  = `MATCH (:Table {name: $table})-[:HAS_COLUMN]->(first {name: $column}) ` + levels
+	otherColumns = `(far:Column) WHERE f.kind IN ['identity', 'transformation', 'aggregation', 'conditional']` + farEnds +
+		`MATCH (t)-[:HAS_COLUMN]->(n) RETURN [t.name, n.name, distance]`
+	columnsAbove = firstColumn + `<-[f:FEEDS]-` + otherColumns
+	columnsBelow = firstColumn + `-[f:FEEDS]->` + otherColumns
+
+	edgesInto = `MATCH (s)-[:HAS_COLUMN]->(a)-[f:FEEDS]->(b)<-[:HAS_COLUMN*0..1]-(:Table {name: $table})
 		RETURN DISTINCT [s.name, a.name, f.kind, CASE WHEN b:Column THEN b.name ELSE '' END]`
 	writersOf = `MATCH (j)-[:HAS_STEP]->(s)-[:WRITES]->(:Table {name: $table}) RETURN [j.id, s.line]`
 	readersOf = `MATCH (j)-[:HAS_STEP]->(s)-[:READS]->(:Table {name: $table}) RETURN [j.id, s.line]`

@@ -144,7 +144,8 @@ func (w *walk) affected() []Affected {
 		}
 	}
 	slices.Sort(w.ways)
-	ways := slices.Compact(w.ways)
+	w.ways = slices.Compact(w.ways)
+	ways := w.ways
 	jobs := make([]string, 0, len(ways))
 	for len(ways) > 0 {
 		table, first := ways[0]>>32, len(jobs)

@@ -17,7 +17,7 @@ func ShowOwners(ctx context.Context, r store.Reader, view *View) error {
 		names[i] = view.Tables[i].Name
 	}
 	owners, err := store.Ask(ctx, r, func(ix *store.Index) (map[string][]string, error) {
-		nodes, err := ix.Named(ctx, names, store.TableKeys...)
+		nodes, err := ix.Named(ctx, names, store.ByWrite, store.ByDeclared)
 		d, owners := NewDirectory(annotations), map[string][]string{}
 		for _, n := range nodes {
 			owners[n.Name] = OwnerNames(d.ofVertex(n))

@@ -264,13 +264,19 @@ func (v *viewer) followColumn(ctx context.Context) (path, beyond []*store.Vertex
 // describe fills in the cards and the edges.
 func (v *viewer) describe(ctx context.Context) error {
 	drawn := slices.SortedFunc(maps.Keys(v.drawn), store.CompareVertices)
-	if err := v.ix.CompleteWithGaps(ctx, drawn); err != nil {
+	degrees, err := v.ix.Describe(ctx, drawn)
+	if err != nil {
 		return err
 	}
 	v.view.Tables = make([]ViewCard, len(drawn))
 	for i, n := range drawn {
 		card := ViewCard{Card: cardOf(n, v.view.Columns), Visiting: !v.drawn[n]}
+		card.Degree = degrees[i]
 		for direction, unseen := range [...]*int{graph.Upstream: &card.Unseen.Upstream, graph.Downstream: &card.Unseen.Downstream} {
+			if v.Hide == nil && graph.Direction(direction) == graph.Downstream { // without fetching all that read a hub
+				*unseen = card.Downstream - len(slices.DeleteFunc(n.Peers(graph.Downstream), func(p *store.Vertex) bool { return p == n || v.isUndrawn(p) }))
+				continue
+			}
 			neighbours, err := v.neighbours(ctx, drawn[i:i+1], graph.Direction(direction))
 			if err != nil {
 				return err

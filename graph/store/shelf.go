@@ -25,8 +25,10 @@ const (
 
 // A directory describes the shelves of one version of a store.
 type directory struct {
-	Shelves []shelf        // by number
-	Hubs    map[string]int // how many other tables each of them feeds
+	Shelves []shelf // by number
+
+	Hubs       map[string]int            // how many other tables each of them feeds
+	HubColumns map[string]map[string]int // how many column edges start at each of their columns
 }
 
 type shelf struct {

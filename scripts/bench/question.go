@@ -162,7 +162,6 @@ func (s *subject) questions() (questions []question) {
 func (s *subject) wholeQuestions() []question {
 	return []question{
 		asking("unused", "unused --format json", "unused", "verdict"),
-		asking("races", "order --check --format json", "races", "races"),
 		asking("tagged, from a pattern", "tagged many --limit 10000 --format json", "tagged?tag=many", "net_amt"),
 		asking("files", "files --fate not_read --format json", "files", "writesTraced"),
 		asking("export of the table edges", "export --format csv", "export?format=csv", s.Name(s.Len()-1)),

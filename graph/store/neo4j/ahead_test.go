@@ -2,6 +2,7 @@ package neo4j_test
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,6 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store/neo4j"
 	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 	"github.com/riverhead-lineage/riverhead/graph/store/storetest"
-	"github.com/riverhead-lineage/riverhead/scripts/bench/warehouse"
 )
 
 func TestSplitGroupsShareNoTable(t *testing.T) {
@@ -50,10 +50,12 @@ func TestJobsSentAheadCountOnlyWithTheirWrite(t *testing.T) {
 	url := neo4jtest.Empty(t)
 	db, err := openAt(t, url)
 	check(t, err)
-	w, jobs := warehouse.New(30_000, 1), []*graph.Job{storetest.Job("first", "a -> b")}
+	jobs := []*graph.Job{storetest.Job("first", "hub(x>x) -> t0")}
 	check(t, db.Put(t.Context(), jobs))
-	for i := 5000; i < 5400; i++ {
-		jobs = append(jobs, w.Job(i))
+	for i := range 400 { // a chain, whose tables are each read before they are declared
+		job := storetest.Job(fmt.Sprint(i), fmt.Sprintf("hub(x>x) t%d(x>y) -> t%d", i+1, i))
+		job.Tables = []graph.Table{{Name: job.Steps[0].Target, Columns: []graph.Column{{Name: "x", Type: "int"}, {Name: "z"}}}}
+		jobs = append(jobs, job)
 	}
 	backend, err := neo4j.Backend(t.Context(), url, neo4jtest.User, neo4jtest.Password)
 	check(t, err)

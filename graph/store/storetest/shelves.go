@@ -21,10 +21,14 @@ func testManyShelves(t *testing.T, database Database) {
 	check(t, whole.Preload(ctx))
 	edges := map[string][2]string{} // by job
 	put := func(count int) {
-		var batch []*graph.Job
+		batch := []*graph.Job{declaring("dims", graph.Table{Name: "dim.day", Columns: columns("id")})}
 		for range count {
 			ends := [2]string{pick(d, []string{"dim.day", "dim.day", "dim.day", "old.day"}), fmt.Sprint("dw.t", d.IntN(targets))}
-			job := Job(fmt.Sprint(d.IntN(jobs)), ends[0]+"(id>id) -> "+ends[1])
+			column := "id"
+			if count == 30 && d.IntN(5) == 0 { // which only its readers know of, until they go
+				column = "undeclared"
+			}
+			job := Job(fmt.Sprint(d.IntN(jobs)), ends[0]+"("+column+">id) -> "+ends[1])
 			batch, edges[job.ID()] = append(batch, job), ends
 		}
 		check(t, direct.Put(ctx, batch))
@@ -40,7 +44,7 @@ func testManyShelves(t *testing.T, database Database) {
 	for _, round := range [][2]int{{100, 0}, {1000, 0}, {1, 1}, {30, 30}, {400, 200}, {0, 800}, {300, 0}, {0, jobs}} {
 		put(round[0])
 		remove(round[1])
-		fed, tables, distinct := map[string]int{}, map[string]bool{}, map[[2]string]bool{}
+		fed, tables, distinct := map[string]int{}, map[string]bool{"dim.day": true}, map[[2]string]bool{}
 		var reader string
 		for _, ends := range edges {
 			if tables[ends[0]], tables[ends[1]] = true, true; !distinct[ends] {
@@ -51,15 +55,17 @@ func testManyShelves(t *testing.T, database Database) {
 			}
 		}
 		for _, db := range []store.Store{direct, small, whole} {
-			equal(t, round, must(db.Stats(ctx))(t), store.Stats{Jobs: len(edges), Tables: len(tables), Edges: len(distinct)})
-			hits := must(query.Search(ctx, db, "s/", jobs))(t)
-			equal(t, round, len(hits), len(edges))
+			equal(t, round, must(db.Stats(ctx))(t), store.Stats{Jobs: len(edges) + 1, Tables: len(tables), Edges: len(distinct)})
+			hits := must(query.Search(ctx, db, "s/", 2*jobs))(t)
+			equal(t, round, len(hits), len(edges)+1)
 			if reader == "" {
 				continue
 			}
 			for _, n := range must(query.Walk(ctx, db, query.Query{Table: reader, Degrees: true}))(t).Tables[1:] {
 				equal(t, round, n.Degree, graph.Degree{Downstream: fed[n.Name]})
 			}
+			scope := query.Scope{Table: reader, Directions: []graph.Direction{graph.Upstream}, Limit: 5}
+			equal(t, round, must(query.Draw(ctx, db, scope))(t), must(query.Draw(ctx, whole, scope))(t))
 			below := must(query.Walk(ctx, db, query.Query{Table: "dim.day", Direction: graph.Downstream}))(t).Tables
 			equal(t, round, len(slices.DeleteFunc(below, func(n query.Node) bool { return n.Distance == 0 })), fed["dim.day"])
 		}
