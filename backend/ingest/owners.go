@@ -62,6 +62,9 @@ func (t *tree) codeOwnersAt(top string) []ruleFile {
 		if filepath.IsAbs(at) && !isReadable(at) {
 			return nil, false
 		}
+		if filepath.IsAbs(at) && path.Base(name) == codeOwnersName { // so that it is watched, even outside the scope
+			t.summary.settingsPaths = append(t.summary.settingsPaths, at)
+		}
 		text, err := readAll(file)
 		return text, err == nil
 	}

@@ -54,7 +54,7 @@ type Server struct {
 	openLineage openlineage.Receiver
 
 	incomplete cached[[]graph.Gap]
-	reaches    cached[*sync.Map] // of each tag that was asked for
+	reaches    cached[*reaches]
 }
 
 // setUpLibraries changes what gin and huma keep in package variables.

@@ -45,19 +45,45 @@ func (s *Server) tagged(ctx context.Context, in *taggedInput) (*query.Tagging, e
 	return nil, send(ctx, export.CSVType, "tagged.csv", func(w io.Writer) error { return export.Tagged(w, tagging) })
 }
 
-// reachOf follows each tag once for a version of the store, since a drawing asks again whenever its tables change.
+// mostColumnsKept bounds the memory of the reaches that are kept, at some 20 MB.
+const mostColumnsKept = 100_000
+
+// reaches are those of the tags that were last asked for.
+type reaches struct {
+	mutex   sync.Mutex
+	byTag   map[string]*query.TagReach
+	columns int
+}
+
+func (r *reaches) get(tag string) *query.TagReach {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.byTag[tag]
+}
+
+func (r *reaches) keep(reach *query.TagReach) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.byTag == nil || r.columns+reach.Size() > mostColumnsKept {
+		r.byTag, r.columns = map[string]*query.TagReach{}, 0
+	}
+	if reach.Size() <= mostColumnsKept {
+		r.byTag[reach.Tag()], r.columns = reach, r.columns+reach.Size()
+	}
+}
+
+// reachOf follows a tag once for a version of the store, since a drawing asks again whenever its tables change.
 func (s *Server) reachOf(ctx context.Context, tag string) (*query.TagReach, error) {
-	byTag, err := s.reaches.get(ctx, s.Store, func(context.Context) (*sync.Map, error) { return new(sync.Map), nil })
+	kept, err := s.reaches.get(ctx, s.Store, func(context.Context) (*reaches, error) { return new(reaches), nil })
 	if err != nil {
 		return nil, err
 	}
-	kept, _ := byTag.Load(tag)
-	if reach, known := kept.(*query.TagReach); known {
+	if reach := kept.get(tag); reach != nil {
 		return reach, nil
 	}
 	reach, err := query.FollowTag(ctx, s.Store, tag)
 	if err == nil {
-		byTag.Store(reach.Tag(), reach)
+		kept.keep(reach)
 	}
 	return reach, err
 }

@@ -69,11 +69,14 @@ func (w *walk) addOwners(a *Assessment, d *Directory) {
 	a.KnowsOwners = len(a.Owners) > 0 || !d.IsEmpty()
 }
 
+// KindOfTests is that of the jobs whose queries, unless they have an owner, belong to those of the table that they read.
+const KindOfTests = "dbt"
+
 // ownTests gives each dbt test that has no owner to the owners of what it tests.
 func (w *walk) ownTests(a *Assessment, d *Directory, carriers map[int32][]graph.Owner, roll *Roll[Contact]) {
 	jobs := w.owningJobs(true)
 	isOrphan := func(use Usage) bool {
-		return use.Owners == nil && use.How == graph.Select && jobs[use.Job].Head().Kind == "dbt"
+		return use.Owners == nil && use.How == graph.Select && jobs[use.Job].Head().Kind == KindOfTests
 	}
 	ofAsked := sync.OnceValue(func() []graph.Owner { return d.ofVertex(w.nodes[0]) })
 	for i, use := range a.Uses {

@@ -183,6 +183,9 @@ func newTagReach(tag string, held map[string][]*holding, idle []*graph.Annotatio
 // Tag gives the tag's name.
 func (r *TagReach) Tag() string { return r.tag }
 
+// Size gives the number of columns.
+func (r *TagReach) Size() int { return len(r.holdings) }
+
 // CheckTables refuses a pattern of a TagQuery that matches no table, so that a slip cannot pass for a clean one.
 func CheckTables(ctx context.Context, r store.Reader, patterns []string) error {
 	if len(patterns) == 0 {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/tags"
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
@@ -44,20 +44,14 @@ func Exposures(ctx context.Context, old, now TaggedVersion) ([]Exposure, error) 
 	return exposures, nil
 }
 
-// sensitiveWords pick, among the tags of whole dbt models, those that are not merely for choosing what to run.
-var sensitiveWords = []string{"pii", "phi", "pci", "gdpr", "personal", "private", "sensitiv", "confidential", "restricted", "secret"}
-
-func watchedTags(annotations []graph.Annotation) (tags []string) {
+// watchedTags leaves out most tags of whole dbt models, and of meta, since those are there to choose what to run.
+func watchedTags(annotations []graph.Annotation) (names []string) {
 	for _, a := range annotations {
-		words := strings.FieldsFunc(a.Value, func(r rune) bool { return r < 'a' || r > 'z' })
-		isSensitive := slices.ContainsFunc(words, func(word string) bool {
-			return slices.ContainsFunc(sensitiveWords, func(start string) bool { return word == start || len(start) > 4 && strings.HasPrefix(word, start) })
-		})
-		if a.Key == graph.TagKey && (a.Job == "" || isSensitive || a.Column != "" && a.From == graph.FromDBTTags) {
-			tags = append(tags, a.Value)
+		if a.Key == graph.TagKey && (a.Job == "" || a.Column != "" && a.From == graph.FromDBTTags || tags.IsSensitive(a.Value)) {
+			names = append(names, a.Value)
 		}
 	}
-	return sets.Sorted(tags)
+	return sets.Sorted(names)
 }
 
 // beyond gives what is held now and was not before, or only masked: by a column, or of one tagged column by a table.

@@ -52,7 +52,11 @@ func (c *comparison) findOwners() {
 	var roll query.Roll[Contact]
 	r.Unowned = []int{}
 	for i, b := range r.Breaks {
-		if r.Breaks[i].Owners = roll.Add(d.at(b.Place, b.Target), func(to *Contact) { to.Breaks = append(to.Breaks, i) }); r.Breaks[i].Owners == nil {
+		owners := d.at(b.Place, b.Target)
+		if j := d.jobs[[2]string{b.Source, b.Job}]; len(owners) == 0 && b.Target == "" && j != nil && j.Kind == query.KindOfTests {
+			owners = c.ownersOf(d, b.Table)
+		}
+		if r.Breaks[i].Owners = roll.Add(owners, func(to *Contact) { to.Breaks = append(to.Breaks, i) }); r.Breaks[i].Owners == nil {
 			r.Unowned = append(r.Unowned, i)
 		}
 	}

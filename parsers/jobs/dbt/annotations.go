@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/graph/tags"
+	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/jinja"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
@@ -28,14 +30,21 @@ func ownersIn(said document, from, group string) (owners []graph.Owner) {
 	return owners
 }
 
-// metaOwners gives those of the first map that names any.
-func metaOwners(metas ...document) []graph.Owner {
+// metaOwners gives those under owner, owners and keys such as business_owner. Of each key, the first map's counts.
+func metaOwners(metas ...document) (owners []graph.Owner) {
+	said := map[string]bool{}
 	for _, meta := range metas {
-		if said := meta.at("owner", "owners"); said.exists() {
-			return ownersIn(said, graph.FromDBTMeta, "")
+		for key, value := range meta.fields() {
+			if namesOwner(key) && !said[key] {
+				said[key], owners = true, append(owners, ownersIn(value, graph.FromDBTMeta, "")...)
+			}
 		}
 	}
-	return nil
+	return owners
+}
+
+func namesOwner(key string) bool {
+	return key == "owner" || key == "owners" || strings.HasSuffix(key, "_owner")
 }
 
 func (p *project) ownersOf(n *node) []graph.Owner {
@@ -62,16 +71,15 @@ func (t *tagger) add(tag, column, from string, where document) {
 	*t = append(*t, graph.Annotation{Key: graph.TagKey, Column: column, Value: tag, From: from, File: at.File, Line: at.Line})
 }
 
-func (t *tagger) listed(column string, tags ...document) {
-	for _, tag := range tags {
+func (t *tagger) listed(column string, items ...document) {
+	for _, tag := range items {
 		t.add(tag.text(), column, graph.FromDBTTags, tag)
 	}
 }
 
-// meta takes pii: true as the tag pii, and a word such as sensitivity: high as sensitivity=high.
+// meta takes any key that is true as a tag, and sensitivity: high as sensitivity=high. Other values are tools' settings.
 func (t *tagger) meta(column string, where document, metas ...document) {
-	const longestWord = 40
-	said := map[string]bool{"owner": true, "owners": true}
+	said := map[string]bool{}
 	for _, meta := range metas {
 		for key, value := range meta.fields() {
 			switch text := strings.ToLower(value.text()); {
@@ -80,8 +88,12 @@ func (t *tagger) meta(column string, where document, metas ...document) {
 				t.listed(column, value.items()...)
 			case text == "true" || text == "yes":
 				t.add(key, column, graph.FromDBTMeta, where)
-			case !slices.Contains([]string{"", "false", "no", "none"}, text) && len(text) <= longestWord && !strings.ContainsAny(text, " \n/"):
-				t.add(key+"="+text, column, graph.FromDBTMeta, where)
+			case tags.IsSensitive(strings.ToLower(key)):
+				for _, item := range value.texts() {
+					if !slices.Contains([]string{"", "false", "no", "none"}, strings.ToLower(item)) {
+						t.add(key+"="+item, column, graph.FromDBTMeta, where)
+					}
+				}
 			}
 			said[key] = true
 		}
@@ -123,11 +135,18 @@ func (s *source) annotations() []graph.Annotation {
 	return t
 }
 
-// inlinedTags is the unit for the tags on an ephemeral model's columns. They have no table, and are kept so that the
+// inlinedTags is the unit for the tags of an ephemeral model. They have no table, and are kept so that the
 // user is told that they match nothing.
 type inlinedTags struct {
 	name string
 	tags []graph.Annotation
+}
+
+func (n *node) addInlinedTags(job parsers.Builder) {
+	kept := slices.DeleteFunc(n.tags(), func(a graph.Annotation) bool { return a.Column == "" && !tags.IsSensitive(a.Value) })
+	if len(kept) > 0 {
+		job.Add(inlinedTags{n.name, kept})
+	}
 }
 
 // Trace implements resolve.Unit.

@@ -28,10 +28,7 @@ func (p *project) addNode(job parsers.Builder, e *entry) {
 		})
 	}
 	if n.enabled && n.relation.isCTE {
-		var tags tagger
-		if tags.columns(n.properties); tags != nil {
-			job.Add(inlinedTags{n.name, tags})
-		}
+		n.addInlinedTags(job)
 	}
 	if !n.enabled || n.relation.isCTE {
 		return
