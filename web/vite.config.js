@@ -3,6 +3,19 @@ import { defineConfig } from "vite";
 
 const slowMachine = 180_000;
 
+const inBrowser = (name, provide, files) => ({
+  test: {
+    name,
+    provide,
+    include: files.map((file) => `tests/${file}.test.js`),
+    globalSetup: "tests/support/setup.js",
+    fileParallelism: false,
+    testTimeout: slowMachine,
+    hookTimeout: slowMachine,
+    expect: { poll: { timeout: Number(process.env.PATIENCE ?? slowMachine / 2) } },
+  },
+});
+
 export default defineConfig({
   plugins: [react()],
   build: {
@@ -16,17 +29,16 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", include: ["src/**/*.test.js"], testTimeout: slowMachine } },
-      {
-        test: {
-          name: "browser",
-          include: ["tests/*.test.js"],
-          globalSetup: "tests/support/setup.js",
-          fileParallelism: false,
-          testTimeout: slowMachine,
-          hookTimeout: slowMachine,
-          expect: { poll: { timeout: Number(process.env.PATIENCE ?? slowMachine / 2) } },
-        },
-      },
+      inBrowser("browser", { browser: "chromium", store: "sqlite" }, ["*"]),
+      // The other browser and the other store share one run, of the tests that a user's usual way leads through.
+      inBrowser("firefox-neo4j", { browser: "firefox", store: "neo4j" }, [
+        "graph",
+        "home",
+        "impact",
+        "keyboard",
+        "order",
+        "playground",
+      ]),
     ],
   },
 });

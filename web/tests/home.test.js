@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, cards, count, link, litColumns, open, panel, text, texts } from "./support/page.js";
+import { button, cards, count, csv, link, litColumns, open, panel, rows, sheet, text, texts } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
 test("search leads by keyboard to the graph, and a column to its path", async () => {
@@ -87,10 +87,12 @@ test("language and theme follow the browser, and then the user", async () => {
   expect(await background()).not.toBe(dark);
 });
 
-test("the first view loads neither the editor nor the layout engine", async () => {
+test("the first view is under 300 KB, with neither the drawing nor Chinese", async () => {
   const page = await open("/");
-  const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
-  expect(loaded.filter((name) => /elk|Playground|GraphPage/.test(name))).toEqual([]);
+  await page.evaluate(() => document.fonts.ready);
+  const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
+  expect(loaded.filter(({ name }) => /zh-|Playground|GraphPage/.test(name))).toEqual([]);
+  expect(loaded.reduce((size, entry) => size + entry.encodedBodySize, 0)).toBeLessThan(300_000);
 });
 
 test("search forgives a slip, and says when there is more", async () => {
@@ -98,6 +100,8 @@ test("search forgives a slip, and says when there is more", async () => {
   await page.getByRole("combobox").fill("raw.lons");
   await text(page.getByRole("status")).toContain("these are close");
   await texts(page.getByRole("option").locator(".mono")).toEqual(["raw.loans"]);
+  await page.getByRole("combobox").fill("brnach");
+  await texts(page.getByRole("option").locator(".mono")).toContain("mart.branch_fees");
   await page.getByRole("combobox").fill("fan_");
   await text(page.getByRole("status")).toContain("the best 20; there are more");
   await button(page, "Show more").click();
@@ -112,6 +116,7 @@ test("lists of jobs and gaps go on past what was first sent", async () => {
   const page = await open("/jobs", { url: await ownServer(Object.fromEntries(files)) });
   await page.getByRole("searchbox").fill("2009");
   await texts(page.locator("tbody a")).toEqual(["2009.sql"]);
+  expect((await csv(page)).trim().split("\r\n")).toHaveLength(1011);
 
   await link(page, "Gaps").click();
   const syntax = page.locator(".gap-group").first();
@@ -119,6 +124,9 @@ test("lists of jobs and gaps go on past what was first sent", async () => {
     await button(syntax, "Show more").click();
     await count(syntax.locator(".gap")).toBe(shown);
   }
+  await page.getByRole("searchbox").fill("1129");
+  await texts(page.locator(".gap a")).toEqual([expect.stringContaining("1129.sql:1")]);
+  expect((await csv(page)).match(/^error,syntax,etl,/gm)).toHaveLength(130);
 });
 
 test("each file's fate is listed, an unread one is a doubt, and an accepted gap is none", async () => {
@@ -131,6 +139,7 @@ test("each file's fate is listed, an unread one is a doubt, and an accepted gap 
   const page = await open("/files", { url });
   await button(page, /^Not read/).click();
   await text(page.locator("tbody")).toContain("etl/report.rb");
+  expect(await csv(page)).toMatch(/etl,a\.sql,read,.*etl,report\.rb,not_read,,it is in no format/s);
   await link(page, "Gaps").click();
   await text(page.getByRole("region", { name: "Accepted in riverhead.yaml" })).toContain("it only sends mail");
   await page.goto("/impact?table=d.t&column=x");
@@ -150,4 +159,45 @@ test("a routine's page shows its calls both ways", async () => {
   await text(page.getByRole("region", { name: "Calls these routines" })).toMatch(/dbo\.notify\s*not read/);
   await link(page.getByRole("region", { name: "Called by" }), "night.sql:1").click();
   await texts(page.getByRole("heading", { level: 1 })).toEqual(["night.sql"]);
+
+  await link(page, "Jobs").click();
+  await link(page, "Routines").click();
+  await rows(sheet(page, "1 routine")).toEqual([expect.stringMatching(/dbo\.load_sales etl\/load\.sql$/)]);
+});
+
+test("search finds a table that only a query reads, and its impact names the query", async () => {
+  const page = await open("/", { url: await ownServer({ "report.sql": "SELECT x FROM d.only_read" }) });
+  await page.getByRole("combobox").fill("only_re");
+  await texts(page.getByRole("option").locator(".mono")).toEqual(["d.only_read"]);
+  await page.keyboard.press("Enter");
+  await link(page, "Impact").click();
+  await text(sheet(page, "Read by")).toContain("report.sql:1");
+});
+
+test("the overview fits a window of 1280 pixels, however many layers it has", async () => {
+  const layer = (i) => `a_layer_with_a_long_name_${i}.t`;
+  const steps = Array.from({ length: 11 }, (_, i) => `INSERT INTO ${layer(i + 1)} (x) SELECT x FROM ${layer(i)};`);
+  const url = await ownServer({ "a.sql": steps.join("\n") });
+  const page = await open("/", { url, viewport: { width: 1280, height: 720 } });
+  const boxes = await page
+    .locator(".sankey text")
+    .evaluateAll((all) => all.map((label) => label.getBoundingClientRect().toJSON()));
+  const frame = await sheet(page, "Flow between databases").boundingBox();
+  expect(boxes).toHaveLength(12);
+  for (const box of boxes) {
+    expect(box.left).toBeGreaterThan(frame.x);
+    expect(box.right).toBeLessThan(frame.x + frame.width);
+    const meets = (other) =>
+      other.left < box.right && box.left < other.right && other.top < box.bottom && box.top < other.bottom;
+    expect(boxes.filter(meets)).toEqual([box]);
+  }
+});
+
+test("in Chinese, so are gaps, errors and the reasons of files, with their names intact", async () => {
+  const page = await open("/job?id=library/broken.sql", { locale: "zh-CN" });
+  await text(page.locator(".gap p")).toMatch(/^应为表达式，实际是 "FROM"/);
+  await page.goto("/impact?table=raw.lons");
+  await text(page.getByRole("alert")).toContain('没有名为 "raw.lons" 的表；你要找的是不是 raw.loans');
+  await button(page, "English").click();
+  await text(page.getByRole("alert")).toContain('no table is named "raw.lons"');
 });

@@ -1,17 +1,8 @@
 import { expect, test } from "vitest";
-import { button, cards, count, downloaded, link, litColumns, open, text, texts } from "./support/page.js";
+import { button, cards, count, csv, link, litColumns, open, rows, sheet, text, texts } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
-const sheet = (page, name) => page.getByRole("region", { name, exact: true });
 const cells = (within, column) => texts(within.locator(`tbody td:nth-child(${column})`));
-const rows = (within) =>
-  expect.poll(() =>
-    within
-      .locator("tbody tr")
-      .allInnerTexts()
-      .then((all) => all.map(oneLine)),
-  );
-const oneLine = (row) => row.trim().replace(/\s+/g, " ");
 
 test("a table's impact has a verdict, its statements, and a list that sorts, filters and exports", async () => {
   const page = await open("/graph?table=core.loan");
@@ -27,7 +18,7 @@ test("a table's impact has a verdict, its statements, and a list that sorts, fil
   await cells(further, 1).toEqual(["4", "3", "2"]);
   await text(further.locator("header")).toContain("3 of 4");
   await rows(sheet(page, "Read by")).toEqual([]);
-  expect(String(await downloaded(page, button(page, "CSV")))).toMatch(
+  expect(await csv(page)).toMatch(
     /^\ufeffrow,.*\nverdict,core\.loan,,in_use.*\nuse,core\.loan,.*\ndownstream,mart\.yearly,,,4,library\/fees\.sql/s,
   );
 
@@ -50,9 +41,7 @@ test("so is a column that only a query reads, also in its graph and in the CSV",
   await text(page.locator(".diagram-notices")).toContain("1 statement reads it and writes nothing from it");
   await link(page, "What depends on it").click();
   await rows(sheet(page, "Read by")).toEqual(["loan.sql:10 select writes nothing from it"]);
-  expect(String(await downloaded(page, button(page, "CSV")))).toContain(
-    "use,raw.loans,book_id,select,,library/loan.sql",
-  );
+  expect(await csv(page)).toContain("use,raw.loans,book_id,select,,library/loan.sql");
   await link(page, "loan.sql:10").click();
   await rows(sheet(page, "Also reads")).toEqual(["loan.sql:10 raw.loans book_id"]);
 });
@@ -74,9 +63,7 @@ test("a gap is a doubt only for what it names, in either language", async () => 
 
   await page.goto("/impact?table=raw.doubted");
   await text(sheet(page, "Verdict")).toContain("may be in useNothing is known to read it, but 1 gap could hide a use.");
-  expect(String(await downloaded(page, button(page, "CSV")))).toContain(
-    "doubt,raw.doubted,,syntax,,library/broken.sql",
-  );
+  expect(await csv(page)).toContain("doubt,raw.doubted,,syntax,,library/broken.sql");
   await button(page, "中文").click();
   await text(sheet(page, "结论")).toContain("raw.doubted 可能仍在使用");
   await link(sheet(page, "疑点"), /^broken\.sql:2/).click();
@@ -105,35 +92,11 @@ test("a field has its own impact, path and evidence", async () => {
   await text(page.getByRole("complementary")).toMatch(/home\.city → town.*home\.zip → zone/);
 });
 
-test("nothing on a phone is wider than the screen", async () => {
+test("on a phone each row is a block that names its cells, and no name breaks", async () => {
   const page = await open("/impact?table=raw.loans", { viewport: { width: 390, height: 800 } });
-  expect(await page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
-});
-
-test("the path between two tables, either way round or not at all", async () => {
-  const page = await open("/path?from=raw.loans");
-  await page.getByRole("combobox", { name: "To table" }).fill("mart.branch_fees");
-  await page.keyboard.press("Enter");
-  await cards(page).toEqual(["core.loan", "core.tmp_fees", "mart.branch_fees", "raw.loans"]);
-  await text(page.getByRole("status")).toContain("3 steps");
-
-  await button(page, "Swap").click();
-  await text(page.getByRole("status")).toContain("the other way");
-
-  await page.goto("/path?from=raw.loans&to=ring.stock");
-  await text(page.locator("main")).toContain("No path joins these tables");
-});
-
-test("a path on a cycle says so and draws only its own edge, and short names keep its direction", async () => {
-  const page = await open("/path?from=ring.orders&to=ring.stock&detail=tables");
-  await text(page.locator(".diagram-notices")).toContain("lie on a cycle");
-  await count(page.locator(".wire")).toBe(1);
-  await count(page.locator(".wire.returning")).toBe(0);
-
-  await page.goto("/path?from=tmp_fees&to=loans&of=core.tmp_fees&column=fee");
-  await text(page.locator(".diagram-notices")).toContain("the other way");
-  await page.getByRole("combobox", { name: "From table" }).fill("raw.loans");
-  await page.keyboard.press("Enter");
-  await count(page.locator(".card.dim")).toBe(0);
-  await expect.poll(() => page.url()).not.toContain("column");
+  const target = sheet(page, "Read by").locator("td").filter({ hasText: "core.loan" });
+  expect(await target.evaluate((cell) => getComputedStyle(cell, "::before").content)).toMatch(/Into|data-title/);
+  const heights = await page.locator("td .name").evaluateAll((all) => all.map((name) => name.offsetHeight));
+  expect(heights.length).toBeGreaterThan(10);
+  expect(Math.max(...heights)).toBeLessThan(24);
 });

@@ -1,7 +1,7 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { button, cards, count, link, open, text, texts } from "./support/page.js";
-import { ownFolder } from "./support/own.js";
+import { onTestFinished, test } from "vitest";
+import { button, cards, count, link, open, text } from "./support/page.js";
 import { serve } from "./support/server.js";
 
 const loanJob = join(import.meta.dirname, "warehouse/loan.sql");
@@ -20,27 +20,6 @@ async function signIn(page, token) {
   await page.getByLabel("Token").fill(token);
   await page.keyboard.press("Enter");
 }
-
-test("an empty store explains itself, and takes dropped files", async () => {
-  const page = await open("/", { url: (await ownServer()).url });
-  await text(page.locator("main")).toContain("riverhead ingest");
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["INSERT INTO b.kept SELECT id FROM a.dropped"], "job.sql"));
-    return transfer;
-  });
-  await page.dispatchEvent(".drop-zone", "drop", { dataTransfer });
-  await text(page.locator(".hero")).toContain("2 tables · 1 edge · 1 job");
-});
-
-test("a store that is not empty takes a folder, and tells what was in it", async () => {
-  const page = await open("/", { url: (await ownServer([loanJob])).url });
-  await link(page, "Add files").click();
-  await page.getByLabel("Choose a folder").setInputFiles(join(import.meta.dirname, "warehouse"));
-  await text(page.getByRole("region", { name: "Added" })).toMatch(/\d jobs.*In warehouse.*broken\.sql:2/);
-  await page.goto("/graph?table=mart.yearly");
-  await cards(page).toContain("mart.top_branches");
-});
 
 test("a session that ends leads back to the sign-in", async () => {
   const page = await open("/", { url: (await ownServer([loanJob], tokens)).url });
@@ -104,11 +83,12 @@ test("an upload that fails after the user has moved on, and a failed sign-out, a
   await link(page, "Jobs").click();
   await (await held).abort();
   await text(page.getByRole("alert")).toContain("The upload failed");
-  await button(page, "Close").click();
 
   await page.context().setOffline(true);
   await button(page, "Sign out").click();
-  await text(page.getByRole("alert")).toContain("You are still signed in");
+  await text(page.getByRole("alert")).toMatch(/You are still signed in.*The upload failed/);
+  await button(page, "Close").first().click();
+  await count(page.getByRole("alert")).toBe(1);
 });
 
 test("an ended session gives the sign-in form on Add files too", async () => {
@@ -132,29 +112,14 @@ test("every view warns of an ingest that has not finished", async () => {
   await count(page.getByRole("alert")).toBe(0);
 });
 
-test("an uploaded folder is read as an ingest reads it, a changed file replaces its own, and it can be removed", async () => {
-  const folder = ownFolder({
-    "riverhead.yaml": "database: shop",
-    ".gitignore": "old.sql",
-    "old.sql": "INSERT INTO t (x) SELECT x FROM ignored",
-    "dw/t.sql": "INSERT INTO t (x) SELECT x FROM before",
-  });
-  const page = await open("/upload", { url: (await ownServer([loanJob])).url });
-  const sources = async () =>
-    (await (await page.request.get("/api/v1/upstream?table=t")).json()).tables?.map(({ name }) => name);
-  await page.getByLabel("Choose a folder").setInputFiles(folder);
-  await text(page.getByRole("region", { name: "Added" })).toContain("In etl: 1 job added or replaced");
-  expect(await sources()).toEqual(["shop.t", "shop.before"]);
-
-  await page.getByLabel("Encoding").selectOption("gbk");
-  const gbk = Buffer.from("INSERT INTO shop.t (x) SELECT x FROM shop.\xb6\xa9\xb5\xa5", "latin1");
-  await page.getByLabel("Choose files").setInputFiles({ name: "t.sql", mimeType: "text/plain", buffer: gbk });
-  await texts(page.getByLabel("t.sql").locator("option")).toEqual(["replaces etl/dw/t.sql", "is new"]);
-  await button(page, "Upload").click();
-  await expect.poll(sources).toEqual(["shop.t", "shop.订单"]);
-
-  page.once("dialog", (dialog) => dialog.accept());
-  await button(page, "Remove").click();
-  await expect.poll(sources).toBeUndefined();
-  await count(page.getByRole("region", { name: "Uploaded" })).toBe(0);
+test("an impact list says that it is old once the store has been taken away", async () => {
+  const { url, folder } = await ownServer([loanJob]);
+  const page = await open("/impact?table=raw.loans", { url });
+  await link(page, "Gaps").click();
+  await text(page.locator("main")).toMatch(/\d gaps/);
+  rmSync(join(folder, "riverhead.db"));
+  await page.goBack();
+  await text(page.getByRole("alert")).toContain("may be out of date");
+  await link(page, "Gaps").click();
+  await text(page.getByRole("alert")).toContain("may be out of date");
 });

@@ -7,7 +7,7 @@ import { useText } from "../i18n";
 import { toneOf } from "../lib/names";
 import { classes } from "../ui/classes";
 import { Paged } from "../ui/Paged";
-import { barWidth, layOutSankey, withoutCycles } from "./sankeyLayout";
+import { barWidth, layOutSankey, lineHeight, withoutCycles } from "./sankeyLayout";
 
 interface Props {
   flows: Flow[];
@@ -35,7 +35,7 @@ export function Sankey({ flows, labelOf, nodeUrl, flowUrl }: Props) {
   return (
     <>
       {forward.length > 0 && (
-        <div ref={measure} className="sankey">
+        <div ref={measure} className="sankey" aria-busy={!chart}>
           {chart && (
             <svg width={chart.width} height={chart.height} role="group" aria-label={text.home.flows}>
               {chart.bands.map(({ flow, path, width }) => (
@@ -50,16 +50,25 @@ export function Sankey({ flows, labelOf, nodeUrl, flowUrl }: Props) {
                   />
                 </Link>
               ))}
-              {chart.bars.map(({ name, first, x, y, height }) => (
+              {chart.bars.map(({ name, lines, first, x, y, height }) => (
                 <Link
                   key={name}
                   to={nodeUrl(name)}
+                  aria-label={labelOf(name)}
                   onPointerEnter={() => setPointed(name)}
                   onPointerLeave={() => setPointed(undefined)}
                 >
                   <rect className={`tone-${toneOf(name)}`} x={x} y={y} width={barWidth} height={height} rx={2} />
-                  <text x={first ? x - 7 : x + barWidth + 7} textAnchor={first ? "end" : "start"} y={y + height / 2}>
-                    {labelOf(name)}
+                  <text textAnchor={first ? "end" : "start"}>
+                    {lines.map((line, i) => (
+                      <tspan
+                        key={i}
+                        x={first ? x - 7 : x + barWidth + 7}
+                        y={y + height / 2 + (i - (lines.length - 1) / 2) * lineHeight}
+                      >
+                        {line}
+                      </tspan>
+                    ))}
                   </text>
                 </Link>
               ))}

@@ -1,7 +1,7 @@
 import { sankey, type SankeyLink, type SankeyNode } from "d3-sankey";
 import type { Flow } from "../api/types";
 import { groupBy, keyOf, sum } from "../lib/collections";
-import { cells } from "../lib/text";
+import { cells, wrap } from "../lib/text";
 
 /** A bar or, with no name, a place where bands pass through a layer. */
 interface Stop {
@@ -16,7 +16,9 @@ interface Leg {
 }
 
 export const barWidth = 10;
+export const lineHeight = 14;
 const labelCell = 7.3;
+const fewestCells = 8;
 
 /** A Sankey diagram has no cycles: the heaviest flows go in, and those that would close a cycle are set aside. */
 export function withoutCycles(flows: Flow[]): { forward: Flow[]; returning: Flow[] } {
@@ -35,7 +37,7 @@ export function withoutCycles(flows: Flow[]): { forward: Flow[]; returning: Flow
   return { forward, returning };
 }
 
-/** Lays out flows that have no cycle. The diagram grows past `room` rather than let two labels meet. */
+/** Lays out flows that have no cycle. */
 export function layOutSankey(flows: Flow[], room: number, labelOf: (name: string) => string) {
   const layerOf = layering(flows);
   // A band that skips layers gets a stop in each, shared with the others from its source, so it passes no bar.
@@ -57,20 +59,22 @@ export function layOutSankey(flows: Flow[], room: number, labelOf: (name: string
   });
 
   const layers = [...groupBy(stops.values(), (stop) => stop.column)].sort(([a], [b]) => a - b).map(([, all]) => all);
-  const labelWidth = ({ name }: Stop) => (name === undefined ? 0 : cells(labelOf(name)) * labelCell) + barWidth + 20;
-  const widths = layers.map((layer) => Math.max(...layer.map(labelWidth)));
-  // The first layer's labels stand to its left, where no band runs, and all others to the right.
-  const [margin = 0] = widths.splice(0, 1, 80);
-  const gap = Math.max((room - margin - sum(widths)) / (layers.length - 1), 16);
-  const lefts = widths.map((_, i) => Math.floor(margin - barWidth - 10 + sum(widths.slice(0, i)) + i * gap));
-  const height = Math.max(Math.min(310, 80 + flows.length * 24), ...layers.map((layer) => layer.length * 28));
+  const { linesOf, lefts, width } = across(layers, room, labelOf);
+  const tallest = Math.max(...layers.flat().map((stop) => linesOf(stop).length)) * lineHeight;
+  const inset = (tallest - lineHeight) / 2;
+  const height =
+    Math.max(Math.min(310, 80 + flows.length * 24), ...layers.map((layer) => layer.length * (tallest + 14))) +
+    2 * inset;
 
   const { nodes, links } = sankey<Stop, Leg>()
     .nodeId((stop) => stop.id)
     .nodeAlign((stop) => stop.column)
-    .nodePadding(16)
+    .nodePadding(tallest + 2)
     .iterations(24)
-    .size([room, height])({ nodes: [...stops.values()], links: legs });
+    .extent([
+      [0, inset],
+      [room, height - inset],
+    ])({ nodes: [...stops.values()], links: legs });
 
   const routes = groupBy(links, (leg) => leg.flow);
   untwist(nodes, routes);
@@ -84,10 +88,40 @@ export function layOutSankey(flows: Flow[], room: number, labelOf: (name: string
     const path = `M${lefts[first]! + barWidth} ${heights[0]}${curves.join("")}`;
     return { flow, path, width: Math.max(own[0]!.width! - 1.5, 1.5) };
   });
-  const bars = nodes.flatMap(({ name, column, y0 = 0, y1 = 0 }) =>
-    name === undefined ? [] : [{ name, first: column === 0, x: lefts[column]!, y: y0, height: Math.max(y1 - y0, 2) }],
+  const bars = nodes.flatMap(({ id, name, column, y0 = 0, y1 = 0 }) =>
+    name === undefined
+      ? []
+      : [
+          {
+            name,
+            lines: linesOf({ id, name, column }),
+            first: column === 0,
+            x: lefts[column]!,
+            y: y0,
+            height: Math.max(y1 - y0, 2),
+          },
+        ],
   );
-  return { width: Math.floor(lefts.at(-1)! + widths.at(-1)!), height, bars, bands };
+  return { width, height, bars, bands };
+}
+
+/** Places the layers. Labels wrap to fit the room; past that, the diagram grows rather than let two of them meet. */
+function across(layers: Stop[][], room: number, labelOf: (name: string) => string) {
+  const labelled = ({ name }: Stop) => (name === undefined ? "" : labelOf(name));
+  const longest = layers.map((layer) => Math.max(...layer.map((stop) => cells(labelled(stop)))));
+  const widthsAt = (most: number) => longest.map((length) => Math.min(length, most) * labelCell + barWidth + 14);
+  // The first layer's labels stand to its left, where no band runs, and all others to the right.
+  const [firstBand, leastGap] = [50, 4];
+  const spareAt = (most: number) => room - sum(widthsAt(most)) - firstBand;
+  let most = Math.max(...longest);
+  while (most > fewestCells && spareAt(most) < leastGap * layers.length) most--;
+  if (spareAt(most) < 0) most = 24; // it has to scroll anyway
+  const widths = widthsAt(most);
+  const [margin = 0] = widths.splice(0, 1, firstBand);
+  const gap = Math.max(spareAt(most) / (layers.length - 1), leastGap);
+  const lefts = widths.map((_, i) => Math.floor(margin - barWidth - 4 + sum(widths.slice(0, i)) + i * gap));
+  const linesOf = (stop: Stop) => wrap(labelled(stop), most, /(?<=[_/.:\- ])/);
+  return { linesOf, lefts, width: Math.floor(lefts.at(-1)! + widths.at(-1)!) };
 }
 
 /** Bands that go on to the same stop set out in the order in which they will leave it. */

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 import { launch, settled, viewport } from "./browser.js";
 
 let browser;
-beforeAll(async () => void (browser = await launch()));
+beforeAll(async () => void (browser = await launch(inject("browser"))));
 afterAll(() => browser.close());
 
 /** Opens a view. The test fails if the page throws, breaks its content security policy or asks another host. */
@@ -26,12 +26,17 @@ export async function open(path, { url = inject("url"), ...options } = {}) {
 export const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 export const link = (within, name) => within.getByRole("link", { name, exact: typeof name === "string" });
 export const card = (page, name) => page.locator(".diagram").getByRole("group", { name, exact: true });
+export const sheet = (page, name) => page.getByRole("region", { name, exact: true });
 export const panel = (page) => page.getByRole("complementary");
 
 /** Assertions that wait for the page to get there. */
 export const texts = (locator) => expect.poll(() => locator.allTextContents());
 export const text = (locator) => expect.poll(async () => (await locator.allTextContents()).join(""));
 export const count = (locator) => expect.poll(() => locator.count());
+export const rows = (within) =>
+  expect.poll(async () =>
+    (await within.locator("tbody tr").allInnerTexts()).map((row) => row.trim().replace(/\s+/g, " ")),
+  );
 export const cards = (page, selector = ".card") =>
   expect.poll(() => page.locator(selector).evaluateAll((all) => all.map((each) => each.ariaLabel).sort()));
 export const litColumns = (page) =>
@@ -62,3 +67,6 @@ export async function downloaded(page, trigger) {
   const [download] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
   return readFile(await download.path());
 }
+
+/** The text of the view's CSV. */
+export const csv = async (page) => String(await downloaded(page, button(page, "CSV")));

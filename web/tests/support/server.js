@@ -31,5 +31,5 @@ export async function serve(args = [], settings = {}) {
     await exited;
     rmSync(cwd, { recursive: true, force: true });
   }
-  return { url, stop };
+  return { url, stop, folder: cwd };
 }
