@@ -33,7 +33,8 @@ test-go: $(PAGE)
 test-web: build
 	npm run test:unit
 	npm run api:check
-	scripts/with-browser.sh npm run test:browser
+	scripts/with-browser.sh chromium npm run test:browser
+	scripts/with-browser.sh firefox scripts/neo4j.sh run npm run test:firefox-neo4j
 
 # Runs DuckDB's column cases on DuckDB itself.
 test-duckdb:

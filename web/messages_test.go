@@ -44,13 +44,29 @@ func TestEveryMessageHasChinese(t *testing.T) {
 	}
 }
 
-func linesOf(t *testing.T, file string) map[string]bool {
+func TestEveryGapCodeHasItsWords(t *testing.T) {
+	english, chinese := textOf(t, "src/i18n/en.ts"), textOf(t, "src/i18n/zh.ts")
+	declared := regexp.MustCompile(`\bGap[A-Z]\w* += "(\w+)"`)
+	for _, file := range sourceFiles(t, []string{"backend", "internal", "parsers"}) {
+		for _, match := range declared.FindAllStringSubmatch(textOf(t, filepath.Join("..", file)), -1) {
+			if key := "\n      " + match[1] + ":"; !strings.Contains(english, key) || strings.Count(chinese, key) < 2 {
+				t.Errorf("%s needs a title under gaps.codes in en.ts and zh.ts, and its advice in zh.ts", match[1])
+			}
+		}
+	}
+}
+
+func textOf(t *testing.T, file string) string {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(text)
+}
+
+func linesOf(t *testing.T, file string) map[string]bool {
 	lines := map[string]bool{}
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(textOf(t, file)) {
 		lines[strings.TrimSpace(line)] = true
 	}
 	return lines

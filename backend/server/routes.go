@@ -15,6 +15,7 @@ func (s *Server) addRoutes() {
 
 	handle(s, reads("GET /search", "search", "Find tables, columns and jobs by any part of a name or comment"), s.search)
 	handle(s, reads("GET /table", "table", "Describe a table, with its writers, readers and gaps"), s.table)
+	handle(s, reads("GET /table/tags", "tableTags", "List the tags that reach the columns of a table, given its full name"), s.tableTags)
 	handle(s, reads("GET /job", "job", "Give a job whole, with its steps and their SQL"), s.job)
 	handle(s, reads("GET /jobs", "jobs", "List jobs, by source or by a function that they call"), s.jobs)
 	handle(s, reads("GET /calls", "calls", "List what calls a routine, and what a routine or job calls"), s.calls)

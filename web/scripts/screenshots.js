@@ -1,5 +1,6 @@
-// Takes each view at 1440x900, in both themes and languages, and names the labels that are cut off.
-//   npm run screenshots -- URL FOLDER TABLE COLUMN [VIEW...]
+// Takes each view in both themes and languages and on a phone, and names the labels that are cut off.
+//   npm run screenshots -- URL FOLDER TABLE COLUMN [PATTERN...]
+// With patterns, it takes only the pictures whose names match one, such as impact-dark or phone$.
 import { launch, settled, viewport } from "../tests/support/browser.js";
 
 const [url, folder, table, column, ...only] = process.argv.slice(2);
@@ -10,6 +11,8 @@ const { edges, tables } = await get("upstream", { table, column, jobs: true });
 const { from, columns, jobs } = edges.find((edge) => edge.to === table && edge.from !== table);
 const { flows } = await get("overview");
 const flow = flows.toSorted((a, b) => b.edges - a.edges)[0];
+const [tag] = (await get("tags")).tags;
+const [routine] = (await get("jobs", { routines: true, limit: 1 })).jobs;
 const graph = (...pairs) => view("graph", ["table", table], ...pairs);
 const views = {
   home: "/",
@@ -26,6 +29,17 @@ const views = {
   verdict: view("impact", ["table", from], ["column", columns[0].from]),
   path: view("path", ["from", tables.at(-1).name], ["to", table]),
   job: view("job", ["id", jobs[0]]),
+  order: view("order", ["table", tables.at(-1).name]),
+  history: view("history", ["table", table]),
+  inside: view("inside", ["id", jobs[0]]),
+  database: view("database", ["name", flow.to]),
+  joblist: "/jobs",
+  routines: "/routines",
+  routine: routine && view("job", ["id", routine.id]),
+  races: "/races",
+  tags: "/tags",
+  tagged: tag && view("tagged", ["tag", tag.name]),
+  unused: "/unused",
   files: "/files",
   functions: "/functions",
   gaps: "/gaps",
@@ -34,16 +48,19 @@ const views = {
 };
 
 const browser = await launch();
-for (const [colorScheme, locale] of [
+const phone = { width: 390, height: 844 };
+for (const [colorScheme, locale, size = viewport] of [
   ["light", "en"],
   ["dark", "zh-CN"],
   ["dark", "en"],
   ["light", "zh-CN"],
+  ["light", "en", phone],
+  ["dark", "zh-CN", phone],
 ]) {
-  const page = await browser.newPage({ baseURL: url, viewport, colorScheme, locale });
+  const page = await browser.newPage({ baseURL: url, viewport: size, colorScheme, locale });
   for (const [name, path] of Object.entries(views)) {
-    const file = `${name}-${colorScheme}-${locale}`;
-    if (only.length > 0 && !only.some((part) => file.includes(part))) continue;
+    const file = `${name}-${colorScheme}-${locale}${size === phone ? "-phone" : ""}`;
+    if (!path || (only.length > 0 && !only.some((pattern) => file.match(pattern)))) continue;
     await page.goto(path);
     await settled(page);
     if (name === "search") {

@@ -39,9 +39,9 @@ test("arrows choose among results, Escape closes them, and a miss says what to d
 
 test("the Sankey diagram opens down to tables, and then to the SQL", async () => {
   const page = await open("/");
-  await link(page, "raw → core").press("Enter");
+  await link(page, /^raw → core/).press("Enter");
   await texts(page.locator(".sankey text")).toEqual(expect.arrayContaining(["loans", "readers", "loan"]));
-  await link(page, "loans → loan").press("Enter");
+  await link(page, /^loans → loan/).press("Enter");
   await text(panel(page)).toContain("loan.sql:2");
 });
 

@@ -57,6 +57,7 @@ test("unused tables, columns and jobs lead to their evidence", async () => {
   await text(sheet(page, "Verdict")).toContain("raw.unused is unused");
 
   await page.goto("/unused?filter=post.");
-  await text(sheet(page, "Jobs that write nothing else")).toContain("post.sql");
   await text(sheet(page, "Tables that only feed those, or themselves")).toContain("post.copies");
+  await page.getByRole("searchbox").fill("logged.");
+  await text(sheet(page, "Jobs that write nothing else")).toContain("logged.visits");
 });

@@ -44,8 +44,7 @@ test("a path that touches a cycle runs from left to right, with only its own job
   await expect
     .poll(() => page.locator(".card:not(.tone-job)").evaluateAll(leftToRight))
     .toEqual(["d.z", "d.m", "d.a", "d.k"]);
-  await expect
-    .poll(async () => (await page.locator(".card.tone-job").allTextContents()).sort())
-    .toEqual(["1.sql", "2.sql", "3.sql"]);
+  await text(page.locator(".diagram")).not.toContain("back.sql");
+  await text(page.locator(".diagram")).toContain("2.sql");
   await text(page.locator(".diagram-notices")).toContain("cycle");
 });

@@ -51,7 +51,7 @@ test("uploading takes the write token", async () => {
 });
 
 test("a server that cannot be reached says so, and the page recovers", async () => {
-  const page = await open("/");
+  const page = await open("/jobs");
   await page.context().setOffline(true);
   await link(page, "Functions").click();
   await text(page.getByRole("alert")).toContain("Check that Riverhead is running");
@@ -101,14 +101,14 @@ test("an ended session gives the sign-in form on Add files too", async () => {
 });
 
 test("every view warns of an ingest that has not finished", async () => {
-  const page = await open("/");
+  const page = await open("/jobs");
   await page.route("**/api/v1/functions", async (route) => {
     const response = await route.fetch();
     await route.fulfill({ response, headers: { ...response.headers(), "riverhead-incomplete": "%E6%95%B0%E4%BB%93" } });
   });
   await link(page, "Functions").click();
   await text(page.getByRole("alert")).toContain("The last ingest of 数仓 has not finished");
-  await link(page, "Jobs").click();
+  await link(page, "Files").click();
   await count(page.getByRole("alert")).toBe(0);
 });
 
@@ -116,7 +116,7 @@ test("an impact list says that it is old once the store has been taken away", as
   const { url, folder } = await ownServer([loanJob]);
   const page = await open("/impact?table=raw.loans", { url });
   await link(page, "Gaps").click();
-  await text(page.locator("main")).toMatch(/\d gaps/);
+  await text(page.locator("main")).toMatch(/1 gap/);
   rmSync(join(folder, "riverhead.db"));
   await page.goBack();
   await text(page.getByRole("alert")).toContain("may be out of date");

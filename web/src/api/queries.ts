@@ -137,6 +137,31 @@ export function useUnused(query: QueryOf<"unused">) {
   });
 }
 
+export const getHistory = (query: QueryOf<"history">) => answer(api.GET("/api/v1/history", { params: { query } }));
+
+export function useHistory(query: QueryOf<"history">) {
+  return useQuery({ queryKey: ["history", query], queryFn: () => getHistory(query), ...decisive });
+}
+
+export function useTags() {
+  return useQuery({ queryKey: ["tags"], queryFn: () => answer(api.GET("/api/v1/tags")) });
+}
+
+export function useTagged(query: QueryOf<"tagged">) {
+  return useQuery({
+    queryKey: ["tagged", query],
+    queryFn: ({ signal }) => json(api.GET("/api/v1/tagged", { params: { query }, signal })),
+    ...decisive,
+  });
+}
+
+export function useTableTags(name: string) {
+  return useQuery({
+    queryKey: ["tableTags", name],
+    queryFn: ({ signal }) => answer(api.GET("/api/v1/table/tags", { params: { query: { name } }, signal })),
+  });
+}
+
 export function useDialects() {
   return useQuery({ queryKey: ["dialects"], queryFn: () => answer(api.GET("/api/v1/dialects")), staleTime: Infinity });
 }

@@ -38,7 +38,7 @@ export function App() {
 function NoSuchPage() {
   const text = useText();
   return (
-    <Empty icon={MapPinOff} title={text.states.noPage} advice={text.states.searchInstead}>
+    <Empty icon={MapPinOff} heading="h1" title={text.states.noPage} advice={text.states.searchInstead}>
       <Link className="button" to="/">
         {text.nav.home}
       </Link>

@@ -15,6 +15,7 @@ import "./App.css";
 const sections = [
   ["/", "home"],
   ["/jobs", "jobs"],
+  ["/tags", "tags"],
   ["/unused", "unused"],
   ["/gaps", "gaps"],
   ["/playground", "playground"],
@@ -28,7 +29,7 @@ async function signOut() {
 export function TopBar({ locked }: { locked: boolean }) {
   const text = useText().nav;
   const path = usePath();
-  const section = jobLists.some(([url]) => url === path) ? "/jobs" : path;
+  const section = jobLists.some(([url]) => url === path) ? "/jobs" : path === "/tagged" && "/tags";
   const [theme, setTheme] = useTheme();
   const language = useLanguage();
   const signedIn = useSession().data?.required && !locked;

@@ -1,29 +1,60 @@
 import { useState } from "react";
-import type { Column } from "../api/types";
+import { useTableTags } from "../api/queries";
+import type { Column, InheritedComment } from "../api/types";
 import { useText } from "../i18n";
+import { groupBy, uniqueBy } from "../lib/collections";
+import { pathOf } from "../lib/names";
+import { ArrivalTag } from "../tags/ArrivalTag";
 import { Filter } from "../ui/Controls";
 import { Paged } from "../ui/Paged";
 
 const size = 16;
 
-export function ColumnList({ columns, onPick }: { columns: Column[]; onPick: (name: string) => void }) {
-  const text = useText();
+interface Props {
+  table: string;
+  columns: Column[];
+  inherited: InheritedComment[];
+  onPick: (name: string) => void;
+}
+
+export function ColumnList({ table, columns, inherited, onPick }: Props) {
+  const { table: text, tags: tagText, states, message } = useText();
   const [filter, setFilter] = useState("");
+  const tagging = useTableTags(table);
+  const tagsOf = groupBy(tagging.data?.columns ?? [], ({ column }) => column);
+  const borrowed = new Map(inherited.map((each) => [each.column, each]));
   const wanted = filter.trim().toLowerCase();
-  const matching = columns.filter(({ name, comment = "" }) => `${name} ${comment}`.toLowerCase().includes(wanted));
+  const matching = columns
+    .map((column) => ({
+      ...column,
+      from: borrowed.get(column.name),
+      tags: uniqueBy(tagsOf.get(column.name) ?? [], ({ tag }) => tag),
+    }))
+    .filter(({ name, comment, from, tags }) =>
+      [name, comment, from?.comment, ...tags.map(({ tag }) => tag)].some((each) => each?.toLowerCase().includes(wanted)),
+    );
   return (
     <>
-      {columns.length > size && <Filter label={text.table.filterColumns} value={filter} onChange={setFilter} />}
-      {matching.length === 0 && <p className="muted">{text.states.noMatch}</p>}
+      {columns.length > size && <Filter label={text.filterColumns} value={filter} onChange={setFilter} />}
+      {tagging.error && <p role="alert">{tagText.notLoaded(message(tagging.error.message))}</p>}
+      {matching.length === 0 && <p className="muted">{states.noMatch}</p>}
       <Paged items={matching} size={size}>
         {(part) => (
-          <div className="picks">
-            {part.map(({ name, type, comment, partition }) => (
-              <button key={name} className="column" title={text.table.follow} onClick={() => onPick(name)}>
+          <div className="picks" aria-busy={tagging.isPending}>
+            {part.map(({ name, type, comment, partition, from, tags }) => (
+              <button key={name} className="column" title={text.follow} onClick={() => onPick(name)}>
                 <span className="column-words">
                   <span className="mono">{name}</span>
-                  {partition && <span className="tag">{text.table.partition}</span>}
+                  {partition && <span className="tag">{text.partition}</span>}
+                  {tags.map((each) => (
+                    <ArrivalTag key={each.tag} {...each} />
+                  ))}
                   {comment && <span className="muted">{comment}</span>}
+                  {from && (
+                    <span className="muted">
+                      {from.comment} <small>{text.inherited(pathOf(from.fromTable, from.fromColumn))}</small>
+                    </span>
+                  )}
                 </span>
                 <span className="mono muted push">{type}</span>
               </button>

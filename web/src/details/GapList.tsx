@@ -26,7 +26,7 @@ export function GapList({ gaps, total, onMore, named = false }: Props) {
           <div key={i} className="gap">
             <SeverityIcon severity={severity} />
             <p>
-              {named && <b title={text.advice[code]}>{text.codes[code] ?? code} </b>}
+              {named && <b>{text.codes[code] ?? code} </b>}
               {translated(message)} {about && <span className="tag">{text.concerns(about)}</span>}
               {accepted && <span className="muted">{text.accepted(accepted)}</span>}
             </p>

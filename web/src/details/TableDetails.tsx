@@ -1,4 +1,4 @@
-import { Crosshair, List, Route } from "lucide-react";
+import { Crosshair, History, List, Route } from "lucide-react";
 import { useTable } from "../api/queries";
 import { Link as Anchor } from "../app/Link";
 import { urls } from "../app/urls";
@@ -7,6 +7,7 @@ import type { Link } from "../graph/model";
 import { useText } from "../i18n";
 import { systemOf } from "../lib/names";
 import { TableName } from "../ui/Name";
+import { OwnerFacts } from "../ui/Owners";
 import { Answer } from "../ui/States";
 import { ColumnList } from "./ColumnList";
 import { GapList } from "./GapList";
@@ -19,7 +20,7 @@ export function TableDetails({ name, links, actions }: { name: string; links: Li
   const own = links.filter((link) => link.from === name || link.to === name);
   return (
     <Answer query={useTable(name)}>
-      {({ kind, comment, location, hosts = [], columns = [], writers, readers, gaps }) => (
+      {({ kind, comment, location, hosts = [], columns = [], writers, readers, gaps, owners, inherited }) => (
         <>
           <header className="details-head">
             <p className="muted">{`${kinds[kind]} · ${systemOf(name) || legend.warehouse}`}</p>
@@ -27,12 +28,13 @@ export function TableDetails({ name, links, actions }: { name: string; links: Li
               <TableName name={name} kind={kind} />
             </h2>
             {comment && <p>{comment}</p>}
-            {(location || hosts.length > 0) && (
+            {(location || hosts.length + owners.length > 0) && (
               <dl className="facts">
                 {location && <dt>{text.location}</dt>}
                 {location && <dd className="mono">{location}</dd>}
                 {hosts.length > 0 && <dt>{text.hosts}</dt>}
                 {hosts.length > 0 && <dd className="mono">{hosts.join(", ")}</dd>}
+                <OwnerFacts owners={owners} />
               </dl>
             )}
             <div className="row">
@@ -48,13 +50,17 @@ export function TableDetails({ name, links, actions }: { name: string; links: Li
                 <Route size={14} />
                 {nav.path}
               </Anchor>
+              <Anchor className="button" to={urls.history({ table: name })}>
+                <History size={14} />
+                {nav.history}
+              </Anchor>
             </div>
           </header>
           <Section title={nav.gaps} count={gaps.length}>
             <GapList gaps={gaps} />
           </Section>
           <Section title={text.columns} count={columns.length}>
-            <ColumnList columns={columns} onPick={(column) => actions.follow({ table: name, column })} />
+            <ColumnList table={name} columns={columns} inherited={inherited} onPick={(column) => actions.follow({ table: name, column })} />
           </Section>
           <Section title={text.writers} count={writers.length}>
             <StepRefList steps={writers} />

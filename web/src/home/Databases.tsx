@@ -44,7 +44,7 @@ export function Databases({ databases, sources }: Pick<Overview, "databases" | "
           {text.readFrom}
           {sources.map(({ name, ingested }) => (
             <span key={name}>
-              <Link className="link" to={urls.jobs({ source: name })}>
+              <Link className="link in-text" to={urls.jobs({ source: name })}>
                 {name}
               </Link>{" "}
               ({time(ingested)})

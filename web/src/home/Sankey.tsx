@@ -39,7 +39,7 @@ export function Sankey({ flows, labelOf, nodeUrl, flowUrl }: Props) {
           {chart && (
             <svg width={chart.width} height={chart.height} role="group" aria-label={text.home.flows}>
               {chart.bands.map(({ flow, path, width }) => (
-                <Link key={hopKey(flow)} to={flowUrl(flow)} aria-label={ends(flow)}>
+                <Link key={hopKey(flow)} to={flowUrl(flow)}>
                   <title>{`${ends(flow)}: ${text.count.edges(flow.edges)}`}</title>
                   <path
                     className={classes(`tone-${toneOf(flow.from)}`, {

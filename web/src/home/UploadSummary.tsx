@@ -64,7 +64,7 @@ function UploadSummary({ summary }: { summary: Uploaded }) {
             {named.join(", ")}
             {named.length < files && ", …"}
           </span>{" "}
-          <Link className="link" to={urls.files({ source: sources[0], fate: "not_read" })}>
+          <Link className="link in-text" to={urls.files({ source: sources[0], fate: "not_read" })}>
             {text.why}
           </Link>
         </p>

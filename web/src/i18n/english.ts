@@ -1,6 +1,6 @@
 import { formats } from "./formats";
 
-export const { number, time, date } = formats("en");
+export const { number, time, date, utc } = formats("en");
 export const counted = (noun: string) => (n: number) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const tables = counted("table");
 export const statements = counted("statement");

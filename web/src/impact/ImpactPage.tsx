@@ -9,6 +9,7 @@ import { Segmented, Toggle } from "../ui/Controls";
 import { ListTools } from "../ui/ListTools";
 import { Answer } from "../ui/States";
 import { ImpactView } from "./ImpactView";
+import { AsOfField, useAsOf } from "./Past";
 import { SubjectBars, useSubject } from "./SubjectBars";
 import { UpstreamView } from "./UpstreamView";
 
@@ -19,7 +20,8 @@ export function ImpactPage() {
   const direction = oneOf(params.get("direction"), directions) ?? "downstream";
   const upstream = direction === "upstream";
   const indirect = params.get("indirect") === "1";
-  const request = { table, column, limit: params.has("all") ? 0 : 10_000 };
+  const asOf = useAsOf();
+  const request = { table, column, asOf, limit: params.has("all") ? 0 : 10_000 };
   const impact = useImpact(request, !upstream);
   const sources = useUpstream({ ...request, indirect, jobs: true, gaps: true }, upstream);
 
@@ -47,7 +49,8 @@ export function ImpactPage() {
             onChange={(on) => update({ indirect: on })}
           />
         )}
-        <ListTools name={`${pathOf(table, column)}-${upstream ? "upstream" : "impact"}`} load={load} />
+        <AsOfField />
+        <ListTools name={[pathOf(table, column), upstream ? "upstream" : "impact", asOf].filter(Boolean).join("-")} load={load} />
       </SubjectBars>
       {upstream ? (
         <Answer query={sources} suggest={suggest}>

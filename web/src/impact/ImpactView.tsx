@@ -2,6 +2,8 @@ import type { Assessment, Usage } from "../api/types";
 import { urls } from "../app/urls";
 import { useText } from "../i18n";
 import { DoubtSheet } from "./DoubtSheet";
+import { OwnerSheet } from "./OwnerSheet";
+import { PastCaveat, useAsOf } from "./Past";
 import { ReachedSheet, Truncated } from "./ReachedSheet";
 import { UseSheet } from "./UseSheet";
 import { Verdict } from "./Verdict";
@@ -12,9 +14,11 @@ const roleOf = ({ how }: Usage) => (how === "write" || how === "ddl" ? how : "re
 export function ImpactView({ impact }: { impact: Assessment }) {
   const text = useText().impact;
   const { table, column, verdict, uses, itself, tables, deadEnds, doubts, truncated } = impact;
+  const asOf = useAsOf();
   const doubted = <DoubtSheet gaps={doubts} />;
   return (
-    <div className="page impact-page">
+    <div className="page wide">
+      <PastCaveat dated={impact.asOf} />
       <Verdict impact={impact} />
       {verdict === "unknown" && doubted}
       {(["read", "write", "ddl"] as const).map((role) => (
@@ -26,13 +30,14 @@ export function ImpactView({ impact }: { impact: Assessment }) {
           of={table}
         />
       ))}
+      <OwnerSheet impact={impact} />
       {truncated && <Truncated />}
       <ReachedSheet
         title={text.further}
         tables={itself ? [itself, ...tables] : tables}
         // The shortest way between the tables need not be the column's.
         pathTo={({ name }) =>
-          column ? urls.column({ table, column, indirect: true, show: name }) : urls.path({ from: table, to: name })
+          column ? urls.column({ table, column, indirect: true, show: name, asOf }) : urls.path({ from: table, to: name, asOf })
         }
       />
       <UseSheet title={text.readFurther} hint={text.readFurtherHint} uses={deadEnds} />

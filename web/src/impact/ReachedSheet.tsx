@@ -7,6 +7,7 @@ import { useText } from "../i18n";
 import { pathOf } from "../lib/names";
 import { FilteredSheet } from "../ui/FilteredSheet";
 import { JobLinks, TableLink } from "../ui/Name";
+import { OwnerNames } from "../ui/Owners";
 import { ColumnNames } from "./ColumnNames";
 
 const sortKeys = ["distance", "name"] as const;
@@ -20,7 +21,7 @@ interface Props {
 
 /** The tables that a walk reached, one row for each. */
 export function ReachedSheet({ title, tables, pathTo }: Props) {
-  const { impact: text, table: tableText, nav } = useText();
+  const { impact: text, table: tableText, owners: ownerText, nav } = useText();
   const params = useParams();
   const sort = oneOf(params.get("sort"), sortKeys) ?? "distance";
   const descending = params.has("descending");
@@ -54,7 +55,7 @@ export function ReachedSheet({ title, tables, pathTo }: Props) {
       title={title}
       items={sorted}
       size={50}
-      textsOf={(table) => [table.name, ...table.jobs, ...pathsOf(table).map((each) => pathOf(table.name, each))]}
+      textsOf={(table) => [table.name, ...table.jobs, ...(table.owners ?? []), ...pathsOf(table).map((each) => pathOf(table.name, each))]}
       columns={[
         {
           ...sorting("distance"),
@@ -67,6 +68,7 @@ export function ReachedSheet({ title, tables, pathTo }: Props) {
           cell: (table) => <ColumnNames table={table.name} names={pathsOf(table)} after={table.rows && rows} />,
         },
         { title: nav.jobs, cell: (table) => <JobLinks ids={table.jobs} /> },
+        tables.some(({ owners }) => owners) && { title: ownerText.title, cell: ({ owners }) => <OwnerNames names={owners} /> },
         {
           title: nav.path,
           head: <span className="unseen">{nav.path}</span>,
@@ -79,11 +81,11 @@ export function ReachedSheet({ title, tables, pathTo }: Props) {
   );
 }
 
-export function Truncated() {
+export function Truncated({ told }: { told?: string }) {
   const text = useText().impact;
   return (
     <p className="caveat" role="status">
-      {text.truncated}
+      {told ?? text.truncated}
       <button className="link" onClick={() => update({ all: true })}>
         {text.loadAll}
       </button>

@@ -4,6 +4,7 @@ import { update, urlWith, useParams, usePath } from "../app/router";
 import { useTitle } from "../app/useTitle";
 import { useText } from "../i18n";
 import { Select } from "../ui/Controls";
+import { useAsOf } from "./Past";
 import { TableBar } from "./TableBar";
 
 /** The table or column that the URL asks about, and where a name that the server suggests for it leads. */
@@ -11,7 +12,8 @@ export function useSubject() {
   const [params, path] = [useParams(), usePath()];
   const [table, column] = [params.get("table") ?? "", params.get("column") || undefined];
   const detail = useTable(table).data;
-  const suggest = (name: string) => urlWith(path, detail ? { table, column: name } : { table: name });
+  const asOf = useAsOf();
+  const suggest = (name: string) => urlWith(path, detail && column ? { table, column: name, asOf } : { table: name, asOf });
   return { table, column, detail, suggest };
 }
 

@@ -1,10 +1,11 @@
-import { List, ListOrdered, Route, Workflow } from "lucide-react";
+import { History, List, ListOrdered, Route, Workflow } from "lucide-react";
 import { Link } from "../app/Link";
 import { usePath } from "../app/router";
 import { urls } from "../app/urls";
 import type { ColumnRef } from "../graph/model";
 import { useText } from "../i18n";
 import { TableName } from "../ui/Name";
+import { useAsOf } from "./Past";
 import "./Impact.css";
 
 interface Props {
@@ -19,11 +20,13 @@ export function TableBar({ table, column, kind, comment }: Props) {
   const text = useText().nav;
   const path = usePath();
   const subject = { table, ...column };
+  const asOf = useAsOf();
   const views = [
-    [urls.graph(subject), Workflow, text.graph],
-    [urls.impact(subject), List, text.impact],
-    [urls.order(subject), ListOrdered, text.order],
+    [urls.graph({ ...subject, asOf }), Workflow, text.graph],
+    [urls.impact({ ...subject, asOf }), List, text.impact],
     [urls.path({ from: table }), Route, text.path],
+    [urls.order(subject), ListOrdered, text.order],
+    [urls.history(subject), History, text.history],
   ] as const;
   return (
     <div className="bar table-bar">

@@ -7,11 +7,13 @@ import { groupBy } from "../lib/collections";
 import { pathOf } from "../lib/names";
 import { Empty } from "../ui/States";
 import { DoubtSheet } from "./DoubtSheet";
+import { PastCaveat, useAsOf } from "./Past";
 import { ReachedSheet, Truncated } from "./ReachedSheet";
 
 /** Everything that feeds a table or column. */
 export function UpstreamView({ lineage, column, indirect }: { lineage: Lineage; column?: string; indirect: boolean }) {
   const text = useText().impact;
+  const asOf = useAsOf();
   const table = lineage.tables[0]?.name ?? "";
   const tables = useMemo(() => {
     const leaving = groupBy(lineage.edges, (edge) => edge.from);
@@ -25,7 +27,8 @@ export function UpstreamView({ lineage, column, indirect }: { lineage: Lineage; 
   }, [lineage]);
   const { first = [], touching = 0, hiding = 0 } = lineage.gaps ?? {};
   return (
-    <div className="page impact-page">
+    <div className="page wide">
+      <PastCaveat dated={lineage.asOf} />
       {lineage.truncated && <Truncated />}
       {tables.length === 0 && (
         <section className="sheet">
@@ -36,7 +39,7 @@ export function UpstreamView({ lineage, column, indirect }: { lineage: Lineage; 
         title={text.feeds(pathOf(table, column))}
         tables={tables}
         pathTo={({ name }) =>
-          column ? urls.column({ table, column, indirect, show: name }) : urls.path({ from: name, to: table })
+          column ? urls.column({ table, column, indirect, show: name, asOf }) : urls.path({ from: name, to: table, asOf })
         }
       />
       <DoubtSheet gaps={first} total={touching + hiding} />

@@ -3,6 +3,7 @@ import { useText } from "../i18n";
 import { pathOf } from "../lib/names";
 import { FilteredSheet } from "../ui/FilteredSheet";
 import { StatementLink, TableLink } from "../ui/Name";
+import { OwnerNames } from "../ui/Owners";
 import { ColumnNames } from "./ColumnNames";
 
 interface Props {
@@ -17,7 +18,7 @@ interface Props {
 
 /** Statements, each with where it stands and how it uses a table or column. */
 export function UseSheet({ title, hint, uses, about, of }: Props) {
-  const { impact: text, edgeKinds, kinds, table: tableText, time } = useText();
+  const { impact: text, edgeKinds, kinds, table: tableText, owners: ownerText, time } = useText();
   const withTable = uses.some(({ table }) => table !== of);
   const reads = of !== undefined && uses.some(({ how }) => how !== "write" && how !== "ddl");
   const named = uses.some(({ columns = [], implied }) => implied || columns.some((column) => column !== about));
@@ -51,7 +52,8 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
       title={title}
       hint={hint}
       items={uses}
-      textsOf={({ job, file, target, table, columns = [""] }) => [
+      textsOf={({ job, file, target, table, columns = [""], owners = [] }) => [
+        ...owners,
         job,
         file,
         target === table ? undefined : target,
@@ -63,6 +65,7 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
         reads && { title: text.headers.how, cell: manner },
         named && { title: tableText.columns, cell: names },
         reads && { title: text.headers.target, cell: into, className: "quarter" },
+        uses.some(({ owners }) => owners) && { title: ownerText.title, cell: ({ owners }) => <OwnerNames names={owners} /> },
       ]}
     />
   );

@@ -6,14 +6,14 @@ import { pathOf } from "../lib/names";
 const icons = { in_use: OctagonAlert, unknown: CircleHelp, unused: CircleCheck };
 
 export function Verdict({
-  impact: { table, column, verdict, readers, others, tables, doubts },
+  impact: { table, column, verdict, readers, others, tables, doubts, truncated, asOf },
 }: {
   impact: Assessment;
 }) {
   const text = useText().impact;
   const Icon = icons[verdict];
   const reason = {
-    in_use: text.readBy(readers, tables.length),
+    in_use: text.readBy(readers, tables.length, truncated),
     unknown: text.couldHide(doubts.length),
     unused: text.nothingReads,
   }[verdict];
@@ -21,7 +21,7 @@ export function Verdict({
     <section className={`verdict verdict-${verdict}`} aria-label={text.verdict}>
       <Icon size={26} strokeWidth={1.75} />
       <h2>
-        <span className="mono">{pathOf(table, column)}</span> {text.verdicts[verdict]}
+        <span className="mono">{pathOf(table, column)}</span> {(asOf ? text.pastVerdicts : text.verdicts)[verdict]}
       </h2>
       <p>
         {reason} {verdict !== "in_use" && others > 0 && text.mustChange(others)}

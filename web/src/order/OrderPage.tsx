@@ -46,7 +46,7 @@ function OrderView({ order: { table, column, waves, cycles, readers, doubts, tru
     </div>
   );
   return (
-    <div className="page impact-page">
+    <div className="page wide">
       <h2 className="finding">
         {runs.length > 0 ? text.summary(subject, runs.length, waves.length) : text.none(subject)}
       </h2>

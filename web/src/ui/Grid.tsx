@@ -18,19 +18,21 @@ export interface GridProps<T> {
   total?: number;
   onMore?: () => void;
   size?: number;
+  /** Only a screen reader gets the titles. */
+  headless?: boolean;
   /** The heading that a row stands under. Rows of one heading must follow each other. */
   groupOf?: (item: T) => string;
   columns: (GridColumn<T> | false)[];
 }
 
 /** A table that is drawn a part at a time. On a phone each row is a block. */
-export function Grid<T>({ columns: given, size = 20, groupOf, ...list }: GridProps<T>) {
+export function Grid<T>({ columns: given, size = 20, headless, groupOf, ...list }: GridProps<T>) {
   const columns = given.filter((column) => column !== false);
   return (
     <Paged {...list} size={size} className="sheet-foot">
       {(part) =>
         part.length > 0 && (
-          <table className="list">
+          <table className={headless ? "list headless" : "list"}>
             <thead>
               <tr>
                 {columns.map(({ title, head = title, sorted, className }) => (

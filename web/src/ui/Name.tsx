@@ -4,15 +4,17 @@ import { jobName, shortJobName, splitName } from "../lib/names";
 import { KindIcon } from "./KindIcon";
 import { Some } from "./Some";
 
-/** A dataset's name, with its icon and its database set back. */
-export function TableName({ name, kind }: { name: string; kind?: string }) {
-  const [place, local] = splitName(name);
+/** A dataset's name, with its icon and its database set back; or a part of it, with the dataset set back. */
+export function TableName({ name, kind, part }: { name: string; kind?: string; part?: string }) {
+  const [place, local] = part ? [`${name}.`, part] : splitName(name);
   return (
     <span className="name mono">
       <KindIcon kind={kind} name={name} size={14} />
       <span>
-        <span className="muted">{place}</span>
-        {local}
+        <span className="muted">
+          <FilePath path={place} />
+        </span>
+        <FilePath path={local} />
       </span>
     </span>
   );

@@ -10,14 +10,15 @@ interface EmptyProps {
   icon: LucideIcon;
   title: string;
   advice: string;
+  heading?: "h1" | "h2";
   children?: ReactNode;
 }
 
-export function Empty({ icon: Icon, title, advice, children }: EmptyProps) {
+export function Empty({ icon: Icon, title, advice, heading: Heading = "h2", children }: EmptyProps) {
   return (
     <div className="state">
       <Icon size={28} strokeWidth={1.5} />
-      <h2>{title}</h2>
+      <Heading>{title}</Heading>
       <p>{advice}</p>
       {children && <div className="row">{children}</div>}
     </div>
