@@ -25,7 +25,7 @@ func Path(w io.Writer, from, to string, lineage *query.Lineage) error {
 		p.line(span{bold, table.Name})
 	}
 	if lineage.Cycle {
-		p.line(span{yellow, "Data flows back too, so these tables lie on a cycle."})
+		p.line(span{yellow, "Data flows back too, so some of these tables lie on a cycle."})
 	}
 	return p.flush()
 }

@@ -13,8 +13,11 @@ type TableTags struct {
 
 // A ColumnTag says how one tag arrives in a column.
 type ColumnTag struct {
-	Tag string `json:"tag"`
-	query.TaggedColumn
+	Tag     string        `json:"tag"`
+	Column  string        `json:"column"`
+	Field   string        `json:"field,omitempty" doc:"The only part of the column that holds it"`
+	Arrives query.Arrival `json:"arrives" enum:"tagged,copy,derived,masked"`
+	Doubted bool          `json:"doubted,omitempty" doc:"It is masked on every known way, but a gap could hide another"`
 }
 
 // tableTags is apart from the table's description, which must not wait until every tag has been followed.
@@ -35,7 +38,7 @@ func (s *Server) tableTags(ctx context.Context, in *tableInput) (*TableTags, err
 		}
 		for _, column := range reach.Answer(query.TagQuery{Tables: tables, NoPaths: true}).Columns {
 			if column.Table == in.Name { // and not a namesake that ends in it
-				out.Columns = append(out.Columns, ColumnTag{tag.Name, column})
+				out.Columns = append(out.Columns, ColumnTag{tag.Name, column.Column, column.Field, column.Arrives, column.Doubted})
 			}
 		}
 	}

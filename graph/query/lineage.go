@@ -30,7 +30,7 @@ type Lineage struct {
 
 	// These two are of a Path.
 	Reversed bool `json:"reversed,omitempty"` // data flows only from the second table to the first
-	Cycle    bool `json:"cycle,omitempty"`    // it flows both ways
+	Cycle    bool `json:"cycle,omitempty"`    // it flows both ways between some of its tables
 
 	// These two only where they are asked for.
 	DeadEnds []graph.DeadEnd `json:"deadEnds,omitempty"`

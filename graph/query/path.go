@@ -20,14 +20,18 @@ func Path(ctx context.Context, r store.Reader, from, to string) (*Lineage, error
 		if err != nil {
 			return nil, err
 		}
-		back, err := shortestChain(ctx, ix, last, first)
+		w := walk{Query: Query{Degrees: true}, ix: ix}
+		if w.Edges = []graph.Link{}; chain == nil {
+			chain, err = shortestChain(ctx, ix, last, first)
+			w.Reversed = chain != nil
+		}
+		for i := 1; i < len(chain) && !w.Cycle && err == nil; i++ {
+			var back []*store.Vertex
+			back, err = shortestChain(ctx, ix, chain[i], chain[i-1])
+			w.Cycle = back != nil
+		}
 		if err != nil {
 			return nil, err
-		}
-		w := walk{Query: Query{Degrees: true}, ix: ix}
-		w.Edges, w.Reversed, w.Cycle = []graph.Link{}, chain == nil && back != nil, chain != nil && len(back) > 1
-		if w.Reversed {
-			chain = back
 		}
 		w.nodes = chain
 		linker := linker{direction: graph.Upstream, columns: true, jobs: true}

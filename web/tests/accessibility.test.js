@@ -3,7 +3,14 @@ import { expect, test } from "vitest";
 import { settled } from "./support/browser.js";
 import { open } from "./support/page.js";
 
-const views = [
+const drawings = [
+  "/inside?id=library/loan.sql",
+  "/graph?table=core.loan&show=raw.loans",
+  "/graph?table=core.loan&column=fee&edge=raw.loans&edge=core.loan",
+  "/path?from=raw.loans&to=mart.yearly",
+  "/playground",
+];
+const others = [
   "/",
   "/upload",
   "/flow?from=raw&to=core",
@@ -23,12 +30,7 @@ const views = [
   "/tags",
   "/tagged?tag=personal",
   "/history?table=core.loan",
-  "/inside?id=library/loan.sql",
   "/order?table=raw.loans",
-  "/graph?table=core.loan&show=raw.loans",
-  "/graph?table=core.loan&column=fee&edge=raw.loans&edge=core.loan",
-  "/path?from=raw.loans&to=mart.yearly",
-  "/playground",
   "/sign-in",
   "/nowhere",
 ];
@@ -43,7 +45,7 @@ async function findings(page, runOnly) {
   );
 }
 
-test("axe finds nothing in any view, in either theme, and no view is wider than a phone", async () => {
+test.for(Object.entries({ drawings, "other views": others }))("axe finds nothing in the %s, in either theme, and none is wider than a phone", async ([, views]) => {
   const page = await open("/nowhere", { reducedMotion: "reduce" });
   await page.evaluate(axe.source);
   const size = page.viewportSize();

@@ -11,7 +11,8 @@ const shop = {
   "riverhead.yaml": 'tags: {pii: [ods.users.phone, "*.passport"]}\nmasks: [sha2]',
   "ddl.sql": "CREATE TABLE ods.users (id INT, phone STRING COMMENT 'Mobile number')",
   "dw/users.sql": "CREATE TABLE dw.users AS SELECT id, phone FROM ods.users",
-  "ads/areas.sql": "CREATE TABLE ads.areas AS SELECT substr(phone, 1, 3) AS area, sha2(phone, 256) AS digest FROM dw.users",
+  "ads/areas.sql":
+    "CREATE TABLE ads.areas AS SELECT substr(phone, 1, 3) AS area, sha2(phone, 256) AS digest FROM dw.users",
   "check.sql": "SELECT count(phone) FROM ods.users",
 };
 
@@ -32,7 +33,9 @@ test("impact says who to tell, each with their own uses, in its filter and its C
   await link(sheet(page, "Further downstream"), "areas.sql").click();
   await text(page.locator(".facts").first()).toContain("Owners@shop/reportsCODEOWNERS:2");
   await page.goto("/graph?table=dw.users&show=dw.users");
-  await text(panel(page)).toMatch(/Owners@shop\/warehouse.*phonepii · CopyMobile number \(inherited from ods\.users\.phone\)/);
+  await text(panel(page)).toMatch(
+    /Owners@shop\/warehouse.*phonepii · CopyMobile number \(inherited from ods\.users\.phone\)/,
+  );
 });
 
 test("a tag lists each column that it reaches, how, and by which way", async () => {
@@ -59,7 +62,11 @@ test("a tag lists each column that it reaches, how, and by which way", async () 
 async function withHistory(commits) {
   const cwd = ownFolder({ "ddl.sql": "CREATE TABLE ods.orders (id INT, amt INT, tax INT)" });
   const git = (env, ...args) =>
-    execFileSync("git", ["-c", "user.name=Sales Team", "-c", "user.email=sales@example.com", "-c", "commit.gpgsign=false", ...args], { cwd, env: { ...process.env, ...env } });
+    execFileSync(
+      "git",
+      ["-c", "user.name=Sales Team", "-c", "user.email=sales@example.com", "-c", "commit.gpgsign=false", ...args],
+      { cwd, env: { ...process.env, ...env } },
+    );
   git({}, "init", "-q");
   for (const [day, subject, select] of commits) {
     writeFileSync(join(cwd, "sales.sql"), `CREATE TABLE dw.sales AS SELECT ${select} FROM ods.orders`);
@@ -83,7 +90,7 @@ test("history tells each change with its commit, and impact answers as of a date
   await texts(page.locator(".moment h2")).toEqual(["Leave out tax", "Add sales"]);
   const latest = page.locator(".moment").first();
   await text(latest.locator("header")).toMatch(/Mar 5, 2024, 12:00.*UTC · Sales Team/);
-  await rows(latest).toEqual(["changed column paid Before amt + tax After ods.orders.amt"]);
+  await rows(latest).toEqual(["changed column paid Before amt + tax After ods.orders.amt INT"]);
   expect(await csv(page)).toContain("Leave out tax,changed,column,paid,amt + tax,");
   await link(page.locator(".moment").last(), "id").click();
   await texts(page.locator(".moment h2")).toEqual(["Add sales"]);

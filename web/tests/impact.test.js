@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, cards, count, csv, link, litColumns, open, rows, sheet, text, texts } from "./support/page.js";
+import { button, count, csv, link, litColumns, open, rows, sheet, text, texts } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
 const cells = (within, column) => texts(within.locator(`tbody td:nth-child(${column})`));

@@ -489,6 +489,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/table/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tags that reach the columns of a table, given its full name */
+        get: operations["tableTags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tagged": {
         parameters: {
             query?: never;
@@ -843,6 +860,29 @@ export interface components {
             table: string;
             /** Format: int64 */
             tables: number;
+        };
+        ColumnTag: {
+            /**
+             * @description The most exposed of all the ways that it does
+             * @enum {string}
+             */
+            arrives: "tagged" | "copy" | "derived" | "masked";
+            /** @description * for the columns of a table that have no known name */
+            column: string;
+            /** Format: int64 */
+            distance: number;
+            /** @description It is masked on every known way, but a doubt concerns a table on its path */
+            doubted?: boolean;
+            /** @description The only part of the column that holds it */
+            field?: string;
+            /** @description The function that masks it on the path */
+            mask?: string;
+            /** @description A shortest one on which it arrives so, from the tagged column to this */
+            path?: components["schemas"]["Hop"][];
+            /** @description That tags the first column of the path */
+            rule: components["schemas"]["TagRule"];
+            table: string;
+            tag: string;
         };
         ColumnUse: {
             field?: string;
@@ -1500,6 +1540,10 @@ export interface components {
             owners: components["schemas"]["Owner"][];
             readers: components["schemas"]["StepRef"][];
             writers: components["schemas"]["StepRef"][];
+        };
+        TableTags: {
+            /** @description By tag, and then the most exposed first */
+            columns: components["schemas"]["ColumnTag"][];
         };
         Tag: {
             /** @description riverhead.yaml, dbt tags or dbt meta */
@@ -2928,6 +2972,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TableDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tableTags: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TableTags"];
                 };
             };
             /** @description Error */

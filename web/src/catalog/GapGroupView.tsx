@@ -30,7 +30,9 @@ export function GapGroupView({
         <span className="tag">{count.gaps(group.count)}</span>
       </summary>
       <div className="stack">
-        <p className="gap-advice">{text.advice[group.code]?.replace("{subject}", () => group.subject ?? "") ?? group.advice}</p>
+        <p className="gap-advice">
+          {text.advice[group.code]?.replace("{subject}", () => group.subject ?? "") ?? group.advice}
+        </p>
         <GapList gaps={group.gaps} total={group.count} onMore={onMore} />
       </div>
     </details>

@@ -31,7 +31,9 @@ export function ColumnList({ table, columns, inherited, onPick }: Props) {
       tags: uniqueBy(tagsOf.get(column.name) ?? [], ({ tag }) => tag),
     }))
     .filter(({ name, comment, from, tags }) =>
-      [name, comment, from?.comment, ...tags.map(({ tag }) => tag)].some((each) => each?.toLowerCase().includes(wanted)),
+      [name, comment, from?.comment, ...tags.map(({ tag }) => tag)].some((each) =>
+        each?.toLowerCase().includes(wanted),
+      ),
     );
   return (
     <>

@@ -60,7 +60,12 @@ export function TableDetails({ name, links, actions }: { name: string; links: Li
             <GapList gaps={gaps} />
           </Section>
           <Section title={text.columns} count={columns.length}>
-            <ColumnList table={name} columns={columns} inherited={inherited} onPick={(column) => actions.follow({ table: name, column })} />
+            <ColumnList
+              table={name}
+              columns={columns}
+              inherited={inherited}
+              onPick={(column) => actions.follow({ table: name, column })}
+            />
           </Section>
           <Section title={text.writers} count={writers.length}>
             <StepRefList steps={writers} />

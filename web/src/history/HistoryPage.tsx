@@ -14,10 +14,39 @@ import { Answer } from "../ui/States";
 import { useFilter } from "../ui/useFilter";
 import { Moment } from "./Moment";
 
-const header = ["date", "by", "commit", "author", "subject", "change", "what", "name", "before", "after", "type_before", "type_after", "from_before", "from_after", "jobs"];
+const header = [
+  "date",
+  "by",
+  "commit",
+  "author",
+  "subject",
+  "change",
+  "what",
+  "name",
+  "before",
+  "after",
+  "type_before",
+  "type_after",
+  "from_before",
+  "from_after",
+  "jobs",
+];
 const rowOf = ({ before, after, ...e }: Edit) => [
-  e.date, e.by, e.commit, e.author, e.subject, e.change, e.what, e.name, before?.formula, after?.formula, before?.type, after?.type,
-  before?.from?.join("\n"), after?.from?.join("\n"), e.jobs.join("\n"),
+  e.date,
+  e.by,
+  e.commit,
+  e.author,
+  e.subject,
+  e.change,
+  e.what,
+  e.name,
+  before?.formula,
+  after?.formula,
+  before?.type,
+  after?.type,
+  before?.from?.join("\n"),
+  after?.from?.join("\n"),
+  e.jobs.join("\n"),
 ];
 
 /** How a table or column came to be as it is. */
@@ -31,7 +60,13 @@ export function HistoryPage() {
   return (
     <>
       <SubjectBars title={nav.history}>
-        <Toggle icon={ArrowRightFromLine} label={text.readers} hint={text.readersHint} on={request.readers} onChange={(readers) => update({ readers })} />
+        <Toggle
+          icon={ArrowRightFromLine}
+          label={text.readers}
+          hint={text.readersHint}
+          on={request.readers}
+          onChange={(readers) => update({ readers })}
+        />
         <ListTools name={`${pathOf(table, column)}-history`} load={load} />
       </SubjectBars>
       <Answer query={history} suggest={suggest}>
@@ -43,7 +78,15 @@ export function HistoryPage() {
 
 function Moments({ blame: { table, changes, begins, truncated } }: { blame: Blame }) {
   const { history: text, states, utc } = useText();
-  const shown = useFilter(changes, (e) => [e.name, e.commit, e.author, e.subject, e.before?.formula, e.after?.formula, ...e.jobs]);
+  const shown = useFilter(changes, (e) => [
+    e.name,
+    e.commit,
+    e.author,
+    e.subject,
+    e.before?.formula,
+    e.after?.formula,
+    ...e.jobs,
+  ]);
   const moments = [...groupBy(shown, ({ date, by, commit, first }) => keyOf(date, by, commit, String(first)))];
   return (
     <div className="page">

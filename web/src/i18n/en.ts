@@ -187,7 +187,9 @@ export const en = {
     pastVerdicts: { in_use: "was in use", unknown: "may have been in use", unused: "was unused" },
     readBy: (n: number, below: number, more: boolean) =>
       `${statements(n)} ${n === 1 ? "reads" : "read"} it` +
-      (below > 0 ? `, and ${more ? "more than " : ""}${tables(below)} ${below === 1 ? "lies" : "lie"} downstream.` : "."),
+      (below > 0
+        ? `, and ${more ? "more than " : ""}${tables(below)} ${below === 1 ? "lies" : "lie"} downstream.`
+        : "."),
     couldHide: (n: number) => `Nothing is known to read it, but ${counted("gap")(n)} could hide a use.`,
     nothingReads: "Nothing that Riverhead was given reads it, and no gap could hide a use.",
     mustChange: (n: number) => `${statements(n)} ${n === 1 ? "has" : "have"} to change with it.`,
@@ -257,7 +259,7 @@ export const en = {
     waitsFor: "Waits for",
   },
   unused: {
-    about: "What nothing that Riverhead was given reads. Click a name for the evidence.",
+    about: "What nothing that Riverhead was given reads. “May be in use” means that a gap could hide a use. Click a name for the evidence.",
     none: "Nothing is unused",
     noneAdvice: "Something reads each table and each known column.",
     verdicts: { unused: "Unused", unknown: "May be in use" },
@@ -329,7 +331,8 @@ export const en = {
     readers: "Readers",
     readersHint: "Also tell when other tables began or ceased to read it",
     none: "No job has written or declared it. Turn on Readers to see what has read it.",
-    begins: (when: string) => `History begins on ${when}. To fill in a repository’s earlier commits, ingest it with --history.`,
+    begins: (when: string) =>
+      `History begins on ${when}. To fill in a repository’s earlier commits, ingest it with --history.`,
     truncated: "The list stops at the latest 1,000 changes.",
     first: "First seen, and may be older",
     causes: {
@@ -352,6 +355,7 @@ export const en = {
     before: "Before",
     after: "After",
     from: (columns: string) => `from ${columns}`,
+    unchanged: (n: number) => `${number(n)} unchanged`,
     unfed: "no column feeds it",
   },
   alerts: {

@@ -35,7 +35,7 @@ export const explore = {
     choose: "Choose both ends above to see the shortest way that data takes between them.",
     found: (n: number) => `The shortest path has ${steps(n)}.`,
     reversed: (n: number) => `Data flows the other way, in ${steps(n)}.`,
-    cycle: "Data flows back too, so these tables lie on a cycle.",
+    cycle: "Data flows back too, so some of these tables lie on a cycle.",
     none: "No path joins these tables",
     noneAdvice: "Neither feeds the other. Choose another table, or look in the gaps for a job that could not be read.",
   },

@@ -36,7 +36,7 @@ export const explore: typeof english = {
     choose: "在上方选择起点和终点，查看数据在两者之间的最短路径。",
     found: (n) => `最短路径共 ${number(n)} 步。`,
     reversed: (n) => `数据是反方向流动的，共 ${number(n)} 步。`,
-    cycle: "数据也会反向流动，这些表位于同一个环路上。",
+    cycle: "数据也会反向流动，其中部分表位于同一个环路上。",
     none: "这两张表之间没有路径",
     noneAdvice: "两者互不为上下游。请换一张表，或到缺口中查看是否有作业未能解析。",
   },

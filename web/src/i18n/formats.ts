@@ -6,7 +6,8 @@ export function formats(locale: string) {
     time: (iso: string) =>
       iso.startsWith("0001") ? "" : new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
     // History's days end at midnight UTC.
-    utc: (iso: string) => `${new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" })} UTC`,
+    utc: (iso: string) =>
+      `${new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" })} UTC`,
     date: (iso: string) => new Date(iso).toLocaleDateString(locale, { dateStyle: "medium" }),
   };
 }

@@ -36,6 +36,9 @@ test.each([
   ["5 columns are written to 数仓.订单, which takes 4", "向 数仓.订单 写入了 5 个字段，但它需要 4 个"],
   ["not valid shell (invalid var name); the line was left out", "不是合法的 Shell（不合法的变量名）；这一行已被略去"],
   ["a.sinks.k1 is on none of the agent's channels", "a.sinks.k1 不在该 agent 的任何 channel 上"],
-  ['"Insert or update: all" needs the file a.ktr, which was not found', '"Insert or update: all" 需要文件 a.ktr，但没有找到'],
+  [
+    '"Insert or update: all" needs the file a.ktr, which was not found',
+    '"Insert or update: all" 需要文件 a.ktr，但没有找到',
+  ],
   ["zork: quux; blorp", "zork: quux; blorp"],
 ])("%s", (message, chinese) => expect(translate(message)).toMatch(chinese));

@@ -178,7 +178,8 @@ export const zh: Text = {
     verdict: "结论",
     verdicts: { in_use: "仍在使用", unknown: "可能仍在使用", unused: "无人使用" },
     pastVerdicts: { in_use: "当时仍在使用", unknown: "当时可能仍在使用", unused: "当时无人使用" },
-    readBy: (n, below, more) => `有 ${number(n)} 条语句读取它${below > 0 ? `，下游还有${more ? "超过" : ""} ${tables(below)}` : ""}。`,
+    readBy: (n, below, more) =>
+      `有 ${number(n)} 条语句读取它${below > 0 ? `，下游还有${more ? "超过" : ""} ${tables(below)}` : ""}。`,
     couldHide: (n) => `没有已知的语句读取它，但有 ${number(n)} 处缺口可能掩盖了对它的使用。`,
     nothingReads: "已导入的内容中没有语句读取它，也没有缺口可能掩盖对它的使用。",
     mustChange: (n) => `删除它时，有 ${number(n)} 条语句需要一并修改。`,
@@ -246,7 +247,7 @@ export const zh: Text = {
     waitsFor: "等待",
   },
   unused: {
-    about: "已导入的内容中没有语句读取它们。点击名称可查看依据。",
+    about: "已导入的内容中没有语句读取它们。“可能仍在使用”表示缺口可能掩盖了对它的使用。点击名称可查看依据。",
     none: "没有无人使用的内容",
     noneAdvice: "每张表和每个已知字段都有语句读取。",
     verdicts: { unused: "无人使用", unknown: "可能仍在使用" },
@@ -291,7 +292,8 @@ export const zh: Text = {
     rules: "规则数",
     masks: (names) => `视为脱敏的函数：${names}。`,
     noMasks: "在 riverhead.yaml 的 masks 中列出之前，任何函数都不算脱敏。",
-    summary: (tagged, reached, among) => `${number(tagged)} 个字段带有此标签，其值还流向 ${number(reached)} 个字段，共涉及 ${tables(among)}。`,
+    summary: (tagged, reached, among) =>
+      `${number(tagged)} 个字段带有此标签，其值还流向 ${number(reached)} 个字段，共涉及 ${tables(among)}。`,
     arrives: "到达方式",
     arrivals: { tagged: "直接标记", copy: "复制", derived: "派生", masked: "已脱敏" },
     meanings: {
@@ -340,6 +342,7 @@ export const zh: Text = {
     before: "之前",
     after: "之后",
     from: (columns) => `来自 ${columns}`,
+    unchanged: (n) => `另有 ${number(n)} 项未变`,
     unfed: "没有来源字段",
   },
   alerts: {

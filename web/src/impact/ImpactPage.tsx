@@ -50,7 +50,10 @@ export function ImpactPage() {
           />
         )}
         <AsOfField />
-        <ListTools name={[pathOf(table, column), upstream ? "upstream" : "impact", asOf].filter(Boolean).join("-")} load={load} />
+        <ListTools
+          name={[pathOf(table, column), upstream ? "upstream" : "impact", asOf].filter(Boolean).join("-")}
+          load={load}
+        />
       </SubjectBars>
       {upstream ? (
         <Answer query={sources} suggest={suggest}>

@@ -37,7 +37,9 @@ export function ImpactView({ impact }: { impact: Assessment }) {
         tables={itself ? [itself, ...tables] : tables}
         // The shortest way between the tables need not be the column's.
         pathTo={({ name }) =>
-          column ? urls.column({ table, column, indirect: true, show: name, asOf }) : urls.path({ from: table, to: name, asOf })
+          column
+            ? urls.column({ table, column, indirect: true, show: name, asOf })
+            : urls.path({ from: table, to: name, asOf })
         }
       />
       <UseSheet title={text.readFurther} hint={text.readFurtherHint} uses={deadEnds} />

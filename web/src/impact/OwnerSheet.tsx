@@ -18,7 +18,10 @@ interface Contact {
 export function OwnerSheet({ impact: { owners, unowned, knowsOwners, uses, deadEnds } }: { impact: Assessment }) {
   const text = useText().owners;
   const at = (list: Usage[], places: number[]) => places.flatMap((i) => list[i] ?? []);
-  const contacts: Contact[] = owners.map((each) => ({ ...each, uses: [...at(uses, each.uses), ...at(deadEnds, each.deadEnds)] }));
+  const contacts: Contact[] = owners.map((each) => ({
+    ...each,
+    uses: [...at(uses, each.uses), ...at(deadEnds, each.deadEnds)],
+  }));
   if (knowsOwners && unowned.length > 0) contacts.push({ origins: [], uses: at(uses, unowned), tables: [] });
 
   const who = ({ name, origins }: Contact) =>

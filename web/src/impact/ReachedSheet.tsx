@@ -55,7 +55,12 @@ export function ReachedSheet({ title, tables, pathTo }: Props) {
       title={title}
       items={sorted}
       size={50}
-      textsOf={(table) => [table.name, ...table.jobs, ...(table.owners ?? []), ...pathsOf(table).map((each) => pathOf(table.name, each))]}
+      textsOf={(table) => [
+        table.name,
+        ...table.jobs,
+        ...(table.owners ?? []),
+        ...pathsOf(table).map((each) => pathOf(table.name, each)),
+      ]}
       columns={[
         {
           ...sorting("distance"),
@@ -68,7 +73,10 @@ export function ReachedSheet({ title, tables, pathTo }: Props) {
           cell: (table) => <ColumnNames table={table.name} names={pathsOf(table)} after={table.rows && rows} />,
         },
         { title: nav.jobs, cell: (table) => <JobLinks ids={table.jobs} /> },
-        tables.some(({ owners }) => owners) && { title: ownerText.title, cell: ({ owners }) => <OwnerNames names={owners} /> },
+        tables.some(({ owners }) => owners) && {
+          title: ownerText.title,
+          cell: ({ owners }) => <OwnerNames names={owners} />,
+        },
         {
           title: nav.path,
           head: <span className="unseen">{nav.path}</span>,

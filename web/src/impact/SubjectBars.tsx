@@ -13,7 +13,8 @@ export function useSubject() {
   const [table, column] = [params.get("table") ?? "", params.get("column") || undefined];
   const detail = useTable(table).data;
   const asOf = useAsOf();
-  const suggest = (name: string) => urlWith(path, detail && column ? { table, column: name, asOf } : { table: name, asOf });
+  const suggest = (name: string) =>
+    urlWith(path, detail && column ? { table, column: name, asOf } : { table: name, asOf });
   return { table, column, detail, suggest };
 }
 

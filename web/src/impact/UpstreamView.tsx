@@ -39,7 +39,9 @@ export function UpstreamView({ lineage, column, indirect }: { lineage: Lineage; 
         title={text.feeds(pathOf(table, column))}
         tables={tables}
         pathTo={({ name }) =>
-          column ? urls.column({ table, column, indirect, show: name, asOf }) : urls.path({ from: name, to: table, asOf })
+          column
+            ? urls.column({ table, column, indirect, show: name, asOf })
+            : urls.path({ from: name, to: table, asOf })
         }
       />
       <DoubtSheet gaps={first} total={touching + hiding} />

@@ -65,7 +65,10 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
         reads && { title: text.headers.how, cell: manner },
         named && { title: tableText.columns, cell: names },
         reads && { title: text.headers.target, cell: into, className: "quarter" },
-        uses.some(({ owners }) => owners) && { title: ownerText.title, cell: ({ owners }) => <OwnerNames names={owners} /> },
+        uses.some(({ owners }) => owners) && {
+          title: ownerText.title,
+          cell: ({ owners }) => <OwnerNames names={owners} />,
+        },
       ]}
     />
   );

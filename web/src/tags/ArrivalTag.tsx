@@ -8,7 +8,10 @@ export function ArrivalTag({ tag, arrives, doubted }: Pick<TaggedColumn, "arrive
   const text = useText().tags;
   const how = doubted ? text.maybeMasked : text.arrivals[arrives];
   return (
-    <span className={`tag ${doubted ? "warning" : tones[arrives]}`} title={doubted ? text.doubted : text.meanings[arrives]}>
+    <span
+      className={`tag ${doubted ? "warning" : tones[arrives]}`}
+      title={doubted ? text.doubted : text.meanings[arrives]}
+    >
       {tag === undefined ? how : arrives === "tagged" ? tag : `${tag} · ${how}`}
     </span>
   );

@@ -19,7 +19,8 @@ import { ArrivalTag } from "./ArrivalTag";
 import "./Tags.css";
 
 const arrivals = ["tagged", "copy", "derived", "masked"] as const;
-const nameOf = ({ table, column, field }: Pick<TaggedColumn, "table" | "column" | "field">) => pathOf(table, column, field);
+const nameOf = ({ table, column, field }: Pick<TaggedColumn, "table" | "column" | "field">) =>
+  pathOf(table, column, field);
 const placeOf = ({ file, line }: TaggedColumn["rule"]) => [file, line].filter(Boolean).join(":");
 
 /** Every column that a tag's values reach, and how they get there. */
@@ -72,7 +73,10 @@ function Reach({ tagging: { tag, counts, columns, unmatched, doubts, truncated }
         <Segmented
           label={text.arrives}
           value={arrives ?? "all"}
-          options={[["all", files.all], ...arrivals.map((each) => [each, `${text.arrivals[each]} ${number(counts[each])}`] as const)]}
+          options={[
+            ["all", files.all],
+            ...arrivals.map((each) => [each, `${text.arrivals[each]} ${number(counts[each])}`] as const),
+          ]}
           onChange={(value) => update({ arrives: value !== "all" && value })}
         />
       </div>
@@ -115,7 +119,11 @@ function Way({ path = [], rule }: TaggedColumn) {
         const edge = [from.table, to.table, from.column, to.column];
         return (
           <li key={i}>
-            <Link className="mono plain-link" to={urls.column({ table: to.table, column: to.column, edge })} title={text.toSql}>
+            <Link
+              className="mono plain-link"
+              to={urls.column({ table: to.table, column: to.column, edge })}
+              title={text.toSql}
+            >
               {nameOf(from)} <span className="muted">→</span>
             </Link>
           </li>

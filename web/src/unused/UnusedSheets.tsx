@@ -7,6 +7,9 @@ import { classes } from "../ui/classes";
 import { FilteredSheet } from "../ui/FilteredSheet";
 import { JobLink, JobLinks, TableLinks, TableName } from "../ui/Name";
 
+const certainFirst = <T extends Pick<UnusedTable, "verdict">>(list: T[]) =>
+  list.toSorted((a, b) => Number(b.verdict === "unused") - Number(a.verdict === "unused"));
+
 /** The lists of what nothing reads. Each name leads to its impact, which has the evidence. */
 export function UnusedSheets({ unused, onMore }: { unused: Unused; onMore: () => void }) {
   const { unused: text, impact, kinds, job, table: tableText, states, date } = useText();
@@ -45,7 +48,7 @@ export function UnusedSheets({ unused, onMore }: { unused: Unused; onMore: () =>
     <>
       <FilteredSheet
         title={text.tables}
-        items={tables}
+        items={certainFirst(tables)}
         total={totals.tables}
         onMore={onMore}
         columns={tableColumns(tables)}
@@ -53,14 +56,14 @@ export function UnusedSheets({ unused, onMore }: { unused: Unused; onMore: () =>
       <FilteredSheet
         title={text.upstream}
         hint={text.upstreamHint}
-        items={upstream}
+        items={certainFirst(upstream)}
         total={totals.upstream}
         onMore={onMore}
         columns={tableColumns(upstream)}
       />
       <FilteredSheet
         title={text.jobs}
-        items={jobs}
+        items={certainFirst(jobs)}
         total={totals.jobs}
         onMore={onMore}
         columns={[
