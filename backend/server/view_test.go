@@ -51,7 +51,8 @@ func TestViewCreditsEachColumnEdgeToItsOwnJobs(t *testing.T) {
 
 func TestPathTellsItsDirectionAndOfACycle(t *testing.T) {
 	c := serving(t, "a.sql", "insert into d.b select x from d.a; insert into d.c select x from d.b; insert into d.b select x from d.c")
-	c.get("path?from=a&to=c").has("reversed", "", "cycle", "")
+	c.get("path?from=a&to=c").has("reversed", "", "cycle", "true")
+	c.get("path?from=a&to=b").has("cycle", "")
 	c.get("path?from=c&to=a").has("reversed", "true", "tables.#.name", `["d.a","d.b","d.c"]`)
 	c.get("path?from=b&to=c").has("reversed", "", "cycle", "true", "edges.#", "1")
 }

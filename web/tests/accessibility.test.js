@@ -45,27 +45,30 @@ async function findings(page, runOnly) {
   );
 }
 
-test.for(Object.entries({ drawings, "other views": others }))("axe finds nothing in the %s, in either theme, and none is wider than a phone", async ([, views]) => {
-  const page = await open("/nowhere", { reducedMotion: "reduce" });
-  await page.evaluate(axe.source);
-  const size = page.viewportSize();
-  const setTheme = (theme) => page.evaluate((name) => void (document.documentElement.dataset.theme = name), theme);
-  for (const view of views) {
-    await page.evaluate(async (url) => {
-      history.pushState(null, "", url);
-      dispatchEvent(new PopStateEvent("popstate"));
-      await new Promise(requestAnimationFrame);
-    }, view);
-    await settled(page);
-    await setTheme("light");
-    expect.soft(await findings(page), view).toEqual([]);
-    await setTheme("dark");
-    expect.soft(await findings(page, ["color-contrast", "link-in-text-block"]), `${view}, dark`).toEqual([]);
+test.for(Object.entries({ drawings, "other views": others }))(
+  "axe finds nothing in the %s, in either theme, and none is wider than a phone",
+  async ([, views]) => {
+    const page = await open("/nowhere", { reducedMotion: "reduce" });
+    await page.evaluate(axe.source);
+    const size = page.viewportSize();
+    const setTheme = (theme) => page.evaluate((name) => void (document.documentElement.dataset.theme = name), theme);
+    for (const view of views) {
+      await page.evaluate(async (url) => {
+        history.pushState(null, "", url);
+        dispatchEvent(new PopStateEvent("popstate"));
+        await new Promise(requestAnimationFrame);
+      }, view);
+      await settled(page);
+      await setTheme("light");
+      expect.soft(await findings(page), view).toEqual([]);
+      await setTheme("dark");
+      expect.soft(await findings(page, ["color-contrast", "link-in-text-block"]), `${view}, dark`).toEqual([]);
 
-    await page.setViewportSize({ width: 390, height: 800 });
-    const overflow = () =>
-      [document.documentElement, document.querySelector("main")].map((box) => box.scrollWidth - box.clientWidth);
-    expect.soft(await page.evaluate(overflow), `${view} on a phone`).toEqual([0, 0]);
-    await page.setViewportSize(size);
-  }
-});
+      await page.setViewportSize({ width: 390, height: 800 });
+      const overflow = () =>
+        [document.documentElement, document.querySelector("main")].map((box) => box.scrollWidth - box.clientWidth);
+      expect.soft(await page.evaluate(overflow), `${view} on a phone`).toEqual([0, 0]);
+      await page.setViewportSize(size);
+    }
+  },
+);

@@ -862,26 +862,13 @@ export interface components {
             tables: number;
         };
         ColumnTag: {
-            /**
-             * @description The most exposed of all the ways that it does
-             * @enum {string}
-             */
+            /** @enum {string} */
             arrives: "tagged" | "copy" | "derived" | "masked";
-            /** @description * for the columns of a table that have no known name */
             column: string;
-            /** Format: int64 */
-            distance: number;
-            /** @description It is masked on every known way, but a doubt concerns a table on its path */
+            /** @description It is masked on every known way, but a gap could hide another */
             doubted?: boolean;
             /** @description The only part of the column that holds it */
             field?: string;
-            /** @description The function that masks it on the path */
-            mask?: string;
-            /** @description A shortest one on which it arrives so, from the tagged column to this */
-            path?: components["schemas"]["Hop"][];
-            /** @description That tags the first column of the path */
-            rule: components["schemas"]["TagRule"];
-            table: string;
             tag: string;
         };
         ColumnUse: {
@@ -1595,7 +1582,7 @@ export interface components {
             column: string;
             /** Format: int64 */
             distance: number;
-            /** @description It is masked on every known way, but a doubt concerns a table on its path */
+            /** @description It is masked on every known way, but a doubt may hide another, so it counts as derived */
             doubted?: boolean;
             /** @description The only part of the column that holds it */
             field?: string;
@@ -1626,7 +1613,9 @@ export interface components {
             name: string;
             owner?: string;
             schedule?: string;
+            starts?: string;
             workflow: string;
+            workflowCode?: string;
         };
         TaskAccess: {
             file?: string;

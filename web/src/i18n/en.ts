@@ -259,7 +259,8 @@ export const en = {
     waitsFor: "Waits for",
   },
   unused: {
-    about: "What nothing that Riverhead was given reads. “May be in use” means that a gap could hide a use. Click a name for the evidence.",
+    about:
+      "What nothing that Riverhead was given reads. “May be in use” means that a gap could hide a use. Click a name for the evidence.",
     none: "Nothing is unused",
     noneAdvice: "Something reads each table and each known column.",
     verdicts: { unused: "Unused", unknown: "May be in use" },
