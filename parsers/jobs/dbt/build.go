@@ -231,7 +231,7 @@ var snapshotColumns = []string{"dbt_scd_id", "dbt_updated_at", "dbt_valid_from",
 
 func (b *build) creating(n *node, query eval.String) eval.String {
 	switch {
-	case n.kind == test:
+	case !n.hasTable():
 		return query
 	case n.relation.isView:
 		return before(query, "CREATE VIEW "+n.relation.String()+" AS ")

@@ -30,13 +30,13 @@ func (p *project) configure(n *node) {
 	c = p.newContext(nil, n, n.start())
 	c.configuring = true
 	n.enabled = c.isOn(n.config["enabled"])
-	n.elsewhere = !n.enabled && n.kind != test && (c.readsTarget || readsTarget && n.config["enabled"].file == n.file)
+	n.elsewhere = !n.enabled && n.hasTable() && (c.readsTarget || readsTarget && n.config["enabled"].file == n.file)
 	for _, key := range []string{"materialized", "schema", "database", "alias", "target_schema", "target_database"} {
 		if jinja.HasTags(n.config[key].text()) {
 			n.config[key] = document{nameValue(c.setting(n.config[key])), n.config[key].file}
 		}
 	}
-	if n.enabled && n.kind != test {
+	if n.enabled && n.hasTable() {
 		p.name(c, n)
 	}
 	n.gaps = append(n.gaps, c.Gaps...)
@@ -72,7 +72,7 @@ var mapSettings = []string{
 
 // applyTree walks down the settings of dbt_project.yml, along the node's folders.
 func (n *node) applyTree(settings document) {
-	level := settings.at(n.kind+"s", "data_"+n.kind+"s")
+	level := settings.at(strings.Replace(n.kind+"s", "analysiss", "analyses", 1), "data_"+n.kind+"s")
 	for depth := 0; level.exists(); depth++ {
 		for key, value := range level.fields() {
 			if bare, marked := strings.CutPrefix(key, "+"); marked || value.exists() && !value.isMap() || slices.Contains(mapSettings, key) {

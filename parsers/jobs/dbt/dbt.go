@@ -85,9 +85,8 @@ func (p *project) readFile(job parsers.Builder, file string) {
 		}
 	}
 	p.addProperties(job, file)
-	for _, m := range p.operations[file] {
-		p.addOperation(job.Job("macro."+m.Name), m)
-	}
+	p.addUnitTests(job, file)
+	p.addOperations(job, file, func(macro string) bool { return p.isCalled(job, macro) })
 }
 
 // readRest adds, to the project's own file, its hooks and what stands in files that are read by nobody else.

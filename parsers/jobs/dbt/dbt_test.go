@@ -57,6 +57,15 @@ func TestDependenciesStandIn(t *testing.T) {
 	))), "mysql:raw.s -> mysql:d.uncompiled", "mysql:d.uncompiled -> mysql:d.odd", "mysql:raw.s -> mysql:d.old", "gap syntax line 1", "gap tables_only line 1")
 }
 
+func TestAManifestsAnalysesUnitTestsAndOperationsAreUses(t *testing.T) {
+	text := manifest("spark", strings.Replace(node("a", "model", "table", "select 1 as x, 2 as y, 3 as z", ""), "label", "a", 1),
+		node("why", "analysis", "view", "select x from d.a", "a"),
+		`"unit": {"resource_type": "unit_test", "model": "a", "expect": {"rows": [{"y": 1}]}}`,
+		`"macro": {"resource_type": "macro", "name": "m", "macro_sql": "{% macro m() %}{% do run_query('delete from d.a where z') %}{% endmacro %}"}`)
+	const file = "target/manifest.json#"
+	rt.Want(t, usesOf(read(text), file+"why", file+"unit", file+"macro"), file+"why d.a.x", file+"unit d.a.y", file+"macro.m d.a.z")
+}
+
 func TestBareNamesAreInTheTargetsSchema(t *testing.T) {
 	rt.Want(t, rt.Tables(read(manifest("spark", node("a", "model", "table", "select v from bare", "")))), "d.bare -> d.a")
 }

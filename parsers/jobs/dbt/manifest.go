@@ -60,6 +60,15 @@ func readManifest(job parsers.Builder, file parsers.File, given map[string]strin
 		p.addNode(job.Job(e.id()), e)
 	}
 	p.addConsumers(job, m.records)
+	called := map[string]bool{}
+	for _, r := range m.records {
+		for _, id := range r.DependsOn.Macros {
+			called[id] = true
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(p.macrosIn)) {
+		p.addOperations(job, file, func(macro string) bool { return called["macro."+m.Project+"."+macro] })
+	}
 }
 
 // inferTarget takes the target's database and schema from the models that have none of their own.
@@ -96,6 +105,10 @@ func (p *project) addRecord(r *record) {
 	}
 	switch r.Type {
 	case "macro":
+		if r.Package == p.own.name {
+			t, _ := jinja.ParseDefinitions(r.Macro, eval.Origin{File: r.File, Line: 1})
+			p.noteMacros(r.File, t.Macros, r.Macro)
+		}
 		if r.Package != "dbt" && r.Package != "dbt_"+p.target.kind && r.Package != "dbt_"+p.target.parent {
 			p.packageFor(r.Package).macros[r.Name] = sync.OnceValue(func() *jinja.Macro {
 				t, _ := jinja.Parse(r.Macro, eval.Origin{})
@@ -110,7 +123,7 @@ func (p *project) addRecord(r *record) {
 			group: document{jinja.Dict("meta", jinja.FromJSON(r.SourceMeta)), r.File},
 		})
 		p.relations[r.id] = rel
-	case model, seed, snapshot, test, "operation":
+	case model, seed, snapshot, test, analysis, "operation":
 		if r.Test != nil {
 			return
 		}
@@ -211,6 +224,8 @@ func (p *project) addConsumers(job parsers.Builder, records []*record) {
 				b.query(at, []string{"*"}, rel)
 			}
 			b.addTo(job.Job(r.id))
+		case r.Type == "unit_test":
+			p.addUnitTest(job.Job(r.id), document{jinja.FromJSON(map[string]any{"model": r.Model, "version": r.Version, "given": r.Given, "expect": r.Expect}), r.File})
 		case r.Test != nil && len(r.DependsOn.Nodes) > 0:
 			if tests[r.File] == nil {
 				tests[r.File] = p.newBuild(job)

@@ -36,6 +36,9 @@ type record struct {
 	Meta       any    `json:"meta"`
 	SourceMeta any    `json:"source_meta"`
 	Owner      any    `json:"owner"`
+	Model      any    `json:"model"`
+	Given      any    `json:"given"`
+	Expect     any    `json:"expect"`
 	Config     struct {
 		Group        any            `json:"group"`
 		Materialized string         `json:"materialized"`
@@ -57,7 +60,8 @@ type record struct {
 	Columns   documentedColumns         `json:"columns"`
 	External  struct{ Location string } `json:"external"`
 	DependsOn struct {
-		Nodes []string `json:"nodes"`
+		Nodes  []string `json:"nodes"`
+		Macros []string `json:"macros"`
 	} `json:"depends_on"`
 }
 
@@ -115,7 +119,7 @@ func (m *manifest) decode(from io.Reader, broken func(id string, offset int64, e
 			return d.Decode(m)
 		case "parent_map":
 			return d.Decode(&m.parents)
-		case "nodes", "sources", "exposures", "semantic_models", "macros", "groups":
+		case "nodes", "sources", "exposures", "semantic_models", "macros", "groups", "unit_tests":
 			return eachMember(d, func(id string) error {
 				r, start := &record{id: id}, d.InputOffset()
 				err := d.Decode(r)

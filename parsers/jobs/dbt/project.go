@@ -40,7 +40,8 @@ type project struct {
 	columns      map[string][]graph.Column // of catalog.json, by unique ID
 	gaps         map[string][]graph.Gap    // by the file that reports them
 	configuring  map[string]bool           // the names through which config may be called
-	operations   map[string][]*jinja.Macro // by file
+	ownMacros    map[string]macroText
+	macrosIn     map[string][]macroText // by file
 	graphSources jinja.Value
 	decodings    sync.Map // text -> jinja.Value
 
@@ -64,9 +65,10 @@ const (
 	seed     = "seed"
 	snapshot = "snapshot"
 	test     = "test"
+	analysis = "analysis"
 )
 
-// An entry is a model, seed, snapshot or singular test, as far as it is known without rendering it.
+// An entry is a model, seed, snapshot, singular test or analysis, as far as it is known without rendering it.
 type entry struct {
 	kind, name, file string
 	pkg              *pkg
@@ -87,6 +89,8 @@ func (e *entry) id() string {
 	}
 	return e.kind + "." + e.pkg.name + "." + e.name
 }
+
+func (e *entry) hasTable() bool { return e.kind != test && e.kind != analysis }
 
 func (e *entry) definedInYAML() bool { return e.kind == snapshot && e.block == nil && e.settled == nil }
 
@@ -118,7 +122,7 @@ func (p *pkg) foldersOf(kind string) []string {
 		return p.paths("models", "model-paths", "source-paths")
 	case seed:
 		return p.paths("seeds", "seed-paths", "data-paths")
-	case "analysis":
+	case analysis:
 		return append(p.paths("analyses", "analysis-paths"), join(p.root, "analysis"))
 	}
 	return p.paths(kind+"s", kind+"-paths")
@@ -127,7 +131,7 @@ func (p *pkg) foldersOf(kind string) []string {
 // folders lists those that dbt reads or writes.
 func (p *pkg) folders() []string {
 	folders := p.paths("target", "target-path")
-	for _, kind := range []string{model, seed, snapshot, test, "macro", "analysis"} {
+	for _, kind := range []string{model, seed, snapshot, test, "macro", analysis} {
 		folders = append(folders, p.foldersOf(kind)...)
 	}
 	return folders
@@ -138,7 +142,8 @@ func newProject(file string, given map[string]string) *project {
 		file: file, given: given, byName: map[string][]*entry{}, byFile: map[string][]*entry{}, bySource: map[[2]string]*source{},
 		properties: map[string]document{}, groups: map[string]document{}, gaps: map[string][]graph.Gap{},
 		unversioned: map[entryKey]*entry{}, describedIn: map[string][]*entry{}, sourcesIn: map[string][]*source{},
-		configuring: map[string]bool{"config": true}, operations: map[string][]*jinja.Macro{}, byID: map[string]*node{}, relations: map[string]relation{},
+		configuring: map[string]bool{"config": true}, ownMacros: map[string]macroText{}, macrosIn: map[string][]macroText{},
+		byID: map[string]*node{}, relations: map[string]relation{},
 	}
 }
 
@@ -154,7 +159,9 @@ func loadProject(job parsers.Builder, root string, given map[string]string) *pro
 	p.spreadConfiguring()
 	p.chooseTarget(job, macros)
 	for _, e := range p.entries {
-		p.unversioned[entryKey{e.pkg, e.name}] = e
+		if e.kind != analysis { // it may have a model's name
+			p.unversioned[entryKey{e.pkg, e.name}] = e
+		}
 	}
 	for _, installed := range p.packages {
 		for _, file := range installed.otherFiles {
@@ -170,7 +177,7 @@ func loadProject(job parsers.Builder, root string, given map[string]string) *pro
 }
 
 func (p *project) index(e *entry) {
-	if e.kind != test {
+	if e.hasTable() {
 		p.byName[e.name] = append(p.byName[e.name], e)
 	}
 	p.byFile[e.file] = append(p.byFile[e.file], e)
@@ -223,7 +230,7 @@ type part struct {
 func (p *project) scan(job parsers.Builder, in *pkg) (macros []parsers.File) {
 	var parts []*part
 	seen, ignored := map[string]bool{}, ignoredBy(job, in.root)
-	for _, kind := range []string{"macro", snapshot, test, seed, model} {
+	for _, kind := range []string{"macro", snapshot, test, seed, model, analysis} {
 		for _, folder := range in.foldersOf(kind) {
 			for _, file := range job.List(folder) {
 				inner := strings.TrimPrefix(file[len(folder):], "/")
@@ -255,12 +262,12 @@ func (p *project) scan(job parsers.Builder, in *pkg) (macros []parsers.File) {
 		setsConfig := strings.Contains(found.Text, "config(") || strings.Contains(found.Text, "config (") || strings.Contains(found.Text, "config.set")
 		for _, m := range found.template.Macros {
 			in.macros[m.Name] = func() *jinja.Macro { return m }
-			if in == p.own && isOperation(m, found.Text) {
-				p.operations[found.Path] = append(p.operations[found.Path], m)
-			}
 			if setsConfig && m.Mentions(isConfig) {
 				p.markConfiguring(in, m.Name)
 			}
+		}
+		if in == p.own {
+			p.noteMacros(found.Path, found.template.Macros, found.Text)
 		}
 		for _, block := range found.template.Snapshots {
 			p.entries = append(p.entries, &entry{

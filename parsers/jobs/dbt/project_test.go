@@ -88,6 +88,63 @@ models:
 	rt.Want(t, uses, "models/a.yml:3 dw.a.id", "models/a.yml:3 dw.a.b_id", "models/a.yml:3 dw.a.n", "models/a.yml:7 dw.b.id", "tests/t.sql:1 dw.a.m")
 }
 
+// usesOf lists the columns that the jobs of some files name, and their gaps.
+func usesOf(jobs []*resolve.Job, files ...string) (uses []string) {
+	for _, result := range resolve.Analyze(resolve.Options{Uses: true}, jobs...) {
+		if name := result.Job.Name; slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(name, file) }) {
+			for _, use := range result.Job.Uses {
+				for _, column := range use.Columns {
+					uses = append(uses, fmt.Sprintf("%s %s.%s", name, use.Table, column.Name))
+				}
+			}
+			for _, gap := range result.Job.Gaps {
+				uses = append(uses, name+" gap "+gap.Code)
+			}
+		}
+	}
+	slices.Sort(uses)
+	return slices.Compact(uses)
+}
+
+var twoModels = []string{
+	"profiles.yml", profile, "models/a.sql", "select 1 as id, 2 as n, 3 as m, 4 as `order`, 5 as free",
+	"models/e.sql", "{{ config(materialized='ephemeral') }} select n as doubled from {{ ref('a') }}", "models/b.sql", "select 1 as id, 2 as total, 3 as rank",
+}
+
+func TestAnalysesUseTheirColumns(t *testing.T) {
+	rt.Want(t, usesOf(project(nil, append(twoModels, "analyses/a.sql", "select m from {{ ref('a') }}",
+		"analyses/off.sql", "{{ config(enabled=false) }} select free from {{ ref('a') }}")...), "analyses"), "analyses/a.sql dw.a.m")
+}
+
+func TestUnitTestsUseTheColumnsOfTheirFixtures(t *testing.T) {
+	rt.Want(t, usesOf(project(nil, append(twoModels, "models/off.sql", "{{ config(enabled=false) }}", "tests/fixtures/deep/rows.csv", "m,order\n1,2", "models/u.yml", `
+unit_tests:
+  - name: one
+    model: b
+    given:
+      - {input: ref('a'), rows: [{}, {id: 1}]}
+      - {input: ref('e'), format: csv, rows: "doubled\n1"}
+      - {input: this, rows: [{id: 1}]}
+    expect: {rows: [{total: 1}]}
+  - {name: off, model: off, given: [{input: "ref('a')", rows: [{free: 1}]}]}
+  - name: two
+    model: b
+    given: [{input: "ref('a')", format: csv, fixture: rows}, {input: "ref('a')", format: csv, fixture: lost}]
+    expect: {format: sql, rows: select cast(1 as int) as rank}`)...), "models/u.yml"),
+		"models/u.yml#unit_test.one dw.a.id", "models/u.yml#unit_test.one dw.a.n", "models/u.yml#unit_test.one dw.b.id", "models/u.yml#unit_test.one dw.b.total",
+		"models/u.yml#unit_test.two dw.a.m", "models/u.yml#unit_test.two dw.a.order", "models/u.yml#unit_test.two dw.b.rank", "models/u.yml#unit_test.two gap missing_file")
+}
+
+func TestMacrosThatNothingCallsAreOperations(t *testing.T) {
+	rt.Want(t, usesOf(project(nil, append(twoModels, "models/c.sql", "select 1 as x {{ by_a_model('x') }}", "macros/m.sql", `
+{% macro purge(day) %}{% do send("delete from " ~ ref('a') ~ " where n = '" ~ day ~ "'") %}{% endmacro %}
+{% macro send(sql) %}{% do run_query(sql) %}{% endmacro %}
+{% macro plain() %}{% call statement() %}delete from raw.log where seen{% endcall %}{% endmacro %}
+{% macro by_a_model(column) %}{% do run_query("delete from " ~ ref('a') ~ " where " ~ column) %}{% endmacro %}
+{% macro any_table(name) %}{% do run_query("truncate table " ~ name) %}{% endmacro %}`)...), "macros"),
+		"macros/m.sql#macro.plain raw.log.seen", "macros/m.sql#macro.purge dw.a.n")
+}
+
 func TestColumnsPassDownALongChainOfIntrospection(t *testing.T) {
 	files := []string{"profiles.yml", profile, "models/m0.sql", "select 1 as a, 2 as b"}
 	for i := range 40 {

@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -50,16 +51,21 @@ func (p *project) seedColumns(job parsers.Builder, n *node) (columns []graph.Col
 	if !found {
 		return p.columns[n.id()]
 	}
-	rows := csv.NewReader(strings.NewReader(strings.ReplaceAll(file.Text, "\r", "\n")))
-	if rows.LazyQuotes = true; n.config["delimiter"].exists() {
-		rows.Comma, _ = utf8.DecodeRuneInString(n.config["delimiter"].text())
-	}
-	header, _ := rows.Read()
-	for _, name := range header {
-		name = strings.TrimSpace(name)
+	delimiter, _ := utf8.DecodeRuneInString(cmp.Or(n.config["delimiter"].text(), ","))
+	for _, name := range headerOf(file.Text, delimiter) {
 		columns = append(columns, graph.Column{Name: strings.ToLower(name), Type: n.config["column_types"].at(name).text()})
 	}
 	return columns
+}
+
+func headerOf(text string, delimiter rune) []string {
+	rows := csv.NewReader(strings.NewReader(strings.ReplaceAll(text, "\r", "\n")))
+	rows.LazyQuotes, rows.Comma = true, delimiter
+	header, _ := rows.Read()
+	for i, name := range header {
+		header[i] = strings.TrimSpace(name)
+	}
+	return header
 }
 
 // Trace implements resolve.Unit.
@@ -69,7 +75,7 @@ func (u unit) Trace(s *resolve.Session) {
 		b = &build{project: b.project, session: s, found: b.found}
 		b.node(u.n)
 	}
-	hasTable := u.n != nil && u.n.kind != test
+	hasTable := u.n != nil && u.n.hasTable()
 	if hasTable && (!b.creates || u.n.kind == seed) {
 		s.Define(u.n.relation.dataset(), graph.Table{Columns: u.shape, Derived: true})
 	}

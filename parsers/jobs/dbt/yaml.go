@@ -33,8 +33,8 @@ func decode(file parsers.File) (document, []graph.Gap) {
 	return document{file: file.Path}, []graph.Gap{gap}
 }
 
-// decodeProperties skips descriptions and unit tests, which are most of a properties file and none of its lineage. A
-// file that is laid out so that this breaks it is read whole.
+// decodeProperties skips descriptions and unit tests, which are most of a properties file, and which no other file
+// needs. A file that is laid out so that this breaks it is read whole.
 func decodeProperties(file parsers.File) (document, []graph.Gap) {
 	var kept strings.Builder
 	kept.Grow(len(file.Text) / 2)

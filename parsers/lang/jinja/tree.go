@@ -45,6 +45,17 @@ func (m *Macro) Template() *Template { return &Template{body: m.body} }
 // NeedsArguments reports whether a parameter has no default.
 func (m *Macro) NeedsArguments() bool { return slices.Contains(m.defaults, nil) }
 
+// UnknownArguments gives an unknown value to each parameter that has no default.
+func (m *Macro) UnknownArguments() (a Args) {
+	for i, name := range m.parameters {
+		if m.defaults[i] != nil {
+			break
+		}
+		a.Positional = append(a.Positional, new(eval.Unknown(name)))
+	}
+	return a
+}
+
 // Mentions reports whether the macro may read a variable of one of the names.
 func (m *Macro) Mentions(names func(string) bool) bool { return mentions(m.body, names) }
 
