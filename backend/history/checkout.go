@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/git"
+	"github.com/riverhead-lineage/riverhead/parsers/repo"
 )
 
 // A checkout is a private folder that holds one commit of a source after another. Git itself writes nothing, so no
@@ -30,6 +30,7 @@ type checkout struct {
 	ignored  map[string]bool // those of them that git ignores
 	lent     map[string]bool // those that are links to today's at present
 	files    map[string]git.Entry
+	missing  map[string]bool // the files that may hold jobs, and whose content a partial clone lacks
 	links    map[string]bool // that stay inside, so that what they lead to may change
 }
 
@@ -72,6 +73,7 @@ func (c *checkout) clear(name string, next git.Entry) (err error) {
 		count, err = -1, c.root.RemoveAll(name)
 		delete(c.files, name)
 		delete(c.links, name)
+		delete(c.missing, name)
 	}
 	if next != (git.Entry{}) {
 		count, c.files[name] = count+1, next
@@ -117,9 +119,15 @@ func (c *checkout) write(name string, entry git.Entry) error {
 		return c.root.Symlink(filepath.Join(c.home, name), name)
 	}
 	data, err := c.repository.Read(entry.ID)
-	if err != nil {
-		return &fs.PathError{Op: "reading", Path: c.commit + ":" + name, Err: err}
-	} else if !entry.IsLink() {
+	switch {
+	case errors.Is(err, git.ErrMissing):
+		if repo.Wants(name) && !repo.IsProse(name) {
+			c.missing[name] = true
+		}
+		return nil
+	case err != nil:
+		return err
+	case !entry.IsLink():
 		return c.root.WriteFile(name, data, 0o600)
 	}
 	target := string(data)
@@ -144,4 +152,13 @@ func (c *checkout) fillIn(names []string) (err error) {
 		}
 	}
 	return err
+}
+
+// pathsOf never gives nil, which to an ingest would mean that it is not known what has changed.
+func (c *checkout) pathsOf(names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(c.root.Name(), name)
+	}
+	return paths
 }

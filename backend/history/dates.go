@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"sort"
 	"time"
 
@@ -10,28 +11,33 @@ import (
 // timesOf gives commits rising times, none in the future. As many as can keep their own; a commit from a wrong clock
 // takes that of its nearest neighbour, so that it moves no others. Those of one second differ by nanoseconds.
 func timesOf(commits []git.Commit, now time.Time) []time.Time {
-	// The longest rising chain: ends has the earliest end of a chain of each length.
-	var ends []int
-	before, last := make([]int, len(commits)), -1
-	for i, c := range commits {
+	// The longest rising chain, found from its end: starts has the latest start of a chain of each length.
+	var starts []int
+	follower, sound := make([]int, len(commits)), -1
+	for i, c := range slices.Backward(commits) {
 		if c.Time.After(now) {
 			continue
 		}
-		length := sort.Search(len(ends), func(k int) bool { return commits[ends[k]].Time.After(c.Time) })
-		if before[i] = -1; length > 0 {
-			before[i] = ends[length-1]
+		length := sort.Search(len(starts), func(k int) bool { return commits[starts[k]].Time.Before(c.Time) })
+		if follower[i] = -1; length > 0 {
+			follower[i] = starts[length-1]
 		}
-		if length == len(ends) {
-			ends, last = append(ends, i), i
+		if length == len(starts) {
+			starts = append(starts, i)
 		}
-		ends[length] = i
+		starts[length] = i
+		sound = starts[len(starts)-1]
 	}
-	times, next := make([]time.Time, len(commits)), now.Truncate(time.Second)
-	for i := len(commits) - 1; i >= 0; i-- {
-		if times[i] = commits[i].Time; i == last {
-			next, last = times[i], before[i]
-		} else if times[i].After(next) {
-			times[i] = next
+	times := make([]time.Time, len(commits))
+	for i, c := range commits {
+		latest := now.Truncate(time.Second)
+		if sound >= 0 {
+			latest = commits[sound].Time
+		}
+		if times[i] = c.Time; i == sound {
+			sound = follower[i]
+		} else if c.Time.After(latest) {
+			times[i] = latest
 		}
 	}
 	for i := 1; i < len(times); i++ {

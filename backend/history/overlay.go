@@ -17,6 +17,7 @@ type overlay struct {
 	today  store.Reader
 	source string
 	others []graph.Source
+	index  map[graph.Key]store.FileParts // of its own files, which every commit asks some dozen times
 }
 
 func (o *overlay) isOther(source string) bool {
@@ -28,26 +29,28 @@ func (o *overlay) Sources(ctx context.Context) ([]graph.Source, error) {
 	return append(own, o.others...), err
 }
 
-func (o *overlay) holderOf(source string) store.Reader {
-	if o.isOther(source) {
-		return o.today
-	}
-	return o.Store
-}
-
 func (o *overlay) FilesIn(ctx context.Context, source string, parts store.FileParts) ([]graph.File, error) {
-	return o.holderOf(source).FilesIn(ctx, source, parts)
+	if o.isOther(source) {
+		return o.today.FilesIn(ctx, source, parts)
+	}
+	return o.Store.FilesIn(ctx, source, parts)
 }
 
 func (o *overlay) PartsWith(ctx context.Context, source string, key graph.Key) (store.FileParts, error) {
-	return o.holderOf(source).PartsWith(ctx, source, key)
+	if o.isOther(source) {
+		return o.today.PartsWith(ctx, source, key)
+	}
+	return o.index[key], nil
 }
 
-func (o *overlay) IndexFiles(ctx context.Context, source string, paths iter.Seq2[graph.Key, string], anew bool) error {
-	if o.isOther(source) {
-		return nil
+func (o *overlay) IndexFiles(_ context.Context, source string, paths iter.Seq2[graph.Key, string], _ bool) error {
+	for key, path := range paths {
+		if parts := o.index[key]; source == o.source {
+			parts.Add(path)
+			o.index[key] = parts
+		}
 	}
-	return o.Store.IndexFiles(ctx, source, paths, anew)
+	return nil
 }
 
 func (o *overlay) PutFiles(ctx context.Context, source string, put []graph.File, remove []string) error {

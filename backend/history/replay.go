@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -20,6 +22,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph/store"
 	"github.com/riverhead-lineage/riverhead/graph/store/sqlite"
 	"github.com/riverhead-lineage/riverhead/internal/git"
+	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
 // A replay ingests a source's commits, one after the other, into a store of its own, and then grafts that store's
@@ -87,7 +90,8 @@ func (r *replay) plan() {
 	if r.Start = ingest.MomentOf(r.commits[0], r.times[0]); r.commits[0].HasParent {
 		r.Start = graph.Moment{Time: r.times[0], By: graph.ByIngest, Commit: r.commits[0].ID, First: true}
 	}
-	if i := slices.IndexFunc(r.commits, func(c git.Commit) bool { return c.ID == known.Commit }); i >= 0 && known.With == r.Last.With && !r.opts.Force {
+	deepened := r.times[0].Before(r.chronicle.Start.Time) && r.chronicle.Kept.IsZero()
+	if i := slices.IndexFunc(r.commits, func(c git.Commit) bool { return c.ID == known.Commit }); i >= 0 && known.With == r.Last.With && !r.opts.Force && !deepened {
 		first, r.Resumed, r.Start = i, true, graph.Moment{Time: known.Time.Add(1), By: graph.ByIngest, Commit: known.Commit}
 	}
 	if kept := r.chronicle.Kept; kept.After(r.Start.Time) && !r.opts.Force {
@@ -138,12 +142,13 @@ func (r *replay) inScratch(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
+	scratch = store.ForReplay(scratch)
 	r.Store = scratch
 	seed := graph.Source{Name: r.Source, Place: tree, Whole: r.source.Whole, Options: r.source.Options}
 	if err := scratch.PutSource(store.At(ctx, r.Start), seed); err != nil {
 		return err
 	}
-	if err := r.ingestCommits(ctx, &overlay{scratch, r.db, r.Source, r.others}); err != nil {
+	if err := r.ingestCommits(ctx, &overlay{scratch, r.db, r.Source, r.others, map[graph.Key]store.FileParts{}}); err != nil {
 		return err
 	}
 	if r.Now, err = r.momentOfWorkTree(ctx); err != nil {
@@ -156,7 +161,7 @@ func (r *replay) inScratch(ctx context.Context) (err error) {
 // written after the commits that they are to be read with.
 func (r *replay) borrow() {
 	r.borrowed, r.ignored, r.lent = map[string]int{}, map[string]bool{}, map[string]bool{}
-	r.checkout.files, r.links = map[string]git.Entry{}, map[string]bool{}
+	r.checkout.files, r.links, r.missing = map[string]git.Entry{}, map[string]bool{}, map[string]bool{}
 	for _, file := range r.files {
 		if isIgnored := ingest.IsIgnored(file); isIgnored || path.Base(file.Path) == settings.FileName {
 			if r.borrowed[file.Path] = 0; isIgnored {
@@ -173,45 +178,51 @@ func (r *replay) ingestCommits(ctx context.Context, db store.Store) error {
 		opts.Settings = new(*opts.Settings)
 		opts.Settings.Flags, opts.Settings.Forget = nil, false // the source has kept them
 	}
-	inTree := func(names []string) []string {
-		paths := make([]string, len(names))
-		for i, name := range names {
-			paths[i] = filepath.Join(r.root.Name(), name)
-		}
-		return paths
-	}
-	var changed, unread []string
-	skipped := false
+	var changed []string
+	var refusal error // of the commit before
 	for i, commit := range r.commits {
 		if progress != nil {
 			progress(i, len(r.commits))
 		}
+		lacked := maps.Clone(r.missing)
 		names, err := r.moveTo(ctx, commit.ID)
 		if err = cmp.Or(err, r.fillIn(r.Scope)); err != nil {
 			return err
 		}
 		if opts.Past = new(ingest.MomentOf(commit, r.times[i])); i == 0 {
 			opts.Past = &r.Start
-		} else if skipped { // the changes may be those of the commits before
+		} else if refusal != nil || !maps.Equal(lacked, r.missing) { // what changes may not be this commit's doing
 			opts.Past = &graph.Moment{Time: r.times[i], By: graph.ByIngest, Commit: commit.ID}
 		}
 		changed = append(changed, names...)
-		_, err = ingest.Run(ctx, db, ingest.Paths(inTree(r.Scope)...).StandingFor(r.home).Changed(inTree(changed)), opts)
-		if errors.Is(err, ingest.ErrBadInput) {
-			if unread = append(unread, fmt.Sprintf("%.8s (%v)", commit.ID, err)); !skipped {
-				r.Holes = append(r.Holes, store.Hole{From: r.times[i], Until: time.Now()})
-			}
-		} else if changed = nil; err != nil {
-			return fmt.Errorf("commit %.8s: %w", commit.ID, err)
-		} else if skipped {
-			r.Holes[len(r.Holes)-1].Until = r.times[i]
+		in := ingest.Paths(r.pathsOf(r.Scope)...).StandingFor(r.home).Changed(r.pathsOf(changed))
+		if _, refusal = ingest.Run(ctx, db, in, opts); refusal == nil {
+			changed = nil
+		} else if !errors.Is(refusal, ingest.ErrBadInput) {
+			return fmt.Errorf("commit %.8s: %w", commit.ID, refusal)
 		}
-		skipped = err != nil
-	}
-	if len(unread) > 0 {
-		r.note("%d of the commits of %s could not be read, first %s", len(unread), r.Source, unread[0])
+		if refusal != nil {
+			r.noteHole(i, strings.ReplaceAll(refusal.Error(), r.root.Name(), r.home))
+		} else if len(r.missing) > 0 {
+			r.noteHole(i, "this clone lacks the content of "+slices.Min(slices.Collect(maps.Keys(r.missing))))
+		}
 	}
 	return nil
+}
+
+// noteHole says that a commit could not be read, or not all of it.
+func (r *replay) noteHole(i int, reason string) {
+	until := time.Now().UTC()
+	if i+1 < len(r.times) {
+		until = r.times[i+1]
+	}
+	if last := len(r.Holes) - 1; last >= 0 && r.Holes[last].Until.Equal(r.times[i]) {
+		r.Holes[last].Until = until
+		return
+	}
+	if r.Holes = append(r.Holes, store.Hole{From: r.times[i], Until: until}); len(r.Holes) == 1 {
+		r.note("not every commit of %s could be read whole, and answers as of those say so; in %.8s, %s", r.Source, r.commits[i].ID, secret.Mask(reason))
+	}
 }
 
 // momentOfWorkTree is for the jobs that are not as the last commit has them.

@@ -62,3 +62,42 @@ func TestALogMayStartWithAHole(t *testing.T) {
 	f.ingest("logs")
 	f.wantEdges("d.a > d.b")
 }
+
+// migrations are a table, and n files that each add a column to it. The last but one also drops the first that was added.
+func migrations(n int) (files []File) {
+	files = append(files, Bytes("V0__make.sql", []byte("create table d.t (id int);")), Bytes("read.sql", []byte("create table d.u as select * from d.t;")))
+	for i := 1; i <= n; i++ {
+		text := fmt.Sprintf("alter table d.t add columns (c%d int);", i)
+		if i == n-1 {
+			text += "insert into d.v (x) select c1 from d.t; alter table d.t drop column c1;"
+		}
+		files = append(files, Bytes(fmt.Sprintf("V%d__add.sql", i), []byte(text)))
+	}
+	return files
+}
+
+func TestManyAlterationsOfOneTableGrowLinearly(t *testing.T) {
+	cost := func(n int) uint64 {
+		f := newFixture(t)
+		used := allocated(func() { f.run(Files(migrations(n)...)) })
+		for _, name := range []string{"d.t", "d.u"} {
+			declared, err := f.store.Declared(t.Context(), []string{name}, nil)
+			f.must(err)
+			columns := declared[name].Columns
+			f.same("the columns of "+name, []any{len(columns), columns[1].Name, columns[n-1].Name}, []any{n, "c2", fmt.Sprint("c", n)})
+		}
+		f.wantGaps()
+		return used
+	}
+	if short, long := cost(200), cost(1600); long > 12*short {
+		t.Errorf("8 times the jobs allocate %d times the bytes", long/short)
+	}
+}
+
+func BenchmarkAlterations5000(b *testing.B) {
+	for files := migrations(5000); b.Loop(); {
+		if _, err := Parse(b.Context(), Files(files...), Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

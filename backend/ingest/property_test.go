@@ -113,6 +113,10 @@ func arrive(t *rapid.T, f *fixture) {
 	for range rapid.IntRange(1, 6).Draw(t, "changes") {
 		name, text := d.file(d.pick(sources...))
 		door := d.pick("file", "folder", "source", "watch")
+		namesakes := without(slices.Sorted(maps.Keys(present)), func(other string) bool { return path.Ext(other) != path.Ext(name) })
+		if len(namesakes) > 0 && rapid.Bool().Draw(t, "edits") { // which loads only some records
+			name, door = d.pick(namesakes...), "file"
+		}
 		noticed := name // by a watch
 		for !exists(f.at(path.Dir(noticed))) {
 			noticed = path.Dir(noticed)

@@ -169,6 +169,9 @@ func (u *update) runRound(ctx context.Context) error {
 	if err := r.beginSources(ctx); err != nil {
 		return err
 	}
+	if err := r.noteUntracedRuns(ctx); err != nil {
+		return err
+	}
 	if err := r.write(ctx); err != nil {
 		return err
 	}

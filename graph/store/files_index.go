@@ -23,6 +23,9 @@ func AllFileParts() (all FileParts) {
 	return all
 }
 
+// Add picks the part that a path is in.
+func (p *FileParts) Add(path string) { p[bucketOf(path)] = true }
+
 func (s *store) FilesIn(ctx context.Context, source string, parts FileParts) ([]graph.File, error) {
 	var names []string
 	for bucket, picked := range parts {

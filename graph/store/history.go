@@ -39,7 +39,10 @@ type Chronicle struct {
 }
 
 // A Hole is a time in which only some of a source's jobs are known.
-type Hole struct{ From, Until time.Time }
+type Hole struct {
+	From, Until time.Time
+	OfRuns      bool // they ran several times in it, and only their last runs were traced
+}
 
 // Replayed is the last commit that a source's history was filled from.
 type Replayed struct {

@@ -69,7 +69,9 @@ func (s *store) rewrite(ctx context.Context, ids []string, unread map[string]*Ou
 func (s *store) changeChronicle(ctx context.Context, source string, change func(*Chronicle) bool) error {
 	return s.backend.Write(ctx, func(snapshot Snapshot) (Update, error) {
 		c, err := chronicleIn(ctx, snapshot, source)
-		if err != nil || !change(c) {
+		if err != nil {
+			return Update{}, err
+		} else if !change(c) {
 			return pageUpdate[Chronicle](pagesOf(chroniclePages, source))
 		}
 		return pageUpdate(pagesOf(chroniclePages, source), *c)
@@ -153,6 +155,15 @@ func (s *store) sweepTerms(ctx context.Context) error {
 	return err
 }
 
+// ForReplay gives a new store without the upkeep of what only searches and servers need.
+func ForReplay(db Store) Store {
+	backend := db.base().backend
+	if shelved, ok := backend.(shelving); ok {
+		backend = shelved.Backend
+	}
+	return &store{backend: backend}
+}
+
 // A Replay is a store of its own into which a source's commits have been ingested, one after the other.
 type Replay struct {
 	Store   Reader
@@ -207,11 +218,13 @@ func (r *Replay) extend(c *Chronicle, hole time.Time) {
 	}
 	c.Holes = slices.Clone(c.Holes)
 	for i := range c.Holes {
-		if c.Holes[i].Until.After(r.Start.Time) {
+		if c.Holes[i].Until.After(r.Start.Time) && !c.Holes[i].OfRuns {
 			c.Holes[i].Until = r.Start.Time
 		}
 	}
-	c.Holes = slices.DeleteFunc(slices.Concat(c.Holes, r.Holes, []Hole{{Until: hole}}), func(h Hole) bool { return !h.Until.After(later(h.From, c.Start.Time)) })
+	c.Holes = slices.DeleteFunc(slices.Concat(c.Holes, r.Holes, []Hole{{Until: hole}}), func(h Hole) bool {
+		return !h.OfRuns && !h.Until.After(later(h.From, c.Start.Time))
+	})
 	c.Last, c.Replayed = later(c.Last, r.Now.Time), r.Last
 }
 

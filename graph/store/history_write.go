@@ -49,7 +49,7 @@ func (c *Chronicle) meet(stored, source graph.Source, now graph.Moment) {
 		if c.Last.Equal(c.Start.Time) { // it was the first ingest that was cut short
 			c.Widened = now.Time
 		}
-		c.Holes = append(c.Holes, Hole{slices.MinFunc([]time.Time{c.Last, stored.Ingested}, time.Time.Compare), now.Time})
+		c.Holes = append(c.Holes, Hole{From: slices.MinFunc([]time.Time{c.Last, stored.Ingested}, time.Time.Compare), Until: now.Time})
 	}
 	for _, name := range source.Pending {
 		if !slices.ContainsFunc(c.Scopes, func(scope string) bool { return isUnder(name, scope) }) {
@@ -59,6 +59,17 @@ func (c *Chronicle) meet(stored, source graph.Source, now graph.Moment) {
 			c.Scopes = append(slices.DeleteFunc(c.Scopes, func(scope string) bool { return isUnder(scope, name) }), name)
 		}
 	}
+}
+
+// NoteUntracedRuns tells history that of the runs which a source's jobs had in a time, only the last ones are traced.
+func NoteUntracedRuns(ctx context.Context, db Store, source string, first, last time.Time) error {
+	return db.base().changeChronicle(ctx, source, func(c *Chronicle) bool {
+		hole := Hole{first.UTC(), last.UTC(), true}
+		if !slices.ContainsFunc(c.Holes, func(h Hole) bool { return h.OfRuns && !h.From.After(first) && !h.Until.Before(last) }) {
+			c.Holes = append(c.Holes, hole)
+		}
+		return true
+	})
 }
 
 func isUnder(name, folder string) bool {
@@ -189,7 +200,7 @@ func (r *recorder) record(ctx context.Context, snapshot Snapshot, changes []Chan
 func (r *recorder) momentOf(change Change, c *Chronicle) graph.Moment {
 	now := r.now
 	if now.First = change.Old == nil && now.Time.Equal(c.Widened); now.First && !slices.Contains(c.Holes, Hole{Until: now.Time}) {
-		c.Holes = append(slices.DeleteFunc(slices.Clone(c.Holes), func(h Hole) bool { return !h.Until.After(now.Time) }), Hole{Until: now.Time})
+		c.Holes = append(slices.DeleteFunc(slices.Clone(c.Holes), func(h Hole) bool { return !h.OfRuns && !h.Until.After(now.Time) }), Hole{Until: now.Time})
 	}
 	return now
 }

@@ -88,8 +88,12 @@ func (c *Chronicle) lacksAt(when time.Time) string {
 		return fmt.Sprintf("the history of %s begins at %s, so its jobs are left out", c.Source, graph.FormatDate(c.Begins()))
 	}
 	for _, hole := range append([]Hole{{Until: c.Start.Time}}, c.Holes...) {
-		if !when.Before(hole.From) && when.Before(hole.Until) {
-			return fmt.Sprintf("history knows only a part of %s until %s, so some of its jobs may be missing or old", c.Source, graph.FormatDate(hole.Until))
+		switch until := graph.FormatDate(hole.Until); {
+		case when.Before(hole.From) || !when.Before(hole.Until):
+		case hole.OfRuns:
+			return fmt.Sprintf("the runs of %s up to %s were ingested together, so each of its jobs is shown as it last ran among them", c.Source, until)
+		default:
+			return fmt.Sprintf("history knows only a part of %s until %s, so some of its jobs may be missing or old", c.Source, until)
 		}
 	}
 	return ""

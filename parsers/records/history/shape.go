@@ -30,6 +30,12 @@ func (s Shape) Name() string {
 	return fmt.Sprintf("%s#%012x", target, s.Hash>>16)
 }
 
+// IsNamedByShape reports whether a job's name ends in a Shape's, so that all its runs have the same lineage.
+func IsNamedByShape(job string) bool {
+	hash := job[strings.LastIndexByte(job, '#')+1:]
+	return len(hash) == 12 && hash != job && strings.Trim(hash, "0123456789abcdef") == ""
+}
+
 // A Shaper finds the shapes of scripts. It reuses its memory.
 type Shaper struct {
 	Dialect *engine.Engine
