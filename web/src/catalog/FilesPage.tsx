@@ -60,7 +60,7 @@ export function FilesPage() {
                     cell: (file) => <span className="tag">{text.fates[file.fate]}</span>,
                     plain: true,
                   },
-                  { title: text.outcome, cell: (file) => <Outcome file={file} />, plain: true },
+                  { title: text.outcome, cell: (file) => <Outcome file={file} />, plain: true, className: "leading" },
                 ]}
               />
             </>

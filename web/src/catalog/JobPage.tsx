@@ -12,7 +12,7 @@ import { StepView } from "../details/StepView";
 import { useText } from "../i18n";
 import { UseSheet } from "../impact/UseSheet";
 import { classes } from "../ui/classes";
-import { TableLink } from "../ui/Name";
+import { Dotted, FilePath, TableLink } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Answer } from "../ui/States";
 import { PageHead, Sheet } from "../ui/Sheet";
@@ -41,7 +41,7 @@ export function JobPage() {
           <div className="page">
             <PageHead
               above={job.routine ? text.calls.routine : text.kinds.job}
-              title={job.routine ?? name}
+              title={job.routine ? <Dotted name={job.routine} /> : <FilePath path={name} />}
               tools={steps.length > 0 && inside}
             />
             <div className="sheet sheet-body">

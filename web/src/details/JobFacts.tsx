@@ -1,17 +1,17 @@
 import { Fragment, type ReactNode } from "react";
 import type { Job } from "../api/types";
 import { useText } from "../i18n";
-import { FilePath } from "../ui/Name";
+import { Dotted, FilePath } from "../ui/Name";
 import { OwnerFacts } from "../ui/Owners";
 import { Some } from "../ui/Some";
 
 export function JobFacts({ job: { source, kind, dialect, file, routine, calls, runs, owners } }: { job: Job }) {
   const { job: text, calls: words, number, time } = useText();
   const facts: [string, ReactNode][] = [
-    [words.routine, routine],
+    [words.routine, routine && <Dotted key="routine" name={routine} />],
     [text.source, source],
     [text.format, [kind, dialect].filter(Boolean).join(" · ")],
-    [text.file, file],
+    [text.file, file && <FilePath key="file" path={file} />],
     [text.calls, calls && <Files key="calls" paths={calls} />],
     [text.firstSeen, runs && time(runs.first)],
     [text.lastSeen, runs && time(runs.last)],

@@ -10,8 +10,9 @@ export interface Item {
   files: { path: string; file: File }[];
 }
 
-// .git and its like hold no jobs, and would use up the limit on files.
-const isWanted = (name: string) => !name.startsWith(".") || /^\.git(ignore|modules|hub|lab)$/.test(name);
+// An ingest leaves these out too, and they would use up the limit on files.
+const isWanted = (name: string) =>
+  !/^(\.(git|hg|svn|idea|vscode|history|venv)|venv|node_modules|__pycache__|riverhead\.db.*)$/.test(name);
 
 const loose = (file: File): Item => ({ name: file.name, folder: false, files: [{ path: "", file }] });
 

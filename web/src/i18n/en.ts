@@ -323,6 +323,7 @@ export const en = {
     truncated: "The list stops at the 10,000 most exposed columns.",
     unmatched: "Rules that match no known column",
     unmatchedHint: "Check their spelling, or ingest the table’s DDL.",
+    everyColumn: "Every column:",
     notLoaded: (why: string) => `The columns’ tags are not shown: ${why}`,
   },
   history: {

@@ -310,6 +310,7 @@ export const zh: Text = {
     truncated: "列表只包含暴露程度最高的 10,000 个字段。",
     unmatched: "没有匹配任何已知字段的规则",
     unmatchedHint: "请检查拼写，或导入表的建表语句。",
+    everyColumn: "所有字段：",
     notLoaded: (why) => `未能显示字段的标签：${why}`,
   },
   history: {

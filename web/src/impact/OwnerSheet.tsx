@@ -51,8 +51,11 @@ export function OwnerSheet({ impact: { owners, unowned, knowsOwners, uses, deadE
       textsOf={(contact) => [contact.name, ...contact.tables, ...contact.uses.flatMap(({ job, file }) => [job, file])]}
       columns={[
         { title: text.owner, cell: who, className: "quarter" },
-        { title: text.statements, cell: statements },
-        { title: text.tables, cell: ({ tables }) => <TableLinks names={tables} /> },
+        contacts.some((contact) => contact.uses.length > 0) && { title: text.statements, cell: statements },
+        contacts.some((contact) => contact.tables.length > 0) && {
+          title: text.tables,
+          cell: ({ tables }) => <TableLinks names={tables} />,
+        },
       ]}
     />
   );

@@ -60,7 +60,7 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
         ...columns.map((column) => (withTable ? pathOf(table, column) : column)),
       ]}
       columns={[
-        { title: text.headers.statement, cell: statement, className: "quarter" },
+        { title: text.headers.statement, cell: statement, className: "leading" },
         withTable && { title: kinds.table, cell: ({ table }) => <TableLink name={table} /> },
         reads && { title: text.headers.how, cell: manner },
         named && { title: tableText.columns, cell: names },

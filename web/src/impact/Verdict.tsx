@@ -2,6 +2,7 @@ import { CircleCheck, CircleHelp, OctagonAlert } from "lucide-react";
 import type { Assessment } from "../api/types";
 import { useText } from "../i18n";
 import { pathOf } from "../lib/names";
+import { Dotted } from "../ui/Name";
 
 const icons = { in_use: OctagonAlert, unknown: CircleHelp, unused: CircleCheck };
 
@@ -21,7 +22,10 @@ export function Verdict({
     <section className={`verdict verdict-${verdict}`} aria-label={text.verdict}>
       <Icon size={26} strokeWidth={1.75} />
       <h2>
-        <span className="mono">{pathOf(table, column)}</span> {(asOf ? text.pastVerdicts : text.verdicts)[verdict]}
+        <span className="mono">
+          <Dotted name={pathOf(table, column)} />
+        </span>{" "}
+        {(asOf ? text.pastVerdicts : text.verdicts)[verdict]}
       </h2>
       <p>
         {reason} {verdict !== "in_use" && others > 0 && text.mustChange(others)}

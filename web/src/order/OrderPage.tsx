@@ -60,7 +60,7 @@ function OrderView({ order: { table, column, waves, cycles, readers, doubts, tru
         textsOf={(run) => [run.job, ...run.reads, ...run.writes]}
         groupOf={(run) => text.wave(number(run.wave))}
         columns={[
-          { title: kinds.job, cell: job },
+          { title: kinds.job, cell: job, className: "leading" },
           { title: jobText.reads, cell: (run) => <TableLinks names={run.reads} /> },
           { title: jobText.writes, cell: (run) => <TableLinks names={run.writes} /> },
         ]}

@@ -1,6 +1,7 @@
 import type { Hit } from "../api/types";
 import { useText } from "../i18n";
 import { KindIcon } from "../ui/KindIcon";
+import { Dotted } from "../ui/Name";
 
 interface Props {
   id: string;
@@ -49,12 +50,12 @@ export function HitList({ id, hits, wanted, active, onPoint, onPick }: Props) {
 
 function Matched({ text, wanted }: { text: string; wanted: string }) {
   const at = text.toLowerCase().lastIndexOf(wanted.toLowerCase());
-  if (at < 0) return text;
+  if (at < 0) return <Dotted name={text} />;
   return (
     <>
-      {text.slice(0, at)}
+      <Dotted name={text.slice(0, at)} />
       <b>{text.slice(at, at + wanted.length)}</b>
-      {text.slice(at + wanted.length)}
+      <Dotted name={text.slice(at + wanted.length)} />
     </>
   );
 }

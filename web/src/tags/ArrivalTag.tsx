@@ -1,7 +1,7 @@
 import type { TaggedColumn } from "../api/types";
 import { useText } from "../i18n";
 
-const tones = { tagged: "danger", copy: "danger", derived: "warning", masked: "good" };
+const tones = { tagged: "accent", copy: "accent", derived: "warning", masked: "good" };
 
 /** How a tag's values arrive in a column. */
 export function ArrivalTag({ tag, arrives, doubted }: Pick<TaggedColumn, "arrives" | "doubted"> & { tag?: string }) {

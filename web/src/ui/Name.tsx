@@ -12,9 +12,9 @@ export function TableName({ name, kind, part }: { name: string; kind?: string; p
       <KindIcon kind={kind} name={name} size={14} />
       <span>
         <span className="muted">
-          <FilePath path={place} />
+          <Dotted name={place} />
         </span>
-        <FilePath path={local} />
+        <Dotted name={local} />
       </span>
     </span>
   );
@@ -39,7 +39,7 @@ export function JobLink({ id, step, folders = false }: { id: string; step?: numb
             <FilePath path={jobName(id).slice(0, -short.length)} />
           </span>
         )}
-        {short}
+        <FilePath path={short} />
       </span>
     </Link>
   );
@@ -69,7 +69,9 @@ export function RoutineLink({ job, name }: { job: string; name: string }) {
   return (
     <Link className="name mono link" to={urls.job(job)} title={job}>
       <KindIcon kind="function" size={14} />
-      {name}
+      <span>
+        <Dotted name={name} />
+      </span>
     </Link>
   );
 }
@@ -88,21 +90,33 @@ interface Place {
 export function StatementLink({ job, file, line, logged = false, under }: Place) {
   const name = jobName(job);
   const place = logged ? name : [file ?? name, line].filter(Boolean).join(":");
+  const cut = logged ? 0 : place.lastIndexOf("/") + 1;
   const caption = under ?? (!logged && file && file !== name && name);
   return (
     <>
       <Link className="name mono link" to={urls.statement(job, file, line)} title={job}>
         <KindIcon kind="job" size={14} />
         <span>
-          <FilePath path={place} />
+          <span className="muted">
+            <FilePath path={place.slice(0, cut)} />
+          </span>
+          {place.slice(cut)}
         </span>
       </Link>
-      {caption && <p className="mono muted under-name">{caption}</p>}
+      {caption && (
+        <p className="mono muted under-name">
+          <FilePath path={caption} />
+        </p>
+      )}
     </>
   );
 }
 
-/** A path that wraps after its slashes. */
-export function FilePath({ path }: { path: string }) {
-  return path.split(/(?<=\/)/).flatMap((part, i) => [part, <wbr key={i} />]);
-}
+const wrappingAfter = (text: string, breaks: RegExp) =>
+  text.split(breaks).flatMap((part, i) => [part, <wbr key={i} />]);
+
+/** A path, or a job's name, that wraps between its parts. */
+export const FilePath = ({ path }: { path: string }) => wrappingAfter(path, /(?<=[/#])/);
+
+/** The name of a table or column, likewise. */
+export const Dotted = ({ name }: { name: string }) => wrappingAfter(name, /(?<=[/.])/);

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 interface HeadProps {
   above?: ReactNode;
-  title: string;
+  title: ReactNode;
   below?: string;
   tools?: ReactNode;
 }
