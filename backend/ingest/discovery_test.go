@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,6 +90,13 @@ func TestEncodings(t *testing.T) {
 			f.wantEdges("d.订单 > d.b")
 			f.wantGaps()
 		})
+	}
+}
+
+func TestAStrayNULCostsNoProgramOrLog(t *testing.T) {
+	f := newFixture(t, "etl/a.py", "# \x00\nspark.sql('"+strings.TrimSpace(copies("a", "b"))+"')", "etl/events.jsonl", event("COMPLETE", "")+"\n\x00\n")
+	if summary := f.ingest("etl"); summary.Files != 2 || !slices.Contains(f.edges(), "d.a > d.b") {
+		t.Errorf("%d files were read, with the edges %v", summary.Files, f.edges())
 	}
 }
 

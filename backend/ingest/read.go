@@ -121,10 +121,8 @@ func (r *reader) classify(o *opened, named bool) (*parsers.RecordFormat, Reason)
 	const sniffed = 8000 // as git does
 	start, _ := r.decode(o.head[:min(len(o.head), sniffed)])
 	nuls, head := bytes.Count(start, []byte{0}), o.head
-	isBinary := nuls > 0
-	if named || isScriptName(o.name) { // a stray NUL must not cost a whole script
-		isBinary = nuls > 1+len(start)/500
-	}
+	// A stray NUL must not cost a whole script, program or log.
+	isBinary := nuls > 1+len(start)/500 || nuls > 0 && !named && !isScriptName(o.name) && bytes.ContainsFunc(start, isControl)
 	if !isScriptName(o.name) && (!isBinary || sheet.IsWorkbook(head)) {
 		if !isBinary {
 			head, _ = r.decode(head)
@@ -143,6 +141,9 @@ func (r *reader) classify(o *opened, named bool) (*parsers.RecordFormat, Reason)
 	}
 	return nil, ""
 }
+
+// isControl is true of the characters, other than NUL, that no text has.
+func isControl(r rune) bool { return r > 0 && r < '\a' }
 
 func isScriptName(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {

@@ -58,9 +58,8 @@ func (m *mySQL) catalogs(ctx context.Context) (catalogs []*Catalog, _ error) {
 			metastore.addTo(c)
 			continue
 		}
-		// A view is printed otherwise from another database.
-		if r.rows("USE " + backticked(database)); r.err == nil {
-			r.err = m.showCreate(ctx, own)
+		if len(own) > 0 && r.err == nil {
+			r.err = m.showCreate(ctx, database, own)
 		}
 		home := catalog.Object{Dialect: "mysql", System: "mysql", Host: m.host, Database: database}
 		for _, o := range own {
@@ -85,7 +84,11 @@ func namesOf(objects []*storedObject, kind string) (names []string) {
 }
 
 // showCreate fills in the texts. Those in information_schema have lost the escapes in their strings.
-func (m *mySQL) showCreate(ctx context.Context, objects []*storedObject) error {
+func (m *mySQL) showCreate(ctx context.Context, database string, objects []*storedObject) error {
+	// A view is printed otherwise from another database.
+	if _, err := m.query(ctx, "USE "+backticked(database)); err != nil {
+		return err
+	}
 	const atOnce = 200
 	for len(objects) > 0 {
 		results, err := m.results(ctx, joined(objects[:min(len(objects), atOnce)], "; ", func(o *storedObject) string {

@@ -74,6 +74,7 @@ func TestWhatIsBrokenIsAGap(t *testing.T) {
 	text := manifest("spark", node("a", "model", "table", "select v from raw.s", "src"), `"bad": {"name": 7}`)
 	rt.Want(t, rt.Tables(read(text)), "raw.s -> d.a", "gap unreadable line 4")
 	rt.Want(t, rt.Tables(read(text[:len(text)-3])), "gap unreadable line 4")
+	rt.Want(t, rt.Tables(read("// saved by hand\n"+text)), "gap unreadable line 1")
 }
 
 func FuzzManifest(f *testing.F) {

@@ -19,6 +19,9 @@ import (
 
 func isManifest(file parsers.File) bool {
 	head := strings.TrimSpace(file.Text[:min(len(file.Text), 4<<10)])
+	if path.Base(file.Path) == "manifest.json" && strings.Contains(head, "/dbt/manifest/") {
+		return true // even if it is damaged, which is then a gap
+	}
 	if !strings.HasPrefix(head, `{`) || strings.HasPrefix(head, "{{") {
 		return false
 	}

@@ -88,6 +88,14 @@ models:
 	rt.Want(t, uses, "models/a.yml:3 dw.a.id", "models/a.yml:3 dw.a.b_id", "models/a.yml:3 dw.a.n", "models/a.yml:7 dw.b.id", "tests/t.sql:1 dw.a.m")
 }
 
+func TestABrokenProfileIsNamed(t *testing.T) {
+	rt.Want(t, rt.Tables(project(map[string]string{"target.schema": "dw", "target.type": "spark"}, "profiles.yml", "shop:\n\toutputs:")), "gap unreadable line 2")
+}
+
+func TestASeedsColumnWithNoNameHasALetter(t *testing.T) {
+	rt.Want(t, rt.Lines(project(nil, "profiles.yml", profile, "seeds/s.csv", "id,\n1,2")), "file:/seeds/s.csv.id -> dw.s.id identity", "file:/seeds/s.csv.b -> dw.s.b identity")
+}
+
 // usesOf lists the columns that the jobs of some files name, and their gaps.
 func usesOf(jobs []*resolve.Job, files ...string) (uses []string) {
 	for _, result := range resolve.Analyze(resolve.Options{Uses: true}, jobs...) {

@@ -124,7 +124,11 @@ func (p *project) findOutput(job parsers.Builder, wanted string) (best document,
 		if !ok {
 			continue
 		}
-		profiles, _ := decode(file)
+		profiles, broken := decode(file)
+		if broken != nil && path.Base(name) == "profiles.yml" && !jinja.HasTags(file.Text) { // else it may be a template for one
+			broken[0].Mentions = graph.MentionsOf("")
+			p.gaps[p.file] = append(p.gaps[p.file], broken[0])
+		}
 		profile := profiles.at(p.own.settings.at("profile").text())
 		for _, other := range profiles.fields() {
 			if !profile.exists() && other.at("outputs").exists() && (path.Dir(name) == cmp.Or(p.own.root, ".") || jinja.HasTags(p.own.settings.at("profile").text())) {

@@ -52,7 +52,8 @@ func (p *project) seedColumns(job parsers.Builder, n *node) (columns []graph.Col
 		return p.columns[n.id()]
 	}
 	delimiter, _ := utf8.DecodeRuneInString(cmp.Or(n.config["delimiter"].text(), ","))
-	for _, name := range headerOf(file.Text, delimiter) {
+	for i, name := range headerOf(file.Text, delimiter) {
+		name = cmp.Or(name, strings.Repeat(string(rune('a'+i%26)), 1+i/26)) // as dbt names a column that has no name
 		columns = append(columns, graph.Column{Name: strings.ToLower(name), Type: n.config["column_types"].at(name).text()})
 	}
 	return columns
