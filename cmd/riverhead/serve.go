@@ -99,6 +99,9 @@ func warm(ctx context.Context, db store.Store, log *slog.Logger) {
 	if err == nil {
 		err = query.PrepareSearch(ctx, db)
 	}
+	if err == nil {
+		_, err = db.Census(ctx) // which the page opens with
+	}
 	if err != nil && ctx.Err() == nil {
 		log.Error("filling the cache failed", "error", secret.Mask(err.Error()))
 	}
