@@ -117,10 +117,12 @@ func (s *Server) serveMetrics(c *gin.Context) {
 	}
 	ctx, cancel := context.WithTimeout(c.Request.Context(), probeTime)
 	defer cancel()
-	if stats, err := s.Store.Stats(ctx); err != nil {
-		s.metrics.storeUp.Set(0)
-	} else {
-		s.metrics.storeUp.Set(1)
+	up := 0.0
+	if s.Store.Ping(ctx) == nil {
+		up = 1
+	}
+	s.metrics.storeUp.Set(up)
+	if stats, err := s.Store.Stats(ctx); err == nil { // a large store may still be counting
 		for kind, count := range map[string]int{"jobs": stats.Jobs, "tables": stats.Tables, "edges": stats.Edges, "gaps": stats.Gaps} {
 			s.metrics.stored.WithLabelValues(kind).Set(float64(count))
 		}

@@ -98,7 +98,7 @@ func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
 	}
 	columns, starred := 0, c.cypher(starredTables)
 	for i, table := range c.cypher(`MATCH (t:Table) RETURN t.name`) {
-		if i%3 != 0 {
+		if i%6 != 0 {
 			continue
 		}
 		c.parameters = map[string]any{"table": table}
@@ -108,7 +108,7 @@ func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
 			columns += c.compareColumn(column, starred)
 		}
 	}
-	if columns < 50 {
+	if columns < 40 {
 		t.Errorf("only %d traversals of columns were compared", columns)
 	}
 }

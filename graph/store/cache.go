@@ -24,6 +24,8 @@ type cache struct {
 
 	listings listingCache
 
+	census    *Census
+	counting  *semaphore.Weighted // held by the one who reads or makes that
 	following *semaphore.Weighted // held by the one caller that catches up
 	loading   *semaphore.Weighted // held by the one that loads the whole graph
 	open      context.Context     // ends work in the background
@@ -32,7 +34,7 @@ type cache struct {
 }
 
 func newCache() *cache {
-	c := &cache{jobs: newJoined(), following: semaphore.NewWeighted(1), loading: semaphore.NewWeighted(1)}
+	c := &cache{jobs: newJoined(), following: semaphore.NewWeighted(1), loading: semaphore.NewWeighted(1), counting: semaphore.NewWeighted(1)}
 	c.open, c.closing = context.WithCancel(context.Background())
 	c.resize(DefaultCache)
 	return c

@@ -40,7 +40,9 @@ func (s *store) FilesIn(ctx context.Context, source string, parts FileParts) ([]
 // next bits of a key, and then a part.
 const entrySize = 4
 
-func keyPage(source string, number uint8) string { return fmt.Sprint(pagesOf(keyPages, source), number) }
+func keyPage(source string, number uint8) string {
+	return fmt.Sprint(pagesOf(keyPages, source), number)
+}
 
 func entryOf(key graph.Key, bucket int) (page uint8, entry uint32) {
 	return uint8(key >> 56), uint32(key>>24)/fileBuckets*fileBuckets + uint32(bucket)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"sync"
 	"sync/atomic"
 
 	"github.com/riverhead-lineage/riverhead/graph"
@@ -16,9 +15,6 @@ type store struct {
 
 	cache   *cache      // without one, every index is plain
 	sharing atomic.Bool // questions go to the cache first
-
-	counting sync.Mutex
-	census   *Census
 
 	unread      atomic.Pointer[unreadFiles]
 	annotations atomic.Pointer[knownAnnotations]

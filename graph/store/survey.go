@@ -82,15 +82,34 @@ func (s *store) Stats(ctx context.Context) (Stats, error) {
 	return census.Stats, nil
 }
 
+// Census counts once for each version. Those who ask meanwhile wait for that count, which goes on if they leave.
 func (s *store) Census(ctx context.Context) (*Census, error) {
-	s.counting.Lock() // those who ask meanwhile share the count, and its memory
-	defer s.counting.Unlock()
-	version, err := s.backend.Version(ctx)
-	if err != nil || s.census != nil && s.census.version == version {
-		return s.census, err
+	c := s.cache
+	if c == nil {
+		return Ask(ctx, s, func(ix *Index) (*Census, error) { return ix.census(ctx) })
 	}
-	s.census, err = Ask(ctx, s, func(ix *Index) (*Census, error) { return ix.census(ctx) })
-	return s.census, err
+	if err := c.counting.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	version, err := s.backend.Version(ctx)
+	if known := c.census; err != nil || known != nil && known.version == version {
+		c.counting.Release(1)
+		return known, err
+	}
+	var census *Census
+	counted := make(chan error, 1)
+	c.work.Go(func() {
+		defer c.counting.Release(1)
+		census, err = Ask(c.open, s, func(ix *Index) (*Census, error) { return ix.census(c.open) })
+		c.census = census
+		counted <- err
+	})
+	select {
+	case err := <-counted:
+		return census, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (ix *Index) census(ctx context.Context) (*Census, error) {

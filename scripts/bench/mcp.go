@@ -37,7 +37,7 @@ func (t trial) mcp(ctx context.Context) (err error) {
 		return q
 	}
 	return ask(t.record, "MCP: ", []question{
-		tool("search", `"query":"net_amt"`, ".net_amt"),
+		tool("search", `"text":"net_amt"`, ".net_amt"),
 		tool("upstream", fmt.Sprintf(`"table":%q`, t.Name(reader)), t.Name(table)),
 		tool("impact", fmt.Sprintf(`"table":%q,"column":%q`, t.Name(table), column), t.Name(reader)),
 	}, func(q question) ([]byte, error) { return call("tools/call", q.args[0]) })
