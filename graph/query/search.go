@@ -68,6 +68,8 @@ func PrepareSearch(ctx context.Context, r store.Reader) error {
 type matcher interface {
 	// cues gives texts of which every table and job that it finds holds one.
 	cues() []string
+	// columnCues is that for columns.
+	columnCues() []string
 	// leading is a rank that only tables can be above.
 	leading() int
 	table(text searchText, worst *candidate) (rank int)
@@ -108,10 +110,12 @@ func (c *candidate) compare(other *candidate) int {
 	if order := strings.Compare(c.lowerTable, other.lowerTable); order != 0 {
 		return order
 	}
-	return cmp.Or(strings.Compare(c.table, other.table), strings.Compare(c.exact, other.exact), strings.Compare(c.role(), other.role()))
+	return cmp.Or(strings.Compare(c.table, other.table), strings.Compare(c.exact, other.exact), compareFlags(c.isField, other.isField))
 }
 
-func (c *candidate) role() string { return strconv.FormatBool(c.isField) }
+func compareFlags(a, b bool) int {
+	return strings.Compare(strconv.FormatBool(a), strconv.FormatBool(b))
+}
 
 // find takes the best candidates, and more if some of them turn out to be wrong.
 func find(ctx context.Context, r store.Reader, m matcher, limit int, onlyTables bool) ([]Hit, error) {
@@ -157,7 +161,13 @@ func (s *search) run(ctx context.Context, ix *store.Index, onlyTables bool) erro
 	if err != nil || onlyTables || s.worst != nil && s.worst.rank < s.leading() {
 		return err
 	}
-	if err := ix.EachColumnList(ctx, s.offerColumns); err != nil {
+	columnCues := s.columnCues()
+	err = ix.EachColumnList(ctx, func(columns, tables *store.NameList) {
+		for _, cue := range columnCues {
+			s.offerColumns(columns, tables, cue)
+		}
+	})
+	if err != nil {
 		return err
 	}
 	if _, isLoose := s.matcher.(*looseWords); isLoose {
@@ -173,8 +183,8 @@ func (s *search) run(ctx context.Context, ix *store.Index, onlyTables bool) erro
 	})
 }
 
-func (s *search) offerColumns(columns, tables *store.NameList) {
-	for i := range columns.Len() {
+func (s *search) offerColumns(columns, tables *store.NameList, cue string) {
+	for i := range columns.Holding(cue) {
 		name, comment := columns.Lower(i)
 		found := candidate{name: name, exact: columns.Name(i), kind: ColumnHit, isField: columns.IsField(i)}
 		var in func(string) int

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/riverhead-lineage/riverhead/graph/store"
 )
@@ -20,6 +21,8 @@ type looseWords struct {
 
 func looseWordsOf(text string) *looseWords {
 	l := &looseWords{words: strings.FieldsFunc(strings.Join(wordsOf(text), " "), partsName)}
+	// The word with the longest cues comes first, since it rules out the most.
+	slices.SortStableFunc(l.words, func(a, b string) int { return len(b)*6/(allowedSlips(b)+1) - len(a)*6/(allowedSlips(a)+1) })
 	for _, word := range l.words {
 		l.spellings = append(l.spellings, store.SpellingOf(word))
 	}
@@ -43,16 +46,17 @@ func (l *looseWords) cues() (cues []string) {
 	if len(l.words) == 0 {
 		return nil
 	}
-	word := slices.MaxFunc(l.words, func(a, b string) int { return len(a)*6/(allowedSlips(a)+1) - len(b)*6/(allowedSlips(b)+1) })
-	runes, pieces := []rune(word), allowedSlips(word)+1
+	runes, pieces := []rune(l.words[0]), allowedSlips(l.words[0])+1
 	for i := range pieces {
 		cues = append(cues, string(runes[i*len(runes)/pieces:(i+1)*len(runes)/pieces]))
 	}
-	if slices.Contains(cues, "") {
+	if slices.Contains(cues, "") || !utf8.ValidString(l.words[0]) {
 		return []string{""}
 	}
 	return cues
 }
+
+func (l *looseWords) columnCues() []string { return l.cues() }
 
 func (*looseWords) leading() int { return 1 }
 

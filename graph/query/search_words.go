@@ -42,6 +42,14 @@ func (w words) cues() []string {
 	return []string{slices.MaxFunc(w, func(a, b string) int { return len(a) - len(b) })}
 }
 
+// columnCues allows for words, or the start of one, that name the column's table.
+func (w words) columnCues() []string {
+	if len(w) > 1 {
+		return w
+	}
+	return []string{w[0][strings.LastIndexByte(w[0], '.')+1:]}
+}
+
 func (words) leading() int { return jobRanks[wholeName] }
 
 func (w words) table(text searchText, worst *candidate) int {

@@ -56,7 +56,7 @@ func (l *NameList) Holding(text string) iter.Seq[int] {
 		if l.signatures != nil {
 			wanted := signatureOf(text)
 			for i, has := range l.signatures {
-				if has&wanted == wanted && l.exists(i) && !yield(i) {
+				if has&wanted == wanted && l.holds(i, text) && !yield(i) {
 					return
 				}
 			}
@@ -76,6 +76,11 @@ func (l *NameList) Holding(text string) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+func (l *NameList) holds(i int, text string) bool {
+	bounds := l.texts.bounds[textsPerName*i:]
+	return strings.Contains(l.texts.block[bounds[0]:bounds[2]], text) && l.exists(i)
 }
 
 // A signature has a bit for each pair of adjacent bytes in a text. A text that holds a word has all the word's bits,

@@ -28,6 +28,7 @@ var (
 	parts  = flag.String("parts", allParts, "which rows to measure; whole is the questions that read every job")
 	keep   = flag.String("keep", "", "keep each warehouse and SQLite store in this `folder`; without the part ingest, ask the store that is there")
 
+	units      = flag.String("units", "20,2000", "how many models, programs or tables each input of the part readers has")
 	smallCache = flag.String("cache", "64MB", "the `size` of the cache in the part cache")
 	mostNeo4j  = flag.Int("neo4j-up-to", 100_000, "leave out Neo4j above this many `jobs`")
 	repeatFor  = flag.Duration("for", 500*time.Millisecond, "how long to repeat each question")

@@ -116,7 +116,7 @@ func (s *server) call(ctx context.Context, method, path, contentType string, bod
 	}
 	defer response.Body.Close()
 	answer.Reset()
-	if _, err = answer.ReadFrom(response.Body); err == nil && response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNotFound {
+	if _, err = answer.ReadFrom(response.Body); err == nil && response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s: %s: %s", path, response.Status, answer)
 	}
 	return err

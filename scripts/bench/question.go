@@ -21,6 +21,8 @@ type question struct {
 	path  string
 	args  []string
 	check func(answer []byte) error
+
+	complains bool // the right answer comes with an exit status, or with 404
 }
 
 // A walk is a traversal that the benchmark times.
@@ -44,7 +46,7 @@ func (w walk) question() question {
 		parameters.Set("limit", "0")
 		args = append(args, "--limit", "0")
 	}
-	return question{w.title, "/api/v1/" + verb + "?" + parameters.Encode(), args, w.check}
+	return question{w.title, "/api/v1/" + verb + "?" + parameters.Encode(), args, w.check, false}
 }
 
 func (w walk) check(answer []byte) error {
@@ -103,7 +105,7 @@ func search(text string, isRight func(best query.Hit) bool) question {
 		}
 		return nil
 	}
-	return question{"search, the slowest of four", "/api/v1/search?q=" + url.QueryEscape(text), []string{"search", text, "--format", "json"}, check}
+	return question{"search, the slowest of four", "/api/v1/search?q=" + url.QueryEscape(text), []string{"search", text, "--format", "json"}, check, false}
 }
 
 // asking makes a question of a command, an endpoint, or both. Its answer must hold a text.
@@ -153,7 +155,9 @@ func (s *subject) questions() (questions []question) {
 		{"sources", "sources", "", warehouse.Source},
 		{"gaps", "gaps --format json", "gaps", "{"},
 	} {
-		questions = append(questions, asking(row[0], named.Replace(row[1]), named.Replace(row[2]), named.Replace(row[3])))
+		q := asking(row[0], named.Replace(row[1]), named.Replace(row[2]), named.Replace(row[3]))
+		q.complains = row[1] == "upstream MISSPELT"
+		questions = append(questions, q)
 	}
 	return append(questions, searches(s.Warehouse)...)
 }

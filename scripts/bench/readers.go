@@ -99,7 +99,11 @@ func measureReaders(ctx context.Context, results *table) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	for _, units := range []int{20, 2000} {
+	for size := range strings.SplitSeq(*units, ",") {
+		units, err := strconv.Atoi(size)
+		if err != nil || units < 20 {
+			return fmt.Errorf("-units: %q is not a number of 20 or more", size)
+		}
 		r := reading{program{dir: dir, env: []string{"RIVERHEAD_STORE=readers.db"}}, units, results.column(fmt.Sprint(units))}
 		for _, repository := range repositories {
 			err = errors.Join(err, r.folder(ctx, repository))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,14 +88,10 @@ func (t trial) commands(ctx context.Context) error {
 	return t.mcp(ctx)
 }
 
-// askCommands leaves it to each question whether a complaint is the right answer.
 func (p program) askCommands(ctx context.Context, record recorder, questions []question) error {
 	questions = slices.DeleteFunc(questions, func(q question) bool { return len(q.args) == 0 })
 	return ask(record, viaCommand, questions, func(q question) ([]byte, error) {
 		answer, _, err := p.run(ctx, q.args...)
-		if _, complained := errors.AsType[*exec.ExitError](err); complained && q.check(answer) == nil {
-			err = nil
-		}
 		return answer, err
 	})
 }
@@ -107,7 +102,9 @@ func ask(record recorder, via string, questions []question, put func(question) (
 	for _, q := range questions {
 		var answer, checked []byte
 		timing, err := measure(func() (err error) {
-			answer, err = put(q)
+			if answer, err = put(q); q.complains { // its check tells the right complaint from any other failure
+				return nil
+			}
 			return err
 		}, func() error {
 			if checked != nil && bytes.Equal(answer, checked) {
@@ -155,6 +152,6 @@ func (t trial) diff(ctx context.Context) error {
 		return err
 	}
 	q := asking("diff of two folders", "", "", column)
-	q.args = []string{"diff", t.folder, changed, "--store", "", "--format", "json"}
+	q.complains, q.args = true, []string{"diff", t.folder, changed, "--store", "", "--format", "json"}
 	return t.askCommands(ctx, t.record, []question{q})
 }
