@@ -1,4 +1,5 @@
-import { hopKey, isValue, rowAt } from "../graph/model";
+import { hopKey, isValue, type LinkColumn, rowAt } from "../graph/model";
+import { strandKey } from "../graph/trail";
 import { groupBy, sum } from "../lib/collections";
 import { middleOf, type PlacedCard } from "./geometry";
 import { type Layout, layOut, type Pull } from "./layout";
@@ -54,7 +55,9 @@ export function cardsAt(own: Stack, y: number, x = 0, width = own.width): Placed
 /** The height at which bundles meet a closed box, from its top. */
 export const boxPort = boxMetrics.head / 2;
 
-function arrangeStacks({ connectors, display, bundled }: Sketch, stacks: Stack[]): Arrangement {
+const litWeight = 6;
+
+function arrangeStacks({ connectors, display, bundled, trail }: Sketch, stacks: Stack[]): Arrangement {
   const members = stacks.flatMap((own) => cardsAt(own, 0).map((card) => [card, own] as const));
   const cards = new Map(members.map(([card]) => [card.id, card]));
   const stackOf = new Map(members.map(([card, own]) => [card.id, own]));
@@ -63,19 +66,26 @@ function arrangeStacks({ connectors, display, bundled }: Sketch, stacks: Stack[]
   const pulls = [...groupBy(connectors, (each) => hopKey(between(each))).values()].map((same): Pull => {
     const [left, right] = [stackOf.get(same[0]!.from)!, stackOf.get(same[0]!.to)!];
     const portIn = (own: Stack, card: string, ...rows: (string | undefined)[]) =>
-      own.box?.open === false ? boxPort : middleOf(cards.get(card)!, ...rows);
-    const ends = same.flatMap(({ from, to, link }) => {
-      const values = display.columns && !bundled ? link.columns.filter(isValue) : [];
-      return (values.length > 0 ? values : [undefined]).map((edge) => {
-        const start = portIn(left, from, edge && rowAt(edge, "from"), edge?.from);
-        return { start, rise: portIn(right, to, edge && rowAt(edge, "to"), edge?.to) - start };
-      });
-    });
+      own.box?.open === false && !rows.some(Boolean) ? boxPort : middleOf(cards.get(card)!, ...rows);
+    const endsOf = ({ from, to }: Connector, edge?: LinkColumn) => {
+      const start = portIn(left, from, edge && rowAt(edge, "from"), edge?.from);
+      return { start, rise: portIn(right, to, edge && rowAt(edge, "to"), edge?.to) - start };
+    };
+    // Among bundles, a followed path is what is kept straight.
+    const isBundled = bundled || left.box?.open === false || right.box?.open === false;
+    const lit = same.flatMap((each) =>
+      isBundled && trail ? each.link.columns.filter((edge) => trail.strands.has(strandKey(each.link, edge))).map((edge) => endsOf(each, edge)) : [],
+    );
+    const resting = (each: Connector) => {
+      const values = display.columns && !isBundled ? each.link.columns.filter(isValue) : [];
+      return values.length > 0 ? values.map((edge) => endsOf(each, edge)) : [endsOf(each)];
+    };
+    const ends = lit.length > 0 ? lit : same.flatMap(resting);
     // It leaves from the middle of its curves and rises as the median one does, which makes the most of them straight.
     const start = Math.round(sum(ends.map((end) => end.start)) / ends.length);
     const { rise } = ends.sort((a, b) => a.rise - b.rise)[ends.length >> 1]!;
     // By the square root, or one thick bundle would pull a card away from all its other neighbours.
-    const weight = Math.sqrt(ends.length);
+    const weight = Math.sqrt(ends.length) * (lit.length > 0 ? litWeight : 1);
     return { ...between(same[0]!), ports: [start, Math.max(0, Math.min(start + rise, right.height))], weight };
   });
   return { ...layOut(stacks, pulls), stacks, stackOf };

@@ -35,15 +35,14 @@ export const groupId = (group: string) => `[${group}]`;
 
 const longestDatabase = 24;
 
-/** Leaves out of a long database's name the catalog, if all that are drawn of its system have the same: snowflake:….mart. */
+/** Leaves out of a long database's name the catalog that most of its system's tables have: snowflake:….mart. */
 export function shortener(names: string[]): (database: string) => string {
   const partsOf = (database: string) => /^([^:]+:)(.+)(\.[^.]+)$/.exec(database)?.slice(1) ?? [];
-  const systems = groupBy(names.map(databaseOf).map(partsOf), ([system]) => system);
-  const mixed = new Set(
-    [...systems].filter(([, all]) => all.some((parts) => parts[1] !== all[0]![1])).map(([system]) => system),
-  );
+  const catalogs = groupBy(names.map(databaseOf).map(partsOf), ([system, catalog]) => `${system}${catalog}`);
+  const rarestFirst = [...catalogs.values()].sort((a, b) => a.length - b.length);
+  const usual = new Map(rarestFirst.map(([parts]) => [parts![0], parts![1]]));
   return (database) => {
-    const [system, , schema] = partsOf(database);
-    return system && !mixed.has(system) && database.length > longestDatabase ? `${system}…${schema}` : database;
+    const [system, catalog, schema] = partsOf(database);
+    return system && usual.get(system) === catalog && database.length > longestDatabase ? `${system}…${schema}` : database;
   };
 }

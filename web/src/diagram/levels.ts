@@ -41,7 +41,9 @@ function straight(slot: Slot): Wish {
   const weight = wishes.reduce((total, wish) => total + wish.weight, 0);
   let passed = 0;
   const medians = wishes.filter((wish) => passed <= weight / 2 && (passed += wish.weight) >= weight / 2);
-  return { y: medians.sort((a, b) => Math.abs(a.y - slot.y) - Math.abs(b.y - slot.y))[0]!.y, weight };
+  const { y } = medians.sort((a, b) => Math.abs(a.y - slot.y) - Math.abs(b.y - slot.y))[0]!;
+  // One that is level already does not give way to one that is far from it.
+  return { y, weight: weight / ((y - slot.y) ** 2 + 1) };
 }
 
 /** Grants the wishes of a layer as nearly as its order allows: slots that would overlap move as one run. */

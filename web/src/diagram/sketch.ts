@@ -32,6 +32,7 @@ export interface Sketch {
   connectors: Connector[];
   display: Display;
   bundled: boolean;
+  trail?: Trail;
 }
 
 interface Emphasis extends Look {
@@ -44,7 +45,7 @@ const rowRange = { roomy: [14, 30], usual: [6, 16], crowded: [4, 8], bundled: [1
 const mostUnsearchable = 30;
 
 export function sketch(graph: Graph, display: Display, emphasis: Emphasis): Sketch {
-  const { focus, grouping, unfolded, bundled } = emphasis;
+  const { focus, grouping, unfolded, bundled, trail } = emphasis;
   const shorten = shortener(graph.tables.map((table) => table.name));
   const contentOf = contents(graph, display, emphasis);
   const tables = graph.tables.map((table) => ({
@@ -72,14 +73,14 @@ export function sketch(graph: Graph, display: Display, emphasis: Emphasis): Sket
       );
     });
     const isPinned = ({ id, table }: Card) =>
-      Boolean(emphasis.trail?.columns.has(id) || table?.tagged || table?.change);
+      Boolean(trail?.columns.has(id) || table?.tagged || table?.change);
     return stack(
       cards,
       layers.get(first)!,
       boxed ? { ...unfolding, id, group, title: shorten(group), isPinned } : undefined,
     );
   });
-  return { stacks: [...stacks, ...jobs.map((job) => stack([job], layers.get(job.id)!))], connectors, display, bundled };
+  return { stacks: [...stacks, ...jobs.map((job) => stack([job], layers.get(job.id)!))], connectors, display, bundled, trail };
 }
 
 /** Decides what each table's card holds. */

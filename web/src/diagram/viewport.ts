@@ -35,7 +35,7 @@ export function openViewport(frame: HTMLElement): Viewport {
       plane.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
       plane.classList.toggle("distant", k < distantZoom);
       frame.style.backgroundPosition = `${x}px ${y}px`;
-      frame.style.backgroundSize = `${dots * Math.max(k, 0.6)}px `.repeat(2);
+      frame.style.backgroundSize = `${dots * Math.max(k, 0.8)}px `.repeat(2);
       notify();
     });
   const selection = select(frame).call(behaviour).on("dblclick.zoom", null);

@@ -5,6 +5,7 @@ import { Diagram } from "../diagram/Diagram";
 import { useEscape } from "../explore/useEscape";
 import type { Graph } from "../graph/model";
 import type { InsideView } from "../graph/types";
+import { groupBy, sum } from "../lib/collections";
 import { useText } from "../i18n";
 import { useStable } from "../lib/useStable";
 import { Notice } from "../ui/States";
@@ -45,6 +46,7 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
   );
   const { selection, trail, isFetching, error } = pointed;
   useEscape(actions, selection);
+  const focus = useMemo(() => mainTarget(graph), [graph]);
   const caveats = [closed && text.closed(closed), skipping && text.skipping(skipping), error?.message].filter(
     (each) => each !== undefined,
   );
@@ -52,6 +54,7 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
     <Diagram
       {...{ graph, display, actions, selection, trail, name, caveats }}
       subject={JSON.stringify([graph.tables.map((table) => table.name), columns])}
+      focus={focus}
       loading={loading || isFetching}
     >
       {caveats.map((caveat) => (
@@ -59,4 +62,11 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
       ))}
     </Diagram>
   );
+}
+
+/** The dataset that the most column edges lead into. Its card stays open among bundles, with columns to click. */
+function mainTarget({ tables, links }: Graph): string | undefined {
+  const incoming = groupBy(links, (link) => link.to);
+  const size = (name: string) => sum(incoming.get(name)?.map((link) => link.columns.length) ?? []);
+  return tables.filter((table) => !table.part).sort((a, b) => size(b.name) - size(a.name))[0]?.name;
 }

@@ -9,7 +9,7 @@ import { useTitle } from "../app/useTitle";
 import { causesOf, graphOf, rangesOf } from "../graph/inside";
 import type { InsideStatement } from "../graph/types";
 import { useText } from "../i18n";
-import { jobName } from "../lib/names";
+import { shortJobName } from "../lib/names";
 import { Select } from "../ui/Controls";
 import { KindIcon } from "../ui/KindIcon";
 import { Paged } from "../ui/Paged";
@@ -46,9 +46,9 @@ export function InsidePage() {
     <>
       <div className="bar">
         <h1 className="inside-title">
-          <Link className="name plain-link" to={urls.job(asked.id)}>
+          <Link className="name plain-link" to={urls.job(asked.id)} title={asked.id}>
             <KindIcon kind="job" />
-            {jobName(asked.id)}
+            {shortJobName(asked.id)}
           </Link>
         </h1>
         {steps.length > 1 && (
@@ -71,7 +71,7 @@ export function InsidePage() {
               <Statements statements={statements} pointed={pointed} />
               <InsideDiagram
                 {...{ graph, closed, skipping, pointed }}
-                name={jobName(asked.id)}
+                name={shortJobName(asked.id)}
                 loading={query.isPlaceholderData}
               />
             </div>
