@@ -130,3 +130,11 @@ func TestAStepWhoseSQLSaysOtherwiseIsClosed(t *testing.T) {
 		t.Errorf("got %+v", in)
 	}
 }
+
+func TestAStoredStepKeepsWhatFilledItsVariables(t *testing.T) {
+	steps := insideOf("sqlserver", "declare @m int;\nselect @m = x from s;\ninsert into t (v) values (@m * 2)").Job.Steps
+	if want := []graph.Passage{{File: "main.sql", Line: 2, SQL: "select @m = x from s"}}; !slices.Equal(steps[0].Through, want) {
+		t.Errorf("got %+v", steps[0].Through)
+	}
+	expect(t, []*Result{asResult(InsideSteps(steps, undeclared{}).Edges())}, "sqlserver:d.dbo.s > @m: x>x", "@m > sqlserver:d.dbo.t: x~>v")
+}

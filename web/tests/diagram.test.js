@@ -85,4 +85,27 @@ test("the graph of an earlier day, and signs on what changed since", async () =>
 
   await button(page, "Dates").click();
   await cards(page).toEqual(["d.fresh", "d.kept", "d.t"]);
+
+  await page.goto("/path?from=d.old&to=d.t&asOf=2024-02-01");
+  await cards(page).toEqual(["d.old", "d.t"]);
+});
+
+test("a tag lights the columns that it reaches, and owners are told where they differ", async () => {
+  const url = await ownServer({
+    "riverhead.yaml": "tags:\n  pii: [ods.users.phone]\nmasks: [sha2]\n",
+    CODEOWNERS: "crm.sql @crm\nads.sql @growth\n",
+    "crm.sql": "CREATE TABLE dw.users AS SELECT id, phone, sha2(phone, 256) AS hashed FROM ods.users",
+    "ads.sql": "CREATE TABLE ads.counts AS SELECT count(id) AS n FROM dw.users",
+  });
+  const page = await open("/graph?table=dw.users", { url });
+  await texts(page.locator(".card-owner")).toEqual(["@crm", "@growth"]);
+
+  await page.getByLabel("Tag").selectOption("pii");
+  await page.reload();
+  await cards(page, ".card.tagged").toEqual(["dw.users", "ods.users"]);
+  await cards(page, ".card.dim").toEqual(["ads.counts"]);
+  await texts(card(page, "dw.users").locator(".card-row.tagged")).toEqual(["phone"]);
+  await count(button(card(page, "dw.users"), "hashed").getByRole("img", { name: "masked" })).toBe(1);
+  expect(await exported(page, "SVG")).toMatch(/2 tables here hold the tag pii.*@crm.*# copy.*masked/s);
+  expect(await exported(page, "CSV")).toMatch(/ods\.users,phone,dw\.users,hashed,.*tagged,.*@crm,masked/);
 });

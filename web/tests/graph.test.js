@@ -76,7 +76,7 @@ test("a column's path can be drawn alone, with its formulas", async () => {
     "mart.yearly",
     "raw.loans",
   ]);
-  await texts(card(page, "core.loan").locator(".card-row")).toEqual(["feedouble", "= to_euros(l.fee_cents)"]);
+  await texts(card(page, "core.loan").locator(".card-row")).toEqual(["fee", "= to_euros(l.fee_cents)"]);
   await button(card(page, "mart.branch_fees"), "= sum(fee)").click();
   await texts(panel(page).locator("mark")).toEqual(["sum(fee)"]);
   await button(page, "Stop following").click();
@@ -311,4 +311,11 @@ test("dragging pans, and selects nothing", async () => {
   await page.mouse.up();
   await expect.poll(async () => Math.round((await card(page, "core.loan").boundingBox()).x - before.x)).toBe(100);
   await count(panel(page)).toBe(0);
+});
+
+test("a column's graph counts the doubts about it, and leads to them", async () => {
+  const page = await open("/graph?table=raw.doubted&column=id");
+  await text(page.locator(".diagram-notices")).toMatch(/No known job takes this column.*1 doubt could hide other uses/);
+  await link(page, "See why").click();
+  await text(page.locator("main")).toContain("broken.sql");
 });

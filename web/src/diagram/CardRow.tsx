@@ -1,14 +1,14 @@
-import { ChevronDown, ChevronUp, CornerLeftUp, Tag, UserRound } from "lucide-react";
+import { ChevronDown, ChevronUp, CornerLeftUp, UserRound } from "lucide-react";
 import { use } from "react";
 import { useText } from "../i18n";
 import { pathOf } from "../lib/names";
 import { classes } from "../ui/classes";
 import { KindIcon } from "../ui/KindIcon";
 import type { Card } from "./cards";
-import { ChangeSign } from "./ChangeSign";
 import { InteractionContext } from "./context";
 import { unfold } from "./display";
 import type { Row } from "./rows";
+import { ChangeSign, TagSign } from "./Signs";
 
 interface Props {
   card: Card;
@@ -35,8 +35,9 @@ export function CardRow(props: Props) {
 }
 
 function ColumnRow({ card, row }: Props) {
-  const text = useText().graph;
+  const { graph: text, legend } = useText();
   const { actions, trail } = use(InteractionContext);
+  const note = row.arrives ? text.arrives[row.arrives] : row.note;
   const lit = trail?.columns.get(card.id)?.has(row.name);
   const start = trail?.start.table === card.id && pathOf(trail.start.column, trail.start.field) === row.name;
   return (
@@ -44,20 +45,20 @@ function ColumnRow({ card, row }: Props) {
       className={classes("card-row", row.change ?? "", {
         lit,
         faded: trail && !lit,
-        tagged: row.tagged,
+        tagged: row.arrives && row.arrives !== "masked",
         "card-field": row.kind === "field",
       })}
       style={{ height: row.height }}
       data-column={row.name}
       aria-label={row.name}
       aria-pressed={start}
-      title={[row.name, row.column?.type, row.column?.comment].filter(Boolean).join("\n")}
+      title={[row.name, row.column?.type, row.arrives && note, row.change && legend[row.change], row.column?.comment].filter(Boolean).join("\n")}
       onClick={() => actions.follow(start ? undefined : { table: card.id, column: row.name })}
     >
       <span className="card-label">{row.label.join("\n")}</span>
-      {row.tagged && <Tag className="tag-mark" size={11} aria-label={text.holdsTag} />}
+      {row.arrives && <TagSign masked={row.arrives === "masked"} />}
       {row.change && <ChangeSign change={row.change} />}
-      <span className="card-note">{row.note}</span>
+      <span className="card-note" data-note={note} />
     </button>
   );
 }

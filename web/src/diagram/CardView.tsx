@@ -1,16 +1,16 @@
-import { Braces, ChevronDown, ChevronUp, Hourglass, Parentheses, Tag, TriangleAlert, Variable } from "lucide-react";
+import { Braces, ChevronDown, ChevronUp, Hourglass, Parentheses, TriangleAlert, Variable } from "lucide-react";
 import { memo, type MouseEvent, use } from "react";
-import { directions, type GraphTable } from "../graph/model";
+import { directions, type GraphTable, holdsTag } from "../graph/model";
 import { useText } from "../i18n";
 import { classes } from "../ui/classes";
 import { KindIcon } from "../ui/KindIcon";
 import { CardRow } from "./CardRow";
-import { ChangeSign } from "./ChangeSign";
 import { InteractionContext } from "./context";
 import { isDim } from "./dimming";
 import { unfold } from "./display";
 import type { PlacedCard } from "./geometry";
 import { GrowButton } from "./GrowButton";
+import { ChangeSign, TagSign } from "./Signs";
 import "./Card.css";
 
 const partIcons = { cte: Braces, subquery: Parentheses, temporary: Hourglass, variable: Variable };
@@ -27,7 +27,7 @@ export const CardView = memo(function CardView({ card }: { card: PlacedCard }) {
     selected: JSON.stringify(selection) === JSON.stringify(own),
     dim: isDim(card, interaction),
     bare: !card.rows.length,
-    tagged: table?.tagged,
+    tagged: holdsTag(table),
     listed,
   };
   const PartIcon = table?.part && partIcons[table.part.kind];
@@ -47,12 +47,8 @@ export const CardView = memo(function CardView({ card }: { card: PlacedCard }) {
       data-kind={table?.part?.kind ?? table?.kind}
     >
       <div className="card-top" style={{ height: card.head }}>
-        <button
-          className="card-head"
-          aria-label={name}
-          title={[name, table?.comment].filter(Boolean).join("\n")}
-          onClick={onClick}
-        >
+        <div className="card-face">
+          <button className="card-head" aria-label={name} title={[name, table?.comment].filter(Boolean).join("\n")} onClick={onClick} />
           {PartIcon ? (
             <PartIcon className="kind-icon" size={16} strokeWidth={1.75} />
           ) : (
@@ -69,7 +65,7 @@ export const CardView = memo(function CardView({ card }: { card: PlacedCard }) {
             <span className="card-title">{card.title.join("\n")}</span>
           </span>
           {table && listed && <Marks table={table} />}
-        </button>
+        </div>
         {open !== undefined && (
           <button
             className="card-opener"
@@ -96,12 +92,13 @@ export const CardView = memo(function CardView({ card }: { card: PlacedCard }) {
   );
 });
 
-function Marks({ table: { gaps, tagged, change } }: { table: GraphTable }) {
+function Marks({ table }: { table: GraphTable }) {
+  const { gaps, tagged, change } = table;
   const text = useText();
   return (
     <span className="card-marks">
-      {tagged && <Tag className="tag-mark" size={12} aria-label={text.graph.holdsTag} />}
-      {Boolean(gaps) && <TriangleAlert className="gap-mark" size={12} aria-label={text.count.gaps(gaps ?? 0)} />}
+      {tagged && <TagSign masked={!holdsTag(table)} />}
+      {Boolean(gaps) && <TriangleAlert role="img" className="gap-mark" size={12} aria-label={text.count.gaps(gaps ?? 0)} />}
       {change && <ChangeSign change={change} />}
     </span>
   );

@@ -11,6 +11,7 @@ import { type Display, lookParams, readLook } from "./display";
 import { ExportMenu } from "./ExportMenu";
 import { groupings } from "./groups";
 import { Legend } from "./Legend";
+import { Notices, type Told } from "./Notices";
 import { sketch } from "./sketch";
 import { useScene } from "./useScene";
 import "./Diagram.css";
@@ -29,9 +30,8 @@ interface Props {
   tag?: string;
   selection?: Selection;
   loading?: boolean;
-  /** What its notices say, which an exported file must say too. */
-  caveats?: string[];
-  /** Notices, shown over the top of the canvas. */
+  notices?: Told[];
+  /** Stands before the notices. */
   children?: ReactNode;
 }
 
@@ -39,7 +39,7 @@ const fewestToGroup = 6;
 
 /** Draws a graph as cards and curves. */
 export function Diagram(props: Props) {
-  const { graph, display, actions, name, focus, tag, selection, loading = false, caveats = [], children } = props;
+  const { graph, display, actions, name, focus, tag, selection, loading = false, notices = [], children } = props;
   const text = useText();
   const trail = display.columns ? props.trail : undefined;
   const [touched, setTouched] = useState<string>();
@@ -76,9 +76,9 @@ export function Diagram(props: Props) {
         </Canvas>
       </InteractionContext>
       <div className="diagram-top">
-        <div className="diagram-notices">{children}</div>
+        <div className="diagram-notices">{children}<Notices notices={notices} /></div>
         <Legend scene={scene} tag={tag} />
-        <ExportMenu {...{ name, graph, display, scene, trail, tag }} caveats={[...following, ...caveats]} />
+        <ExportMenu {...{ name, graph, display, scene, trail, tag }} caveats={[...following, ...notices.map((notice) => notice.text)]} />
       </div>
       {loading && <div className="progress" />}
     </section>

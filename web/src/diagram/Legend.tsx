@@ -38,7 +38,7 @@ function Entries({ scene, tag }: Props) {
         {tag && (
           <li>
             <Tag className="tag-mark legend-mark" size={13} />
-            {graph.holdsTag}
+            {graph.holdsTag} {tag}
           </li>
         )}
       </ul>

@@ -1,4 +1,4 @@
-import type { Change, GraphTable } from "../graph/model";
+import { type Change, type GraphTable, holdsTag } from "../graph/model";
 import type { Text } from "../i18n/en";
 import { metrics } from "./cards";
 import { isDim } from "./dimming";
@@ -25,7 +25,7 @@ export function cardShape(card: PlacedCard, picture: Picture, text: Text): Eleme
   const { width, height, head, table, listed, title, tone } = card;
   const kind = table && text.graph.kindOf(table, text.kinds[table.kind] ?? table.kind);
   const titleTop = listed ? 3 : head - metrics.padding - title.length * metrics.line;
-  const marks = marksOf(table?.tagged, table?.change) + (table?.gaps ? "!" : "");
+  const marks = marksOf(holdsTag(table), table?.change) + (table?.gaps ? "!" : "");
   const aside = [listed && table && unseenOf(table).join(" ").trim(), marks, card.open === false && card.columns]
     .filter(Boolean)
     .join(" ");
@@ -69,9 +69,10 @@ function rowShapes({ id, width, folded }: PlacedCard, row: Row, { trail }: Pictu
   const lit = isSpot(row) && trail?.columns.get(id)?.has(row.name);
   const lines = row.kind === "more" && folded > 0 ? [text.graph.moreColumns(folded)] : row.label;
   const [size, fill] = isSpot(row) ? [12, row.change ?? "text"] : [11, "muted"];
-  const note = [marksOf(row.tagged, row.change), row.note].filter(Boolean).join(" ");
+  const tagged = row.arrives && row.arrives !== "masked";
+  const note = [marksOf(tagged, row.change), row.arrives ? text.graph.arrives[row.arrives] : row.note].filter(Boolean).join(" ");
   return [
-    (lit || row.tagged) &&
+    (lit || tagged) &&
       shape("rect", { y: row.top, width, height: row.height, fill: colour(lit ? "accent-soft" : "tagged-soft") }),
     ...lines.map((line, i) =>
       label(

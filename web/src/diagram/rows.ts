@@ -1,4 +1,5 @@
-import type { Change, EdgeRef, GraphColumn } from "../graph/model";
+import { arrivalAt, type Change, type EdgeRef, type GraphColumn } from "../graph/model";
+import type { TagMark } from "../graph/types";
 import { pathOf, shortJobName } from "../lib/names";
 import { cells, wrap } from "../lib/text";
 import type { Unfolding } from "./display";
@@ -8,6 +9,8 @@ export const cellWidth = { title: 7.8, row: 7.2, note: 6.6 };
 const rowCells = 44;
 const formula = { cells: 34, lines: 3, most: 3 };
 const mostPinned = { open: 40, closed: 8 };
+// The longest word for how a tag arrives, which stands in place of the type.
+const arrivalCells = 8;
 const mostFields = 8;
 
 export interface Row {
@@ -19,7 +22,8 @@ export interface Row {
   note?: string;
   column?: GraphColumn;
   change?: Change;
-  tagged?: boolean;
+  /** How the chosen tag reaches it. */
+  arrives?: TagMark["arrives"];
   /** The edge that a formula computes. */
   edge?: EdgeRef;
   /** From the top of the card. */
@@ -49,7 +53,7 @@ export interface Content extends Unfolding {
   searchable?: boolean;
   /** Columns and fields that have a row even in a closed card. */
   pinned: Set<string>;
-  tagged?: string[];
+  tagged?: TagMark[];
   /** The one that no filter hides. */
   followed?: string;
   credits: Credit[];
@@ -74,7 +78,7 @@ export function rowsOf(content: Content, top: number): { rows: Row[]; folded: nu
     top += height;
   }
   function addSpot(row: Omit<Row, "top" | "height">) {
-    add({ ...row, tagged: content.tagged?.includes(row.name) });
+    add({ ...row, arrives: arrivalAt(content, row.name) });
     const constant = content.formulas && row.column?.formula ? [{ expression: row.column.formula }] : [];
     const formulas: Formula[] = content.formulas?.get(row.name) ?? constant;
     for (const { expression, edge } of formulas.slice(0, formula.most))
@@ -109,10 +113,10 @@ export function rowsOf(content: Content, top: number): { rows: Row[]; folded: nu
   return { rows, folded };
 }
 
-export function rowWidth({ kind, label, note = "", tagged, change }: Row): number {
+export function rowWidth({ kind, label, note = "", arrives, change }: Row): number {
   const inset = kind === "column" ? 0 : kind === "caller" ? 24 : 12;
   const cell = kind === "formula" ? cellWidth.note : cellWidth.row;
-  const marks = (tagged ? 18 : 0) + (change ? 20 : 0);
+  const marks = (arrives ? 18 + Math.max(0, arrivalCells - cells(note)) * cellWidth.note : 0) + (change ? 20 : 0);
   return Math.ceil(Math.max(...label.map(cells)) * cell + cells(note) * cellWidth.note) + inset + marks + 38;
 }
 

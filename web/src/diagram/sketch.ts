@@ -1,5 +1,4 @@
 import {
-  allColumns,
   drawnEdges,
   type Graph,
   type GraphColumn,
@@ -11,6 +10,7 @@ import {
 } from "../graph/model";
 import type { Trail } from "../graph/trail";
 import { groupBy, keyOf, uniqueBy } from "../lib/collections";
+import { pathOf } from "../lib/names";
 import { type Card, tableCard } from "./cards";
 import { untangle } from "./columnOrder";
 import type { Display, Look } from "./display";
@@ -107,8 +107,9 @@ function contents(graph: Graph, display: Display, { focus, trail, unfolded, bund
     const changed = own.filter(({ change }) => change).map((column) => column.name);
     const followed = trail?.start.table === name ? trail.start : undefined;
     const fields = new Map(ends.get(name));
-    if (followed?.field) fields.set(followed.column, new Set(fields.get(followed.column)).add(followed.field));
-    const holding = own.filter((column) => tagged?.some((held) => held.startsWith(`${column.name}.`)));
+    for (const { column, field } of [...(followed ? [followed] : []), ...(tagged ?? [])]) {
+      if (field) fields.set(column, new Set(fields.get(column)).add(field));
+    }
     return {
       columns: own,
       fields,
@@ -116,8 +117,7 @@ function contents(graph: Graph, display: Display, { focus, trail, unfolded, bund
       connected,
       pinned: new Set([
         ...(trail?.columns.get(name) ?? []),
-        ...(tagged?.filter((held) => held !== allColumns) ?? []),
-        ...holding.map((column) => column.name),
+        ...(tagged ?? []).flatMap(({ column, field }) => [column, pathOf(column, field)]),
         ...changed,
       ]),
       tagged,
@@ -164,11 +164,11 @@ function formulasOf(links: Link[]): Map<string, Formula[]> {
   );
 }
 
-function columnsOf({ columns = [] }: GraphTable, ends = new Map<string, unknown>()): GraphColumn[] {
+function columnsOf({ columns = [], tagged = [] }: GraphTable, ends = new Map<string, unknown>()): GraphColumn[] {
   const declared = new Set(columns.map(({ name }) => name));
   return [
     ...columns,
-    ...[...ends.keys()]
+    ...[...new Set([...ends.keys(), ...tagged.map(({ column }) => column)])]
       .filter((name) => !declared.has(name))
       .sort()
       .map((name) => ({ name })),

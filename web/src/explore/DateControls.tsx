@@ -6,7 +6,7 @@ import { useText } from "../i18n";
 import { Toggle } from "../ui/Controls";
 import type { Scope } from "./view";
 
-type Dates = Pick<Scope, "asOf" | "since">;
+type Dates = Pick<Scope, "asOf" | "since"> & { compares?: boolean };
 
 export function DateControls(dates: Dates) {
   const text = useText().dates;
@@ -26,12 +26,12 @@ export function DateControls(dates: Dates) {
 
 const day = (moment?: string) => moment?.slice(0, "2000-01-01".length);
 
-function DateFields({ asOf, since }: Dates) {
+function DateFields({ asOf, since, compares = true }: Dates) {
   const text = useText().dates;
   const overview = useOverview().data;
   if (overview && !overview.history) return <span className="muted">{text.noHistory}</span>;
   const first = day(overview?.history?.first);
-  const field = (name: keyof Dates, value: string | undefined, min?: string, max?: string) => (
+  const field = (name: "asOf" | "since", value: string | undefined, min?: string, max?: string) => (
     <label className="field">
       {text[name]}
       <input
@@ -47,7 +47,7 @@ function DateFields({ asOf, since }: Dates) {
   );
   return (
     <>
-      {field("since", since, first, day(asOf))}
+      {compares && field("since", since, first, day(asOf))}
       {field("asOf", asOf, day(since) ?? first)}
     </>
   );

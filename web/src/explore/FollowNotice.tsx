@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { Link } from "../app/Link";
-import { update } from "../app/router";
+import { update, useParams } from "../app/router";
 import { urls } from "../app/urls";
 import type { ColumnRef } from "../graph/model";
 import { useText } from "../i18n";
@@ -16,6 +16,7 @@ interface Props {
 
 export function FollowNotice({ column, pathOnly, onStop }: Props) {
   const text = useText().graph;
+  const asOf = useParams().get("asOf") ?? undefined;
   const path = pathOf(column.column, column.field);
   return (
     <Notice>
@@ -26,7 +27,7 @@ export function FollowNotice({ column, pathOnly, onStop }: Props) {
           {pathOnly ? text.inContext : text.pathOnly}
         </button>
       )}
-      <Link className="link" to={urls.impact({ table: column.table, column: path })}>
+      <Link className="link" to={urls.impact({ table: column.table, column: path, asOf })}>
         {text.whatBreaks}
       </Link>
       <IconButton icon={X} label={text.stopFollowing} onClick={onStop} />

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
+import { useImpact } from "../api/queries";
 import { update, useParams } from "../app/router";
 import { urls } from "../app/urls";
 import { useTitle } from "../app/useTitle";
@@ -8,9 +9,9 @@ import { useText } from "../i18n";
 import { TableBar } from "../impact/TableBar";
 import { pathOf } from "../lib/names";
 import { Answer } from "../ui/States";
-import { caveatsOf, GraphNotices } from "./GraphNotices";
 import { GraphToolbar } from "./GraphToolbar";
 import { type Loaded, loadGraph } from "./load";
+import { noticesOf } from "./notices";
 import { centre, grow, readScope, urlActions } from "./view";
 import { Workspace } from "./Workspace";
 
@@ -37,6 +38,9 @@ export function GraphPage() {
   });
   const current = query.isPlaceholderData ? undefined : query.data;
   useEffect(() => current && respell(current), [current]);
+  const followed = current?.followed;
+  const asked = { table: followed?.table ?? "", column: pathOf(followed?.column, followed?.field), asOf: scope.asOf, limit: 10_000 };
+  const doubts = useImpact(asked, followed !== undefined).data?.doubts.length ?? 0;
   const focus = query.data?.graph.tables.find((table) => table.name === scope.table);
 
   return (
@@ -54,13 +58,12 @@ export function GraphPage() {
               subject={JSON.stringify([table, direction, depth, limit, hide, pathOnly && [column, indirect]])}
               pathOnly={pathOnly}
               trail={scope.column && loaded.trail}
-              caveats={caveatsOf(loaded, text)}
+              notices={noticesOf(loaded, doubts, text)}
+              tag={loaded.scope.tag}
               name={table}
               focus={table}
               loading={query.isPlaceholderData}
-            >
-              <GraphNotices loaded={loaded} />
-            </Workspace>
+            />
           );
         }}
       </Answer>

@@ -1,3 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api } from "../api/client";
 import { update } from "../app/router";
 import { useText } from "../i18n";
 import { Segmented, Select } from "../ui/Controls";
@@ -8,6 +10,8 @@ import type { Scope } from "./view";
 export function GraphToolbar({ scope, columns }: { scope: Scope; columns: boolean }) {
   const { toolbar: text, directions } = useText();
   const depths = [...new Set([1, 2, 3, 4, 6, 10, scope.depth || 1])].sort((a, b) => a - b);
+  const known = useQuery({ queryKey: ["tags"], queryFn: () => answer(api.GET("/api/v1/tags")) }).data?.tags ?? [];
+  const tags = [...new Set([...known.map(({ name }) => name), ...(scope.tag ? [scope.tag] : [])])];
   const hide = (pattern: string) => update({ hide: pattern.trim() || undefined });
   return (
     <div className="bar">
@@ -45,6 +49,9 @@ export function GraphToolbar({ scope, columns }: { scope: Scope; columns: boolea
           onKeyDown={(event) => event.key === "Enter" && hide(event.currentTarget.value)}
         />
       </label>
+      {tags.length > 0 && (
+        <Select label={text.tag} value={scope.tag ?? ""} options={[["", text.noTag], ...tags.map((tag) => [tag, tag] as const)]} onChange={(tag) => update({ tag: tag || undefined })} />
+      )}
       <DateControls asOf={scope.asOf} since={scope.since} />
     </div>
   );

@@ -7,14 +7,14 @@ import { FollowNotice } from "./FollowNotice";
 import { useEscape } from "./useEscape";
 import { readSelection } from "./view";
 
-type Props = Omit<ComponentProps<typeof Diagram>, "display" | "selection"> & {
+type Props = Omit<ComponentProps<typeof Diagram>, "display" | "selection" | "children"> & {
   columns: boolean;
   /** Undefined in a view that cannot be narrowed to a column's path. */
   pathOnly?: boolean;
 };
 
 /** A diagram of stored lineage, beside the details of what is selected in it. */
-export function Workspace({ columns, pathOnly, children, ...diagram }: Props) {
+export function Workspace({ columns, pathOnly, ...diagram }: Props) {
   const params = useParams();
   const { actions, graph, trail } = diagram;
   const display = useStable({
@@ -39,7 +39,6 @@ export function Workspace({ columns, pathOnly, children, ...diagram }: Props) {
         {trail && columns && (
           <FollowNotice column={trail.start} pathOnly={pathOnly} onStop={() => actions.follow(undefined)} />
         )}
-        {children}
       </Diagram>
       {selection && <DetailsPanel selection={selection} graph={graph} actions={actions} />}
     </div>

@@ -21,6 +21,8 @@ export interface Scope {
   /** The date to answer as of, and the one since which changes are marked. */
   asOf?: string;
   since?: string;
+  /** Its holders are lit. */
+  tag?: string;
   /** Undefined until the user chooses: then the size of the graph decides. */
   detail?: "tables" | "columns";
 }
@@ -47,6 +49,7 @@ export function readScope(params: URLSearchParams): Scope {
     jobs: params.has("jobs"),
     asOf: params.get("asOf") ?? undefined,
     since: params.get("since") ?? undefined,
+    tag: params.get("tag") ?? undefined,
     detail,
   };
 }

@@ -1,6 +1,6 @@
 import type { Display } from "../diagram/display";
 import { type Cell, toCsv } from "../lib/download";
-import { allColumns, drawnEdges, type Graph, type GraphTable, type Link, type LinkColumn, rowAt } from "./model";
+import { arrivalAt, holdsTag, drawnEdges, type Graph, type GraphTable, type Link, type LinkColumn, rowAt } from "./model";
 import { strandKey, type Trail } from "./trail";
 
 /** A drawing, with what its notices say. */
@@ -64,13 +64,13 @@ export function graphCsv({ graph, display, trail, caveats }: Drawing): string {
 }
 
 function endOf(end: string, table: GraphTable | undefined, column?: string): Record<string, Cell> {
-  const tagged = table?.tagged?.some((held) => column === undefined || held === column || held === allColumns);
+  const tagged = column === undefined ? holdsTag(table) && "yes" : table && arrivalAt(table, column);
   return {
     [`${end}_table`]: table?.name,
     [`${end}_column`]: column,
     [`${end}_part`]: table?.part?.kind,
     [`${end}_owners`]: table?.owners?.join(" "),
-    [`${end}_tagged`]: tagged ? "yes" : undefined,
+    [`${end}_tagged`]: tagged || undefined,
     [`${end}_change`]: table?.change,
   };
 }

@@ -1,5 +1,5 @@
 import type { Column, ColumnEdge, Edge, Table, ViewLink } from "../api/types";
-import type { Part, Routine } from "./types";
+import type { Part, Routine, TagMark } from "./types";
 import { groupBy, keyOf, uniqueBy } from "../lib/collections";
 import { pathOf } from "../lib/names";
 
@@ -27,8 +27,8 @@ export interface GraphTable extends Table {
   columns?: GraphColumn[];
   gaps?: number;
   owners?: string[];
-  /** The columns and fields that hold the chosen tag, or `allColumns`. */
-  tagged?: string[];
+  /** The columns and fields that the chosen tag reaches. */
+  tagged?: TagMark[];
   change?: Change;
   /** It is no dataset, but lies inside a job. */
   part?: Pick<Part, "kind" | "line">;
@@ -90,6 +90,15 @@ export function rowAt(edge: ColumnEdge, end: "from" | "to"): string {
 /** The column edges of a link that have curves, or that its bundle stands for. */
 export function drawnEdges(link: Link, { columns, indirect }: { columns: boolean; indirect: boolean }) {
   return columns ? link.columns.filter((edge) => indirect || isValue(edge)) : [];
+}
+
+export function holdsTag(table: GraphTable | undefined): boolean {
+  return table?.tagged?.some(({ arrives }) => arrives !== "masked") ?? false;
+}
+
+/** How the chosen tag reaches a column or a field, if it does. */
+export function arrivalAt({ tagged }: Pick<GraphTable, "tagged">, row: string): TagMark["arrives"] | undefined {
+  return tagged?.find(({ column, field }) => pathOf(column, field) === row)?.arrives;
 }
 
 export function hopKey(hop: Hop): string {

@@ -7,3 +7,4 @@ export type InsideView = Schemas["InsideView"];
 export type Part = Schemas["Part"];
 export type Routine = Schemas["ViewRoutine"];
 export type ServedTrail = Schemas["Trail"];
+export type TagMark = Schemas["TagMark"];

@@ -14,6 +14,10 @@ export const diagram: typeof english = {
     kindOf: ({ kind, part }, name) =>
       part ? `${parts[part.kind]} · 第 ${part.line} 行` : kind === "table" ? "" : name,
     holdsTag: "带有所选标签",
+    arrives: { tagged: "源头", copy: "复制", derived: "派生", masked: "已脱敏" },
+    tagged: (tag, n) => (n === 0 ? `图中没有表带有标签 ${tag}。` : `图中有 ${tables(n)}带有标签 ${tag}。`),
+    doubts: (n) => `有 ${number(n)} 处疑点，可能掩盖了其他用途。`,
+    seeDoubts: "查看原因",
     ownedBy: (owners) => `负责人：${owners}`,
     calledBy: (job) => `由 ${job} 调用`,
     zoomIn: "放大",

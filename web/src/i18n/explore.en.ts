@@ -13,6 +13,8 @@ export const explore = {
     jobsHint: "Show the jobs that write each table",
     indirect: "Indirect",
     indirectHint: "Also follow columns that only join, filter, group, sort or partition",
+    tag: "Tag",
+    noTag: "None",
     hide: "Hide",
     hideExample: "tmp_*, *_bak  ↵",
     hideHint: "Parts of names, or patterns with *, separated by commas. Edges bridge over the hidden tables.",

@@ -14,6 +14,8 @@ export const explore: typeof english = {
     jobsHint: "显示写入每张表的作业",
     indirect: "间接血缘",
     indirectHint: "同时追踪只用于关联、过滤、分组、排序或开窗的字段",
+    tag: "标签",
+    noTag: "无",
     hide: "隐藏",
     hideExample: "tmp_*, *_bak  ↵",
     hideHint: "输入名称片段或带 * 的模式，用逗号分隔。血缘会跨过被隐藏的表。",

@@ -27,7 +27,7 @@ const wording = new Compartment();
 const fromOutside = Annotation.define<boolean>();
 
 export function Editor({ script, gaps, marks, reveal, onEdit, onCursor, ref }: Props) {
-  const text = useText().playground;
+  const { playground: text, message } = useText();
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
 
@@ -63,10 +63,10 @@ export function Editor({ script, gaps, marks, reveal, onEdit, onCursor, ref }: P
       view.dispatch(
         setDiagnostics(
           view.state,
-          gaps.map((gap) => diagnose(view.state.doc, gap)),
+          gaps.map((gap) => diagnose(view.state.doc, { ...gap, message: message(gap.message) })),
         ),
       );
-  }, [gaps]);
+  }, [gaps, message]);
 
   useEffect(() => {
     if (!marks) return;

@@ -8,7 +8,6 @@ import type { InsideView } from "../graph/types";
 import { groupBy, sum } from "../lib/collections";
 import { useText } from "../i18n";
 import { useStable } from "../lib/useStable";
-import { Notice } from "../ui/States";
 import { point, type usePointed } from "./pointing";
 
 interface Props extends Pick<InsideView, "closed" | "skipping"> {
@@ -22,7 +21,7 @@ interface Props extends Pick<InsideView, "closed" | "skipping"> {
 
 /** The drawing beside a script or a job's statements. */
 export function InsideDiagram({ graph, closed, skipping, pointed, name, loading, onPoint }: Props) {
-  const text = useText().parts;
+  const { parts: text, message } = useText();
   const params = useParams();
   const columns = params.get("detail") !== "tables";
   const display = useStable({
@@ -47,20 +46,13 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
   const { selection, trail, isFetching, error } = pointed;
   useEscape(actions, selection);
   const focus = useMemo(() => mainTarget(graph), [graph]);
-  const caveats = [closed && text.closed(closed), skipping && text.skipping(skipping), error?.message].filter(
-    (each) => each !== undefined,
-  );
+  const notices = [closed && text.closed(closed), skipping && text.skipping(skipping), error && message(error.message)].flatMap((told) => (told ? [{ text: told }] : []));
   return (
     <Diagram
-      {...{ graph, display, actions, selection, trail, name, caveats }}
+      {...{ graph, display, actions, selection, trail, focus, name, notices }}
       subject={JSON.stringify([graph.tables.map((table) => table.name), columns])}
-      focus={focus}
       loading={loading || isFetching}
-    >
-      {caveats.map((caveat) => (
-        <Notice key={caveat}>{caveat}</Notice>
-      ))}
-    </Diagram>
+    />
   );
 }
 

@@ -11,7 +11,7 @@ export function Problems({
   analysis: Analysis;
   onPick: (gap: Gap) => void;
 }) {
-  const { count, gaps: text } = useText();
+  const { count, gaps: text, message } = useText();
   return (
     <footer className="problems">
       <p className="muted" role="status">
@@ -27,7 +27,7 @@ export function Problems({
             <button key={i} onClick={() => onPick(gap)}>
               <SeverityIcon severity={gap.severity} />
               <span className="mono muted">{[gap.line, gap.column].filter(Boolean).join(":")}</span>
-              {gap.message}
+              {message(gap.message)}
             </button>
           ))
         }

@@ -1,3 +1,4 @@
+import { EyeOff, Tag } from "lucide-react";
 import type { Change } from "../graph/model";
 import { useText } from "../i18n";
 import { signs } from "./emphasis";
@@ -9,4 +10,10 @@ export function ChangeSign({ change }: { change: Change }) {
       {signs[change]}
     </span>
   );
+}
+
+export function TagSign({ masked }: { masked: boolean }) {
+  const text = useText().graph;
+  const Icon = masked ? EyeOff : Tag;
+  return <Icon className={masked ? "muted" : "tag-mark"} size={12} role="img" aria-label={masked ? text.arrives.masked : text.holdsTag} />;
 }
