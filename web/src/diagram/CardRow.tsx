@@ -52,7 +52,9 @@ function ColumnRow({ card, row }: Props) {
       data-column={row.name}
       aria-label={row.name}
       aria-pressed={start}
-      title={[row.name, row.column?.type, row.arrives && note, row.change && legend[row.change], row.column?.comment].filter(Boolean).join("\n")}
+      title={[row.name, row.column?.type, row.arrives && note, row.change && legend[row.change], row.column?.comment]
+        .filter(Boolean)
+        .join("\n")}
       onClick={() => actions.follow(start ? undefined : { table: card.id, column: row.name })}
     >
       <span className="card-label">{row.label.join("\n")}</span>

@@ -48,7 +48,12 @@ export const CardView = memo(function CardView({ card }: { card: PlacedCard }) {
     >
       <div className="card-top" style={{ height: card.head }}>
         <div className="card-face">
-          <button className="card-head" aria-label={name} title={[name, table?.comment].filter(Boolean).join("\n")} onClick={onClick} />
+          <button
+            className="card-head"
+            aria-label={name}
+            title={[name, table?.comment].filter(Boolean).join("\n")}
+            onClick={onClick}
+          />
           {PartIcon ? (
             <PartIcon className="kind-icon" size={16} strokeWidth={1.75} />
           ) : (
@@ -98,7 +103,9 @@ function Marks({ table }: { table: GraphTable }) {
   return (
     <span className="card-marks">
       {tagged && <TagSign masked={!holdsTag(table)} />}
-      {Boolean(gaps) && <TriangleAlert role="img" className="gap-mark" size={12} aria-label={text.count.gaps(gaps ?? 0)} />}
+      {Boolean(gaps) && (
+        <TriangleAlert role="img" className="gap-mark" size={12} aria-label={text.count.gaps(gaps ?? 0)} />
+      )}
       {change && <ChangeSign change={change} />}
     </span>
   );

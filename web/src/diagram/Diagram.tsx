@@ -76,9 +76,15 @@ export function Diagram(props: Props) {
         </Canvas>
       </InteractionContext>
       <div className="diagram-top">
-        <div className="diagram-notices">{children}<Notices notices={notices} /></div>
+        <div className="diagram-notices">
+          {children}
+          <Notices notices={notices} />
+        </div>
         <Legend scene={scene} tag={tag} />
-        <ExportMenu {...{ name, graph, display, scene, trail, tag }} caveats={[...following, ...notices.map((notice) => notice.text)]} />
+        <ExportMenu
+          {...{ name, graph, display, scene, trail, tag }}
+          caveats={[...following, ...notices.map((notice) => notice.text)]}
+        />
       </div>
       {loading && <div className="progress" />}
     </section>

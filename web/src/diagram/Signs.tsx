@@ -15,5 +15,12 @@ export function ChangeSign({ change }: { change: Change }) {
 export function TagSign({ masked }: { masked: boolean }) {
   const text = useText().graph;
   const Icon = masked ? EyeOff : Tag;
-  return <Icon className={masked ? "muted" : "tag-mark"} size={12} role="img" aria-label={masked ? text.arrives.masked : text.holdsTag} />;
+  return (
+    <Icon
+      className={masked ? "muted" : "tag-mark"}
+      size={12}
+      role="img"
+      aria-label={masked ? text.arrives.masked : text.holdsTag}
+    />
+  );
 }

@@ -74,7 +74,11 @@ function arrangeStacks({ connectors, display, bundled, trail }: Sketch, stacks: 
     // Among bundles, a followed path is what is kept straight.
     const isBundled = bundled || left.box?.open === false || right.box?.open === false;
     const lit = same.flatMap((each) =>
-      isBundled && trail ? each.link.columns.filter((edge) => trail.strands.has(strandKey(each.link, edge))).map((edge) => endsOf(each, edge)) : [],
+      isBundled && trail
+        ? each.link.columns
+            .filter((edge) => trail.strands.has(strandKey(each.link, edge)))
+            .map((edge) => endsOf(each, edge))
+        : [],
     );
     const resting = (each: Connector) => {
       const values = display.columns && !isBundled ? each.link.columns.filter(isValue) : [];

@@ -43,6 +43,8 @@ export function shortener(names: string[]): (database: string) => string {
   const usual = new Map(rarestFirst.map(([parts]) => [parts![0], parts![1]]));
   return (database) => {
     const [system, catalog, schema] = partsOf(database);
-    return system && usual.get(system) === catalog && database.length > longestDatabase ? `${system}…${schema}` : database;
+    return system && usual.get(system) === catalog && database.length > longestDatabase
+      ? `${system}…${schema}`
+      : database;
   };
 }

@@ -12,7 +12,6 @@ import { boxMetrics } from "./stacks";
 
 // A file has no icons, so marks are letters that any font has.
 const prefixes: Partial<Record<Row["kind"], string>> = {
-  owner: "@ ",
   routine: "ƒ ",
   caller: "\u00a0\u00a0^ ",
   field: "\u00a0",
@@ -67,16 +66,19 @@ function unseenOf({ unseen: { upstream, downstream } = {} }: GraphTable): string
 
 function rowShapes({ id, width, folded }: PlacedCard, row: Row, { trail }: Picture, text: Text) {
   const lit = isSpot(row) && trail?.columns.get(id)?.has(row.name);
+  const prefix = row.kind === "owner" && !row.name.startsWith("@") ? "@ " : (prefixes[row.kind] ?? "");
   const lines = row.kind === "more" && folded > 0 ? [text.graph.moreColumns(folded)] : row.label;
   const [size, fill] = isSpot(row) ? [12, row.change ?? "text"] : [11, "muted"];
   const tagged = row.arrives && row.arrives !== "masked";
-  const note = [marksOf(tagged, row.change), row.arrives ? text.graph.arrives[row.arrives] : row.note].filter(Boolean).join(" ");
+  const note = [marksOf(tagged, row.change), row.arrives ? text.graph.arrives[row.arrives] : row.note]
+    .filter(Boolean)
+    .join(" ");
   return [
     (lit || tagged) &&
       shape("rect", { y: row.top, width, height: row.height, fill: colour(lit ? "accent-soft" : "tagged-soft") }),
     ...lines.map((line, i) =>
       label(
-        i === 0 ? (prefixes[row.kind] ?? "") + line : line,
+        i === 0 ? prefix + line : line,
         row.kind === "formula" ? 20 : 12,
         row.top + (row.kind === "formula" ? 11 : 15) + i * rowMetrics.line,
         size,

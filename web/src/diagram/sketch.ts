@@ -72,15 +72,20 @@ export function sketch(graph: Graph, display: Display, emphasis: Emphasis): Sket
         listed,
       );
     });
-    const isPinned = ({ id, table }: Card) =>
-      Boolean(trail?.columns.has(id) || table?.tagged || table?.change);
+    const isPinned = ({ id, table }: Card) => Boolean(trail?.columns.has(id) || table?.tagged || table?.change);
     return stack(
       cards,
       layers.get(first)!,
       boxed ? { ...unfolding, id, group, title: shorten(group), isPinned } : undefined,
     );
   });
-  return { stacks: [...stacks, ...jobs.map((job) => stack([job], layers.get(job.id)!))], connectors, display, bundled, trail };
+  return {
+    stacks: [...stacks, ...jobs.map((job) => stack([job], layers.get(job.id)!))],
+    connectors,
+    display,
+    bundled,
+    trail,
+  };
 }
 
 /** Decides what each table's card holds. */

@@ -39,7 +39,12 @@ export function GraphPage() {
   const current = query.isPlaceholderData ? undefined : query.data;
   useEffect(() => current && respell(current), [current]);
   const followed = current?.followed;
-  const asked = { table: followed?.table ?? "", column: pathOf(followed?.column, followed?.field), asOf: scope.asOf, limit: 10_000 };
+  const asked = {
+    table: followed?.table ?? "",
+    column: pathOf(followed?.column, followed?.field),
+    asOf: scope.asOf,
+    limit: 10_000,
+  };
   const doubts = useImpact(asked, followed !== undefined).data?.doubts.length ?? 0;
   const focus = query.data?.graph.tables.find((table) => table.name === scope.table);
 

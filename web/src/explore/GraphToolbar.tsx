@@ -50,7 +50,12 @@ export function GraphToolbar({ scope, columns }: { scope: Scope; columns: boolea
         />
       </label>
       {tags.length > 0 && (
-        <Select label={text.tag} value={scope.tag ?? ""} options={[["", text.noTag], ...tags.map((tag) => [tag, tag] as const)]} onChange={(tag) => update({ tag: tag || undefined })} />
+        <Select
+          label={text.tag}
+          value={scope.tag ?? ""}
+          options={[["", text.noTag], ...tags.map((tag) => [tag, tag] as const)]}
+          onChange={(tag) => update({ tag: tag || undefined })}
+        />
       )}
       <DateControls asOf={scope.asOf} since={scope.since} />
     </div>

@@ -22,11 +22,21 @@ const actions: Actions = { ...urlActions, centre };
 /** Only the path's own edges are drawn: another between its tables would put them out of order. */
 async function loadPath(from: string, to: string, asOf: string | undefined, signal: AbortSignal) {
   const query = { from, to, asOf, columns: true, jobs: true };
-  const { tables, edges, reversed, cycle, ...path } = await answer(api.GET("/api/v1/path", { params: { query }, signal }));
+  const { tables, edges, reversed, cycle, ...path } = await answer(
+    api.GET("/api/v1/path", { params: { query }, signal }),
+  );
   const names = tables.map((table) => table.name);
   // Today's cards would show columns and tables that were not there then.
-  const cards = asOf ? { tables: tables.map(({ name, kind }) => ({ name, kind })) } : await answer(api.POST("/api/v1/subgraph", { body: { names, columns: true }, signal }));
-  return { names, reversed, cycle, missing: path.asOf?.missing ?? [], graph: { tables: cards.tables, links: edges.map(linkOf) } };
+  const cards = asOf
+    ? { tables: tables.map(({ name, kind }) => ({ name, kind })) }
+    : await answer(api.POST("/api/v1/subgraph", { body: { names, columns: true }, signal }));
+  return {
+    names,
+    reversed,
+    cycle,
+    missing: path.asOf?.missing ?? [],
+    graph: { tables: cards.tables, links: edges.map(linkOf) },
+  };
 }
 
 /** What was followed or selected belongs to the last path. */

@@ -23,7 +23,11 @@ export function noticesOf(loaded: Loaded, doubts: number, words: Text): Told[] {
     tag !== undefined && { text: text.tagged(tag, graph.tables.filter(holdsTag).length) },
     column && !followed && { text: text.noColumn(column.table, column.column) },
     followed && followed.tables + followed.shaped + followed.queries === 0 && { text: text.columnAlone },
-    followed && followed.shaped > 0 && { text: text.shapes(followed.shaped), offers: [[text.addIndirect, () => update({ indirect: true })]] },
+    followed &&
+      followed.shaped > 0 && {
+        text: text.shapes(followed.shaped),
+        offers: [[text.addIndirect, () => update({ indirect: true })]],
+      },
     followed && followed.queries > 0 && { text: text.queried(followed.queries) },
     followed && doubts > 0 && { text: text.doubts(doubts), offers: [[text.seeDoubts, ofColumn]] },
     truncated && {
@@ -42,7 +46,9 @@ export function noticesOf(loaded: Loaded, doubts: number, words: Text): Told[] {
 /** The dates that the graph is of, what changed between them, and what history lacks. */
 function datesOf({ graph, scope: { asOf, since }, ...loaded }: Loaded, { dates: text, message }: Text): string[] {
   const count = (change: Change) => graph.links.filter((link) => link.change === change).length;
-  const told = since ? text.between(since, asOf, count("added"), count("removed"), count("changed")) : asOf && text.at(asOf);
+  const told = since
+    ? text.between(since, asOf, count("added"), count("removed"), count("changed"))
+    : asOf && text.at(asOf);
   const missing = [loaded.asOf, loaded.since].flatMap((date) => date?.missing ?? []).map((gap) => message(gap.message));
   return told ? [told, ...new Set(missing)] : [];
 }

@@ -1,6 +1,15 @@
 import type { Display } from "../diagram/display";
 import { type Cell, toCsv } from "../lib/download";
-import { arrivalAt, holdsTag, drawnEdges, type Graph, type GraphTable, type Link, type LinkColumn, rowAt } from "./model";
+import {
+  arrivalAt,
+  holdsTag,
+  drawnEdges,
+  type Graph,
+  type GraphTable,
+  type Link,
+  type LinkColumn,
+  rowAt,
+} from "./model";
 import { strandKey, type Trail } from "./trail";
 
 /** A drawing, with what its notices say. */

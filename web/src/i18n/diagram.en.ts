@@ -15,7 +15,10 @@ export const diagram = {
       part ? `${parts[part.kind]} · line ${part.line}` : kind === "table" ? "" : name,
     holdsTag: "Holds the tag",
     arrives: { tagged: "tagged", copy: "copy", derived: "derived", masked: "masked" },
-    tagged: (tag: string, n: number) => n === 0 ? `No table here holds the tag ${tag}.` : `${tables(n)} here ${n === 1 ? "holds" : "hold"} the tag ${tag}.`,
+    tagged: (tag: string, n: number) =>
+      n === 0
+        ? `No table here holds the tag ${tag}.`
+        : `${tables(n)} here ${n === 1 ? "holds" : "hold"} the tag ${tag}.`,
     doubts: (n: number) => `${counted("doubt")(n)} could hide other uses.`,
     seeDoubts: "See why",
     ownedBy: (owners: string) => `Owned by ${owners}`,

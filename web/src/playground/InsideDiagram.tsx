@@ -46,7 +46,11 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
   const { selection, trail, isFetching, error } = pointed;
   useEscape(actions, selection);
   const focus = useMemo(() => mainTarget(graph), [graph]);
-  const notices = [closed && text.closed(closed), skipping && text.skipping(skipping), error && message(error.message)].flatMap((told) => (told ? [{ text: told }] : []));
+  const notices = [
+    closed && text.closed(closed),
+    skipping && text.skipping(skipping),
+    error && message(error.message),
+  ].flatMap((told) => (told ? [{ text: told }] : []));
   return (
     <Diagram
       {...{ graph, display, actions, selection, trail, focus, name, notices }}
