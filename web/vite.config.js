@@ -16,8 +16,32 @@ const inBrowser = (name, provide, files) => ({
   },
 });
 
+/** Adds graph.html: index.html with a graph's code and fonts named in it, so that a link fetches them all at once. */
+function graphPage() {
+  return {
+    name: "graph-page",
+    enforce: "post",
+    generateBundle(_, bundle) {
+      const index = bundle["index.html"].source;
+      const chunks = new Set(Object.values(bundle).filter(({ name }) => name === "GraphPage"));
+      for (const { imports = [] } of chunks) for (const file of imports) chunks.add(bundle[file]);
+      const links = [
+        ...[...chunks].map(({ fileName }) => [fileName, 'rel="modulepreload"']),
+        ...[...chunks].flatMap(({ viteMetadata }) =>
+          [...viteMetadata.importedCss].map((file) => [file, 'rel="stylesheet"']),
+        ),
+        ...Object.keys(bundle)
+          .filter((file) => file.endsWith(".woff2"))
+          .map((file) => [file, 'rel="preload" as="font"']),
+      ].filter(([file]) => !index.includes(file));
+      const tags = links.map(([file, kind]) => `<link ${kind} crossorigin href="/${file}">`).join("\n");
+      this.emitFile({ type: "asset", fileName: "graph.html", source: index.replace("</head>", `${tags}</head>`) });
+    },
+  };
+}
+
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), graphPage()],
   build: {
     outDir: "static/page",
     emptyOutDir: true,

@@ -2,8 +2,11 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"mime"
 	"net/http"
@@ -62,7 +65,9 @@ func (p page) serve(c *gin.Context) {
 	switch isRead := c.Request.Method == http.MethodGet || c.Request.Method == http.MethodHead; {
 	case !isRead || strings.HasPrefix(name, "/api/") || hashed && !isFile:
 		refuse(c, problem(http.StatusNotFound, "nothing is at this path; %s/docs lists the API", prefix))
-	case !isFile || name == index:
+	case p[name+".html"] != nil: // a view whose own page names the code that it needs
+		serveHTML(c, p[name+".html"]().plain)
+	case !isFile || path.Ext(name) == ".html":
 		serveHTML(c, p[index]().plain)
 	case hashed:
 		load().serve(c, "public, max-age=31536000, immutable")
@@ -73,7 +78,7 @@ func (p page) serve(c *gin.Context) {
 
 func (a asset) serve(c *gin.Context, caching string) {
 	content := a.plain
-	if strings.Contains(c.GetHeader("Accept-Encoding"), "gzip") && len(a.packed) < len(a.plain) {
+	if takesGzip(c) && len(a.packed) < len(a.plain) {
 		content = a.packed
 		c.Header("Content-Encoding", "gzip")
 	}
@@ -89,4 +94,22 @@ func serveHTML(c *gin.Context, html []byte) {
 	nonce := rand.Text()
 	c.Header("Content-Security-Policy", pagePolicy+" 'nonce-"+nonce+"'")
 	c.Data(http.StatusOK, "text/html; charset=utf-8", bytes.ReplaceAll(html, []byte(noncePlaceholder), []byte(nonce)))
+}
+
+func takesGzip(c *gin.Context) bool { return strings.Contains(c.GetHeader("Accept-Encoding"), "gzip") }
+
+// compressed packs a handler's answers. Those that a drawing waits for repeat their names, and shrink to a tenth.
+func compressed[In, Out any](handler func(context.Context, *In) (*Out, error)) func(context.Context, *In) (*Out, error) {
+	return func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handler(ctx, in)
+		c := exchange(ctx)
+		if c.Header("Vary", "Accept-Encoding"); err != nil || !takesGzip(c) {
+			return out, err
+		}
+		c.Header("Content-Encoding", "gzip")
+		return nil, send(ctx, jsonType, "", func(w io.Writer) error {
+			packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
+			return errors.Join(encode(packer, out), packer.Close())
+		})
+	}
 }

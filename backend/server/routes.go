@@ -26,9 +26,9 @@ func (s *Server) addRoutes() {
 	handle(s, reads("GET /downstream", "downstream", "Trace what a table or column feeds").giving(export.CSVType), s.downstream)
 	handle(s, reads("GET /path", "path", "Find a shortest chain between two tables, whichever way it flows"), s.path)
 	handle(s, reads("GET /history", "history", "List each change to a table or column, with its date, commit and author"), s.history)
-	handle(s, reads("GET /view", "view", "Pick the tables to draw around one, and give every edge among them"), s.view)
+	handle(s, reads("GET /view", "view", "Pick the tables to draw around one, and give every edge among them"), compressed(s.view))
 	handle(s, reads("POST /subgraph", "subgraph", "Give some tables and every edge among them"), s.subgraph)
-	handle(s, reads("GET /inside", "insideJob", "Give a job's edges through its CTEs, subqueries and temporary tables"), s.insideJob)
+	handle(s, reads("GET /inside", "insideJob", "Give a job's edges through its CTEs, subqueries and temporary tables"), compressed(s.insideJob))
 	handle(s, reads("GET /evidence", "evidence", "Give the steps behind an edge"), s.evidence)
 
 	handle(s, reads("GET /order", "order", "List in waves the jobs to run again after a table changes").giving(export.CSVType), s.order)
@@ -50,7 +50,7 @@ func (s *Server) addRoutes() {
 
 	handle(s, computes("GET /dialects", "dialects", "List the SQL dialects"), dialects)
 	handle(s, computes("POST /parse", "parse", "Give the lineage of a script, and store nothing"), s.parse)
-	handle(s, computes("POST /inside", "insideScript", "Give a script's edges through its CTEs, subqueries and temporary tables"), s.insideScript)
+	handle(s, computes("POST /inside", "insideScript", "Give a script's edges through its CTEs, subqueries and temporary tables"), compressed(s.insideScript))
 	handle(s, computes("POST /trail", "trail", "Follow a column both ways among some edges"), trail)
 	handle(s, computes("POST /udfs", "udfs", "Find the user-defined functions that a script calls, and their jars"), s.udfs)
 	handle(s, computes("POST /access", "access", "Check the tables that a script reads and writes against grants"), s.access)

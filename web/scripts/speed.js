@@ -1,51 +1,103 @@
-// Times the page against a running server, and prints the median and the worst of several runs.
+// Times the page on a made-up warehouse, and prints the median and the worst of several runs. It takes a minute.
+//   npm run speed              with bin/riverhead, or $BINARY
 //   npm run speed -- URL TABLE HUB
-// TABLE has at least 300 tables upstream, and HUB thousands of direct consumers.
-import { gzipSync } from "node:zlib";
+// On a server of your own, TABLE has at least 300 tables upstream, and HUB thousands of direct consumers.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { launch, settled, viewport } from "../tests/support/browser.js";
+import { serve } from "../tests/support/server.js";
 
-const [url, table, hub] = process.argv.slice(2);
-const runs = 5;
+const runs = Number(process.env.RUNS ?? 5);
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+/** Layers that narrow to one table. Each table has 24 columns, from three tables of the two layers before it. */
+function warehouse() {
+  const layers = Object.entries({ ods: 200, dwd: 140, dwm: 80, dws: 30, dwt: 9, ads: 3, report: 1 });
+  const names = layers.map(([layer, count]) => times(count, (i) => `${layer}.${layer}_subject_${i}`));
+  const fill = (layer, i) => {
+    const sources = times(3, (k) => {
+      const pool = names[Math.max(0, layer - (k === 2 && i % 3 === 1 ? 2 : 1))];
+      return pool[(i * 3 + k * (1 + (i % 4))) % pool.length];
+    });
+    const items = times(
+      24,
+      (c) => `${c % 4 ? `s${c % 3}.column_${c}` : `s0.column_${c} + s1.column_${c}`} AS column_${c}`,
+    );
+    return `AS SELECT ${items} FROM ${sources[0]} s0 ${[1, 2].map((k) => `JOIN ${sources[k]} s${k} ON s${k}.column_0 = s0.column_0`).join(" ")}`;
+  };
+  const declared = `(${times(24, (c) => `column_${c} BIGINT`)})`;
+  return [
+    ...names.flatMap((own, layer) =>
+      own.map((name, i) => `CREATE TABLE ${name} ${layer ? fill(layer, i) : declared};`),
+    ),
+    ...times(3000, (i) => `CREATE TABLE fans.fan_${i} AS SELECT id FROM ods.hub;`),
+  ].join("\n");
+}
+
+async function serveWarehouse() {
+  const folder = mkdtempSync(join(tmpdir(), "riverhead-speed-"));
+  writeFileSync(join(folder, "warehouse.sql"), warehouse());
+  const { url, stop } = await serve([folder]);
+  return [url, "report.report_subject_0", "ods.hub", () => stop().then(() => rmSync(folder, { recursive: true }))];
+}
+
+const [url, table, hub, stop] = process.argv.length > 2 ? process.argv.slice(2, 5) : await serveWarehouse();
 const browser = await launch();
 
-async function openHome() {
+/** A tab with nothing cached. */
+async function openTab() {
   const page = await browser.newPage({ baseURL: url, viewport });
   await page.addInitScript(() => {
-    window.longestTask = 0;
-    new PerformanceObserver((list) => {
-      window.longestTask = Math.max(window.longestTask, ...list.getEntries().map((entry) => entry.duration));
-    }).observe({ type: "longtask" });
     // Resolves with the time of the first frame that is painted once the test holds.
     window.painted = (test) =>
       new Promise((done) => {
         const check = () => (test() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(check));
         requestAnimationFrame(check);
       });
-    window.drawn = () => window.painted(() => document.querySelector('.diagram[aria-busy="false"] .card'));
+    window.drawn = window.painted(() => document.querySelector('.diagram[aria-busy="false"] .card'));
   });
   return page;
 }
 
-function report(name, values, unit = "ms") {
-  const sorted = values.toSorted((a, b) => a - b).map(Math.round);
-  console.log(`${name.padEnd(58)} ${`${sorted[sorted.length >> 1]}`.padStart(5)} ${unit}   worst ${sorted.at(-1)}`);
+function median(values) {
+  return Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 }
 
-async function firstLoad() {
-  const page = await openHome();
-  const bodies = [];
-  page.on("response", (response) => response.url().includes("/api/") || bodies.push(response.body()));
-  await page.goto("/", { waitUntil: "networkidle" });
-  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-  report("First load, gzipped, with fonts", [sizes.reduce((a, b) => a + b) / 1000], "KB");
-  await page.close();
+function report(name, values, more = "") {
+  console.log(
+    `${name.padEnd(44)} ${`${median(values)}`.padStart(5)} ms   worst ${`${Math.round(Math.max(...values))}`.padEnd(5)} ${more}`,
+  );
+}
+
+/** Opens a graph as from a colleague's link. Its size counts all that comes over the wire, the API's answers too. */
+async function graph(name, query) {
+  const [waits, work, sizes] = [[], [], []];
+  for (let run = 0; run < runs; run++) {
+    const page = await openTab();
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    await page.goto(`/graph?${new URLSearchParams(query)}`, { waitUntil: "commit" });
+    waits.push(await page.evaluate(() => window.drawn));
+    work.push(
+      (await devtools.send("Performance.getMetrics")).metrics.find((each) => each.name === "TaskDuration").value * 1000,
+    );
+    sizes.push(
+      await page.evaluate(async () => {
+        await document.fonts.ready;
+        return performance.getEntries().reduce((total, entry) => total + (entry.transferSize ?? 0), 0) / 1000;
+      }),
+    );
+    await page.close();
+  }
+  report(name, waits, `main thread ${median(work)} ms, ${median(sizes)} KB`);
 }
 
 async function search() {
-  const page = await openHome();
+  const page = await openTab();
   await page.goto("/");
   await settled(page);
-  const times = [];
+  const waits = [];
   for (let length = 1; length <= table.length; length++) {
     await page.evaluate(
       (wanted) => {
@@ -59,47 +111,29 @@ async function search() {
       table.slice(0, length),
     );
     await page.keyboard.press(table[length - 1]);
-    times.push(await page.evaluate(() => window.answered));
+    waits.push(await page.evaluate(() => window.answered));
   }
-  report("Keystroke to search results", times);
+  report("Keystroke to search results", waits);
   await page.close();
 }
 
-/** Opens a graph as a user does who has just searched for it, or cold, as from a colleague's link. */
-async function graph(name, query, { cold = false } = {}) {
-  const path = `/graph?${new URLSearchParams(query)}`;
-  const [times, tasks] = [[], []];
-  for (let run = 0; run < runs; run++) {
-    const page = await openHome();
-    await page.goto(cold ? path : "/", { waitUntil: "commit" });
-    if (cold) {
-      times.push(await page.evaluate(() => window.drawn()));
-    } else {
-      await page.getByRole("combobox").pressSequentially(query.table, { delay: 80 });
-      times.push(
-        await page.evaluate(async (address) => {
-          const start = performance.now();
-          window.longestTask = 0;
-          history.pushState(null, "", address);
-          dispatchEvent(new PopStateEvent("popstate"));
-          return (await window.drawn()) - start;
-        }, path),
-      );
-    }
-    tasks.push(await page.evaluate(() => window.longestTask));
-    await page.close();
+try {
+  for (const tables of [50, 300]) {
+    const upstream = { table, direction: "upstream", depth: 0, limit: tables - 1 };
+    await graph(`${tables} tables, as the link opens`, upstream);
+    await graph(`${tables} tables, not grouped`, { ...upstream, group: "none" });
   }
-  report(name, times);
-  if (!cold) report("  longest task on the main thread (0: none over 50 ms)", tasks);
+  await graph("300 tables with columns, not grouped", {
+    table,
+    direction: "upstream",
+    depth: 0,
+    limit: 299,
+    group: "none",
+    detail: "columns",
+  });
+  await graph("A table with 3,000 consumers", { table: hub });
+  await search();
+} finally {
+  await browser.close();
+  await stop?.();
 }
-
-const upstream = (tables, detail) => ({ table, direction: "upstream", depth: 0, limit: tables - 1, detail });
-await firstLoad();
-await search();
-for (const tables of [50, 300]) {
-  await graph(`${tables} tables`, upstream(tables, "tables"));
-  await graph(`${tables} tables with their columns`, upstream(tables, "columns"));
-  await graph(`${tables} tables from a link, nothing cached`, upstream(tables, "tables"), { cold: true });
-}
-await graph("A hub", { table: hub });
-await browser.close();
