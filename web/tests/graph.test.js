@@ -314,7 +314,11 @@ test("dragging pans, and selects nothing", async () => {
 });
 
 test("a column's graph counts the doubts about it, and leads to them", async () => {
-  const page = await open("/graph?table=raw.doubted&column=id");
+  const url = await ownServer({
+    "a.sql": "CREATE TABLE d.s (x INT, y INT); CREATE TABLE d.t AS SELECT y FROM d.s",
+    "broken.sql": "INSERT INTO d.u SELECT x FROM d.s WHERE )",
+  });
+  const page = await open("/graph?table=d.s&column=x", { url });
   await text(page.locator(".diagram-notices")).toMatch(/No known job takes this column.*1 doubt could hide other uses/);
   await link(page, "See why").click();
   await text(page.locator("main")).toContain("broken.sql");

@@ -39,13 +39,10 @@ export function GraphPage() {
   const current = query.isPlaceholderData ? undefined : query.data;
   useEffect(() => current && respell(current), [current]);
   const followed = current?.followed;
-  const asked = {
-    table: followed?.table ?? "",
-    column: pathOf(followed?.column, followed?.field),
-    asOf: scope.asOf,
-    limit: 10_000,
-  };
-  const doubts = useImpact(asked, followed !== undefined).data?.doubts.length ?? 0;
+  const asked = { table: followed?.table ?? scope.table, column: followed && pathOf(followed.column, followed.field) };
+  // Where the graph shows a column's uses, or none at all, it must not be taken for the whole of them.
+  const telling = followed !== undefined || current?.graph.links.length === 0;
+  const doubts = useImpact({ ...asked, asOf: scope.asOf, limit: 10_000 }, telling).data?.doubts.length ?? 0;
   const focus = query.data?.graph.tables.find((table) => table.name === scope.table);
 
   return (
@@ -63,7 +60,7 @@ export function GraphPage() {
               subject={JSON.stringify([table, direction, depth, limit, hide, pathOnly && [column, indirect]])}
               pathOnly={pathOnly}
               trail={scope.column && loaded.trail}
-              notices={noticesOf(loaded, doubts, text)}
+              notices={noticesOf(loaded, telling ? doubts : 0, text)}
               tag={loaded.scope.tag}
               name={table}
               focus={table}

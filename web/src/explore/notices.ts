@@ -29,7 +29,7 @@ export function noticesOf(loaded: Loaded, doubts: number, words: Text): Told[] {
         offers: [[text.addIndirect, () => update({ indirect: true })]],
       },
     followed && followed.queries > 0 && { text: text.queried(followed.queries) },
-    followed && doubts > 0 && { text: text.doubts(doubts), offers: [[text.seeDoubts, ofColumn]] },
+    doubts > 0 && { text: text.doubts(doubts), offers: [[text.seeDoubts, followed ? ofColumn : impact({ table })]] },
     truncated && {
       text: text.truncated(graph.tables.length),
       offers: [
