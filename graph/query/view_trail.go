@@ -34,7 +34,12 @@ type TrailQuery struct {
 
 // Follow gives the trail.
 func (q TrailQuery) Follow() *Trail {
-	f := follower{TrailQuery: q, lit: map[Spot]bool{}, crossed: map[int]map[graph.ColumnEdge]bool{}}
+	f := follower{TrailQuery: q, listed: map[Spot]bool{}, lit: map[Spot]bool{}, crossed: map[int]map[graph.ColumnEdge]bool{}}
+	for table, columns := range q.Listed {
+		for _, column := range columns {
+			f.listed[Spot{Table: table, Column: column}] = true
+		}
+	}
 	f.walk(graph.Upstream)
 	f.walk(graph.Downstream)
 	trail := &Trail{Start: q.Start, Edges: []graph.Edge{}}
@@ -54,8 +59,9 @@ const everyColumn = "\x00"
 
 type follower struct {
 	TrailQuery
-	lit     map[Spot]bool
-	crossed map[int]map[graph.ColumnEdge]bool // by the place of the edge
+	listed, lit map[Spot]bool
+	starting    []map[string][]graph.ColumnEdge   // of each edge, by the column at their near end
+	crossed     map[int]map[graph.ColumnEdge]bool // by the place of the edge
 }
 
 // plainly gives a column edge without what tells how it is written.
@@ -65,9 +71,14 @@ func plainly(c graph.ColumnEdge) graph.ColumnEdge {
 
 func (f *follower) walk(direction graph.Direction) {
 	leaving := map[string][]int{}
+	f.starting = make([]map[string][]graph.ColumnEdge, len(f.Edges))
 	for i, edge := range f.Edges {
 		near, _ := direction.Ends(edge.From, edge.To)
-		leaving[near] = append(leaving[near], i)
+		leaving[near], f.starting[i] = append(leaving[near], i), map[string][]graph.ColumnEdge{}
+		for _, c := range edge.Columns {
+			column, _ := direction.Ends(c.From, c.To)
+			f.starting[i][column] = append(f.starting[i][column], c)
+		}
 	}
 	met, waiting := map[Spot]bool{f.Start: true}, []Spot{f.Start}
 	reach := func(spot Spot) {
@@ -103,7 +114,11 @@ func (f *follower) cross(place int, at Spot, direction graph.Direction, reach fu
 			reach(Spot{Table: peer, Column: everyColumn})
 		}
 	}
-	for _, c := range edge.Columns {
+	candidates := edge.Columns
+	if own := f.starting[place]; at.Column != everyColumn && at.Column != graph.AllColumns {
+		candidates = slices.Concat(own[at.Column], own[graph.AllColumns], own[""])
+	}
+	for _, c := range candidates {
 		far, leads := f.across(edge, c, at, direction)
 		if !leads || !f.Indirect && !c.Kind.IsValue() {
 			continue
@@ -126,12 +141,12 @@ func (f *follower) across(edge *graph.Edge, c graph.ColumnEdge, at Spot, directi
 		return part{}, false
 	case c.CopiesAll():
 		far = at.Column
-		if slices.Contains(f.Listed[edge.To], far) && far != graph.AllColumns {
+		if f.listed[Spot{Table: edge.To, Column: far}] && far != graph.AllColumns {
 			return part{}, false
 		}
 	case near == graph.AllColumns || at.Column == everyColumn:
 		at.Field = ""
-	case at.Column == graph.AllColumns && !slices.Contains(f.Listed[at.Table], near):
+	case at.Column == graph.AllColumns && !f.listed[Spot{Table: at.Table, Column: near}]:
 	case near != at.Column:
 		return part{}, false
 	}

@@ -12,7 +12,8 @@ import (
 type Inside struct {
 	Parts      []Part            `json:"parts"`
 	Statements []InsideStatement `json:"statements"` // those that fill a part or a dataset
-	// Closed has the datasets that are given only their folded edges, since the way through the parts gave others.
+	// Closed has the datasets that are given only their folded edges, since the way through the parts gave others,
+	// or since the job has too many parts.
 	Closed []string `json:"closed,omitempty"`
 	// Skipping has those of which only some edges lead through the parts.
 	Skipping []string `json:"skipping,omitempty"`
@@ -66,6 +67,10 @@ func (c *Catalog) lookInside(job *Job, result *Result) {
 	results := append([]*Result{result}, result.Routines...)
 	names := namesOf(results...)
 	for i, own := range results {
+		if s.inside.isTooLarge() {
+			own.Inside = closedWhole(own)
+			continue
+		}
 		// Pieces of other accounts are those of calls. A file that is one routine has absorbed its account.
 		pieces := slices.DeleteFunc(slices.Clone(s.inside.pieces), func(p *piece) bool {
 			account := slices.Index(accounts, p.account)
@@ -82,6 +87,16 @@ func (c *Catalog) dissect(job *Job) *Session {
 
 // Outside gives a job's steps in the form of an Inside with no parts.
 func Outside(result *Result) *Inside { return assemble(nil, result, numbering{}) }
+
+// closedWhole is the Inside of a job with more parts than anyone could read.
+func closedWhole(result *Result) *Inside {
+	in := Outside(result)
+	for _, step := range result.Job.Steps {
+		in.Closed = append(in.Closed, step.Target)
+	}
+	in.Closed = sets.Sorted(in.Closed)
+	return in
+}
 
 // Edges sums those of all statements.
 func (in *Inside) Edges() []graph.Edge {
@@ -109,15 +124,18 @@ func (in *Inside) Datasets() (names []string) {
 
 // folded gives, by dataset, the edges that are left when the parts are bridged over.
 func (in *Inside) folded() map[string][]graph.Edge {
-	parts, scratches := map[string]*Part{}, map[string]*graph.Scratch{}
-	for i := range in.Parts {
-		parts[in.Parts[i].Name], scratches[in.Parts[i].Name] = &in.Parts[i], new(graph.Scratch)
+	listed, scratches := map[[2]string]bool{}, map[string]*graph.Scratch{}
+	for _, part := range in.Parts {
+		scratches[part.Name] = new(graph.Scratch)
+		for _, c := range part.Columns {
+			listed[[2]string{part.Name, c.Name}] = true
+		}
 	}
 	into := map[string][]graph.Feed{}
 	for _, edge := range in.Edges() {
 		feed := graph.Feed{From: edge.From, Columns: edge.Columns, Via: scratches[edge.From]}
-		if part := parts[edge.From]; part != nil {
-			feed.Declares = part.lists
+		if feed.Via != nil {
+			feed.Declares = func(column string) bool { return listed[[2]string{edge.From, column}] }
 		}
 		if scratch := scratches[edge.To]; scratch != nil {
 			scratch.Feeds = append(scratch.Feeds, feed)
@@ -130,8 +148,4 @@ func (in *Inside) folded() map[string][]graph.Edge {
 		folded[target] = graph.Bridge(feeds, target)
 	}
 	return folded
-}
-
-func (p *Part) lists(column string) bool {
-	return slices.ContainsFunc(p.Columns, func(c PartColumn) bool { return c.Name == column })
 }

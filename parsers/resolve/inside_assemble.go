@@ -10,6 +10,8 @@ import (
 	"github.com/riverhead-lineage/riverhead/internal/sets"
 )
 
+const mostParts = 1000
+
 // A numbering gives each part a name that no dataset and no other part has.
 type numbering map[string]int
 
@@ -40,6 +42,9 @@ func assemble(all []*piece, result *Result, names numbering) *Inside {
 	followSteps(all, steps)
 	all = eachPass(all)
 	merged := mergePasses(all)
+	if parts, _ := split(merged, func(p *piece) bool { return p.kind != "" }); len(parts) > mostParts {
+		return closedWhole(result)
+	}
 	for _, p := range merged {
 		for _, in := range p.inputs {
 			names[in.from] = max(names[in.from], 1)
@@ -48,7 +53,7 @@ func assemble(all []*piece, result *Result, names numbering) *Inside {
 	pieces, apart := merged, false
 	closed := misled(joinPieces(pieces, apart, maps.Clone(names)), steps)
 	for _, finer := range [][]*piece{merged, all} {
-		if len(closed) == 0 {
+		if len(closed) == 0 || len(finer) > len(merged)+mostParts {
 			break
 		}
 		if fewer := misled(joinPieces(finer, true, maps.Clone(names)), steps); len(fewer) < len(closed) {

@@ -56,11 +56,13 @@ func eachPass(pieces []*piece) []*piece {
 func mergePasses(pieces []*piece) (merged []*piece) {
 	byKey := map[pieceKey]*piece{}
 	for _, p := range pieces {
-		one := byKey[p.pieceKey]
-		if one == nil {
-			one = &piece{pieceKey: p.pieceKey, line: p.line, offset: p.offset}
-			byKey[p.pieceKey], merged = one, append(merged, one)
+		if byKey[p.pieceKey] == nil {
+			byKey[p.pieceKey] = &piece{pieceKey: p.pieceKey, line: p.line, offset: p.offset}
+			merged = append(merged, byKey[p.pieceKey])
 		}
+	}
+	for _, p := range pieces {
+		one := byKey[p.pieceKey]
 		one.columns = withColumns(one.columns, p.columns)
 		for _, in := range p.inputs {
 			in.writers = slices.Clone(in.writers)

@@ -138,3 +138,11 @@ func TestAStoredStepKeepsWhatFilledItsVariables(t *testing.T) {
 	}
 	expect(t, []*Result{asResult(InsideSteps(steps, undeclared{}).Edges())}, "sqlserver:d.dbo.s > @m: x>x", "@m > sqlserver:d.dbo.t: x~>v")
 }
+
+func TestAJobWithTooManyPartsIsClosed(t *testing.T) {
+	text := "create temporary table t (a int);" + strings.Repeat("insert into t select a from s;\ninsert into o (a) select a from t;\n", mostParts+1)
+	in := insideOf("hive", text).Inside
+	if expect(t, []*Result{asResult(in.Edges())}, "d.s > d.o: a>a"); !slices.Equal(in.Closed, []string{"d.o"}) {
+		t.Errorf("closed: %v", in.Closed)
+	}
+}

@@ -16,11 +16,18 @@ import (
 type dissection struct {
 	pieces   []*piece          // in the order that they are filled
 	standIns map[string]*piece // by the name of the table
+	empties  map[string]*piece // by the name of the temporary table
 	stars    map[*table]column // what each stand-in of unknown shape stands for, within its statement
+	work     int               // spent on finding the writers of temporary tables
 }
 
+// A table that is written and read in turns, hundreds of times, costs the square of that.
+const mostWork = 400_000
+
+func (d *dissection) isTooLarge() bool { return d.work > mostWork }
+
 func newDissection() *dissection {
-	return &dissection{standIns: map[string]*piece{}, stars: map[*table]column{}}
+	return &dissection{standIns: map[string]*piece{}, empties: map[string]*piece{}, stars: map[*table]column{}}
 }
 
 // A piece is one filling of a part, or of a dataset.
@@ -93,14 +100,15 @@ func (t *tracer) cut(rel *relation, q *sql.Query, kind PartKind, name string) *r
 	}
 	p := t.newPiece(kind, name, at)
 	own, seen := t.newStandIn(p), t.columns.Copy(t.columnsOf(rel))
-	filled := slices.Clone(seen)
+	filled, listed := slices.Clone(seen), map[string]bool{}
 	for i := range filled {
 		c := &filled[i]
 		if *c = t.settle(*c); !c.isStar() {
-			c.name = distinctName(c.positional(i).name, p.lists)
+			c.name = distinctName(c.positional(i).name, listed)
 			own.Columns = append(own.Columns, graph.Column{Name: c.name, Type: t.typeOf(*c)})
 		}
-		if !p.lists(c.name) {
+		if !listed[c.name] {
+			listed[c.name] = true
 			p.columns = append(p.columns, PartColumn{Name: c.name, Type: t.typeOf(*c), Formula: t.constantFormula(*c, items)})
 		}
 	}
@@ -118,11 +126,9 @@ func (t *tracer) cut(rel *relation, q *sql.Query, kind PartKind, name string) *r
 	return t.derive(&own.rows, seen)
 }
 
-func (p *piece) lists(column string) bool { return (&Part{Columns: p.columns}).lists(column) }
-
-func distinctName(name string, taken func(string) bool) string {
+func distinctName(name string, taken map[string]bool) string {
 	distinct := cmp.Or(name, "_")
-	for n := 2; taken(distinct); n++ {
+	for n := 2; taken[distinct]; n++ {
 		distinct = name + " #" + strconv.Itoa(n)
 	}
 	return distinct
@@ -176,25 +182,45 @@ func (t *tracer) pieceOf(d *draft) *piece {
 	case d.target.temporary != nil:
 		kind = Temporary
 	}
+	if kind == "" && len(d.sources) == 0 { // rows of data, of which a dump has thousands
+		return nil
+	}
 	var at sql.Span // tells the branches of a multi-insert apart
 	if len(d.columns) > 0 {
 		at = spanOf(d.columns[0])
 	}
 	p := t.newPiece(kind, d.target.Name, sql.Span{})
 	p.at, p.replaces = at, d.creates || d.replaces
-	for _, c := range d.target.Columns {
-		p.columns = append(p.columns, PartColumn{Name: c.Name, Type: c.Type})
-	}
+	p.columns = partColumns(d.target.table)
 	t.noteInputs(p, *d)
 	return p
+}
+
+func partColumns(def *table) (columns []PartColumn) {
+	for _, c := range def.Columns {
+		columns = append(columns, PartColumn{Name: c.Name, Type: c.Type})
+	}
+	return columns
+}
+
+// emptyPiece gives the piece of a temporary table that holds nothing but constants.
+func (t *tracer) emptyPiece(def *table) *piece {
+	empties := t.session.inside.empties
+	if empties[def.Name] == nil {
+		empties[def.Name] = t.newPiece(Temporary, def.Name, sql.Span{})
+		empties[def.Name].columns, empties[def.Name].at = partColumns(def), sql.Span{Start: -1} // its reader may write it too
+	}
+	return empties[def.Name]
 }
 
 func (t *tracer) noteInputs(p *piece, d draft) {
 	for i, ref := range d.sources {
 		columns := d.edges[i].Columns
 		if held := ref.temporary; held != nil && held.filler != nil {
-			p.inputs = append(p.inputs, pieceInput{writers: writersOf(held.filler), columns: columns})
+			p.inputs = append(p.inputs, pieceInput{writers: t.session.inside.writersOf(held.filler), columns: columns})
 			continue
+		} else if held != nil && held.isEmpty() && !isVariable(ref.Name) && ref.read {
+			p.inputs = append(p.inputs, pieceInput{writers: []*piece{t.emptyPiece(ref.table)}, columns: columns})
 		}
 		for _, edge := range t.bridge(t.appendFeeds(nil, ref.table, columns), "") {
 			in := pieceInput{from: edge.From, columns: edge.Columns}
@@ -206,10 +232,11 @@ func (t *tracer) noteInputs(p *piece, d draft) {
 	}
 }
 
-func writersOf(f *filler) (pieces []*piece) {
+func (d *dissection) writersOf(f *filler) (pieces []*piece) {
 	met := map[*filler]bool{}
-	for waiting := []*filler{f}; len(waiting) > 0; waiting = waiting[1:] {
-		if f := waiting[0]; !met[f] {
+	for waiting := []*filler{f}; len(waiting) > 0 && !d.isTooLarge(); waiting = waiting[1:] {
+		if d.work++; !met[waiting[0]] {
+			f := waiting[0]
 			if met[f], waiting = true, append(waiting, f.before...); f.piece != nil {
 				pieces = append(pieces, f.piece)
 			}
@@ -230,9 +257,7 @@ func (t *tracer) notePicks() {
 		if p.picked[key] {
 			continue
 		}
-		if p.picked[key] = true; !p.lists(l.name) {
-			p.columns = append(p.columns, PartColumn{Name: l.name})
-		}
+		p.picked[key], p.columns = true, append(p.columns, PartColumn{Name: l.name})
 		t.noteInputs(p, t.edges(l.table, []column{t.pick(star, l.name)}, t.derive(nil, nil)))
 	}
 }

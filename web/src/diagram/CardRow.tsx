@@ -7,6 +7,7 @@ import { KindIcon } from "../ui/KindIcon";
 import type { Card } from "./cards";
 import { InteractionContext } from "./context";
 import { unfold } from "./display";
+import { groupId } from "./groups";
 import type { Row } from "./rows";
 import { ChangeSign, TagSign } from "./Signs";
 
@@ -132,11 +133,11 @@ function MoreRow({ card: { id, open, rows, folded, listed } }: Props) {
     open: true,
     rows: open ? rows.filter(({ kind }) => kind === "column").length + rowsPerClick : undefined,
   };
-  if (listed) return <div className="card-row card-more">{text.moreColumns(folded)}</div>;
+  const box = listed && { [groupId(listed)]: { open: true } };
   return (
     <div className="card-row card-more">
       {folded > 0 && (
-        <button onClick={() => unfold({ [id]: more })}>
+        <button onClick={() => unfold({ ...box, [id]: more })}>
           <ChevronDown size={12} />
           {text.moreColumns(folded)}
         </button>

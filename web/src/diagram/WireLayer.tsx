@@ -130,7 +130,7 @@ function some(lines: string[], more: (count: number) => string): string {
 }
 
 function Strands({ strands }: { strands: Strand[] }) {
-  return joinStrands(strands).flatMap(({ key, line, swell, change, path, marks, middles }) => [
+  return joinStrands(strands).flatMap(({ key, line, swell, change, path, marks, signsAt }) => [
     <path
       key={key}
       className={classes("wire-line", line, change ?? "")}
@@ -138,7 +138,7 @@ function Strands({ strands }: { strands: Strand[] }) {
       style={swell ? ({ "--swell": swell } as CSSProperties) : undefined}
     />,
     <path key={`${key} marks`} className={classes("wire-marks", change ?? "")} d={marks} />,
-    ...middles.map(({ x, y }, i) => (
+    ...signsAt.map(({ x, y }, i) => (
       <g key={`${key} ${i}`} className={`wire-sign ${change}`} transform={`translate(${x} ${y})`}>
         <circle r="7" />
         <text>{signs[change!]}</text>

@@ -7,7 +7,7 @@ import { cellWidth, type Content, type Row, rowsOf, rowWidth } from "./rows";
 export const metrics = { caption: 16, line: 17, padding: 7, listed: 24, foot: 4 };
 const titleCells = 34;
 const listedCells = 44;
-const jobCells = 22;
+const jobCells = 28;
 
 export interface Card {
   id: string;
@@ -25,14 +25,14 @@ export interface Card {
   columns: number;
   /** How many that pass the filter have no row. */
   folded: number;
-  /** It is a line in the list of a closed box. */
-  listed?: boolean;
+  /** It is a line in the list of a closed box of this group. */
+  listed?: string;
   head: number;
   width: number;
   height: number;
 }
 
-export function tableCard(table: GraphTable, caption: string, content: Content, listed: boolean): Card {
+export function tableCard(table: GraphTable, caption: string, content: Content, listed?: string): Card {
   const [, local] = splitName(table.name);
   const title = wrap(local, listed ? listedCells : titleCells);
   const head =

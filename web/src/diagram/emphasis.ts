@@ -44,6 +44,6 @@ export function joinStrands(strands: Strand[]) {
     key,
     path: alike.map(({ path }) => path).join(""),
     marks: alike.map(({ marks }) => marks).join(""),
-    middles: alike[0]!.change ? alike.map(({ middle }) => middle) : [],
+    signsAt: alike[0]!.change ? alike.map(({ sign }) => sign) : [],
   }));
 }

@@ -2,6 +2,7 @@ import type { Slot } from "./slots";
 
 const gaps = { cards: 26, cardAndLane: 18, lanes: 9 };
 const rounds = { balancing: 24, straightening: 3 };
+const mostShift = 30;
 
 interface Wish {
   y: number;
@@ -15,6 +16,22 @@ export function level(layers: Slot[][]) {
     const wish = round < rounds.balancing ? balanced : straight;
     for (const layer of round % 2 === 0 ? layers : layers.toReversed()) settle(layer, wish);
   }
+  layers.forEach((layer, i) => {
+    const shift = nearMiss(layer);
+    if (shift !== 0) for (const slot of layers.slice(i).flat()) slot.y += shift;
+  });
+}
+
+/** The small shift of a layer that makes the most of the edges into it level. */
+function nearMiss(layer: Slot[]): number {
+  const weights = new Map([[0, 0]]);
+  for (const slot of layer) {
+    for (const { peer, port, peerPort, weight } of slot.left) {
+      const shift = peer.y + peerPort - port - slot.y;
+      if (Math.abs(shift) <= mostShift) weights.set(shift, (weights.get(shift) ?? 0) + weight);
+    }
+  }
+  return [...weights].sort((a, b) => b[1] - a[1])[0]![0];
 }
 
 /** Where each of its ties would have a slot. One with none goes wherever the others push it. */

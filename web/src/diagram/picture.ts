@@ -4,7 +4,7 @@ import { cells } from "../lib/text";
 import { joinStrands, litStrands, signs } from "./emphasis";
 import { databaseOf } from "./groups";
 import { type LegendLine, linesOf } from "./legendLines";
-import { boxShape, cardShape } from "./pictureCards";
+import { boxShape, cardShape, marksIn } from "./pictureCards";
 import type { Scene } from "./scene";
 import { colour, label, shape } from "./shapes";
 import type { Strand } from "./wires";
@@ -35,7 +35,8 @@ export function toSvg(picture: Picture, text: Text): string {
   const { cards, boxes, wires, trunks, bounds } = scene;
   const lines = linesOf(scene).filter((line) => line !== "value");
   const [x, y] = [bounds.x - margin, bounds.y - margin - caveats.length * lineHeight];
-  const words = [...caveats, ...lines.map((line) => `     ${text.legend[line]}`)];
+  const marks = marksIn(scene, text);
+  const words = [...caveats, ...marks, ...lines.map((line) => `     ${text.legend[line]}`)];
   const width = Math.max(bounds.width, ...words.map((each) => cells(each) * 8)) + 2 * margin;
   const height = bounds.height + 2 * margin + words.length * lineHeight;
   const tint = (returning: boolean) => (returning ? "warning" : "wire");
@@ -57,6 +58,9 @@ export function toSvg(picture: Picture, text: Text): string {
     ),
     ...boxes.filter(({ open }) => !open).map((box) => boxShape(box, picture, text)),
     ...[...cards.values()].map((card) => cardShape(card, picture, text)),
+    ...marks.map((mark, i) =>
+      label(mark, bounds.x, bounds.y + bounds.height + 36 + (lines.length + i) * lineHeight, 12, "muted"),
+    ),
     ...lines.flatMap((line, i) => {
       const middle = bounds.y + bounds.height + 32 + i * lineHeight;
       return [sample(line, bounds.x, middle), label(text.legend[line], bounds.x + 38, middle + 4, 12, "muted")];
@@ -78,7 +82,7 @@ export async function toPng(svg: string): Promise<Blob> {
 }
 
 function curves(strands: Strand[], token: string, width = 1.25): Element {
-  const parts = joinStrands(strands).flatMap(({ line, swell = 0, change, path, marks, middles }) => {
+  const parts = joinStrands(strands).flatMap(({ line, swell = 0, change, path, marks, signsAt }) => {
     const own = change ?? token;
     const dash = change === "removed" ? "9 4" : dashes[line];
     return [
@@ -90,7 +94,7 @@ function curves(strands: Strand[], token: string, width = 1.25): Element {
         fill: "none",
       }),
       shape("path", { d: marks, fill: colour(own) }),
-      ...middles.flatMap(({ x, y }) => [
+      ...signsAt.flatMap(({ x, y }) => [
         shape("circle", { cx: x, cy: y, r: 7, fill: colour(own) }),
         label(signs[change!], x, y + 4, 12, "surface", { "text-anchor": "middle", "font-weight": 700 }),
       ]),
@@ -107,7 +111,7 @@ function sample(kind: LegendLine, x: number, y: number): Element {
     marks: kind === "bridged" ? `M${x + 11} ${y}a3 3 0 1 0 6 0a3 3 0 1 0 -6 0` : "",
     swell: kind === "bundle" ? 2.4 : 0,
     change: kind in signs ? (kind as Strand["change"]) : undefined,
-    middle: { x: x + 14, y },
+    sign: { x: x + 14, y },
   };
   return curves([strand], kind === "returning" ? "warning" : "wire");
 }

@@ -6,7 +6,7 @@ import { signs } from "./emphasis";
 import type { PlacedCard } from "./geometry";
 import type { Picture } from "./picture";
 import { isSpot, type Row, rowMetrics } from "./rows";
-import type { PlacedBox } from "./scene";
+import type { PlacedBox, Scene } from "./scene";
 import { colour, label, shape } from "./shapes";
 import { boxMetrics } from "./stacks";
 
@@ -50,7 +50,7 @@ export function cardShape(card: PlacedCard, picture: Picture, text: Text): Eleme
         titleTop + i * metrics.line + 13,
         listed ? 12 : 13,
         "text",
-        { "font-weight": listed ? 400 : 600, ...struck(table?.change) },
+        { "font-weight": listed && card.rows.length === 0 ? 400 : 600, ...struck(table?.change) },
       ),
     ),
     ...card.rows.flatMap((row) => rowShapes(card, row, picture, text)),
@@ -60,11 +60,21 @@ export function cardShape(card: PlacedCard, picture: Picture, text: Text): Eleme
   ]);
 }
 
+/** Explains those of the marks that a scene has. */
+export function marksIn({ cards }: Scene, { legend, graph }: Text): string[] {
+  const has = (test: (table: GraphTable) => unknown) => [...cards.values()].some(({ table }) => table && test(table));
+  return [
+    has(holdsTag) && `#: ${graph.holdsTag}`,
+    has(({ gaps }) => gaps) && `!: ${legend.gaps}`,
+    has((table) => unseenOf(table).join("")) && `<+1, +1>: ${legend.unseen}`,
+  ].filter((mark) => mark !== false);
+}
+
 function unseenOf({ unseen: { upstream, downstream } = {} }: GraphTable): string[] {
   return [upstream ? `<+${upstream}` : "", downstream ? `+${downstream}>` : ""];
 }
 
-function rowShapes({ id, width, folded }: PlacedCard, row: Row, { trail }: Picture, text: Text) {
+function rowShapes({ id, width, folded, listed }: PlacedCard, row: Row, { trail }: Picture, text: Text) {
   const lit = isSpot(row) && trail?.columns.get(id)?.has(row.name);
   const prefix = row.kind === "owner" && !row.name.startsWith("@") ? "@ " : (prefixes[row.kind] ?? "");
   const lines = row.kind === "more" && folded > 0 ? [text.graph.moreColumns(folded)] : row.label;
@@ -79,7 +89,7 @@ function rowShapes({ id, width, folded }: PlacedCard, row: Row, { trail }: Pictu
     ...lines.map((line, i) =>
       label(
         i === 0 ? prefix + line : line,
-        row.kind === "formula" ? 20 : 12,
+        (row.kind === "formula" ? 20 : 12) + (listed ? 12 : 0),
         row.top + (row.kind === "formula" ? 11 : 15) + i * rowMetrics.line,
         size,
         fill,

@@ -62,7 +62,7 @@ export function sketch(graph: Graph, display: Display, emphasis: Emphasis): Sket
     const { group, id: first } = members[0]!;
     const boxed = group !== undefined && members.length > 1;
     const unfolding = boxed ? unfolded.get(groupId(group)) : undefined;
-    const listed = boxed && !unfolding?.open;
+    const listed = boxed && !unfolding?.open ? group : undefined;
     const cards = members.map(({ table }): Card => {
       const content = contentOf(table);
       return tableCard(

@@ -15,8 +15,8 @@ export interface Strand {
   /** Of a bundle: by how much it is wider than one edge. */
   swell?: number;
   change?: Change;
-  /** Where the sign of its change stands. */
-  middle: { x: number; y: number };
+  /** Where the sign of its change stands: near its start, where curves lie furthest apart. */
+  sign: { x: number; y: number };
 }
 
 export interface Wire extends Connector {
@@ -151,14 +151,17 @@ function span(from: End, to: End, route: Route, bridged: boolean, swell: number)
   let [x, y] = [far(route.from), start];
   let path = `M${far(from)} ${y}H${x}`;
   let middle = { x, y };
-  for (const stop of [...(way > 0 ? route.lanes : route.lanes.toReversed()), last]) {
+  const stops = [...(way > 0 ? route.lanes : route.lanes.toReversed()), last];
+  // A fifth of the way along the first curve.
+  const sign = { x: x + 0.248 * (near(stops[0]!) - x), y: y + 0.104 * (stops[0]!.y - y) };
+  for (const stop of stops) {
     middle = { x: (x + near(stop)) / 2, y: (y + stop.y) / 2 };
     path += `C${middle.x} ${y} ${middle.x} ${stop.y} ${near(stop)} ${stop.y}H${stop === last ? tip : far(stop)}`;
     [x, y] = [far(stop), stop.y];
   }
   const r = 3 + swell / 2;
   const bead = bridged ? `M${middle.x - r} ${middle.y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0` : "";
-  return { path, marks: arrowhead(near(to), end, way, swell) + bead, middle };
+  return { path, marks: arrowhead(near(to), end, way, swell) + bead, sign };
 }
 
 function loop({ x, width, port }: End, end: number, swell: number) {
@@ -168,7 +171,7 @@ function loop({ x, width, port }: End, end: number, swell: number) {
   return {
     path: `M${right} ${out}C${reach} ${out} ${reach} ${back} ${right + arrow} ${back}`,
     marks: arrowhead(right, back, -1, swell),
-    middle: { x: reach, y: (out + back) / 2 },
+    sign: { x: reach, y: (out + back) / 2 },
   };
 }
 

@@ -61,6 +61,8 @@ export const diagram = {
     value: "Values flow",
     bundle: "Several edges; the wider, the more",
     call: "Calls a routine",
+    gaps: "Has gaps",
+    unseen: "Tables upstream and downstream that are not drawn",
     added: "Added",
     removed: "Removed",
     changed: "Partly added or removed",

@@ -57,6 +57,8 @@ export const diagram: typeof english = {
     value: "值的传递",
     bundle: "多条血缘，越粗越多",
     call: "调用存储过程",
+    gaps: "存在缺口",
+    unseen: "未画出的上游和下游表",
     added: "新增",
     removed: "删除",
     changed: "部分新增或删除",

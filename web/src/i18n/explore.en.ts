@@ -25,9 +25,9 @@ export const explore = {
     asOf: "As of",
     since: "Changes since",
     noHistory: "This store has no history yet.",
-    at: (date: string) => `The graph as of ${date}. SQL and details are today's.`,
+    at: (date: string) => `The graph as of ${date}. SQL, tags and details are today's.`,
     between: (since: string, asOf: string | undefined, added: number, removed: number, changed: number) =>
-      `From ${since} to ${asOf ?? "now"}: ${counted("edge")(added)} added, ${removed} removed, ${changed} changed. SQL and details are today's.`,
+      `From ${since} to ${asOf ?? "now"}: ${counted("edge")(added)} added, ${removed} removed, ${changed} changed. SQL, tags and details are today's.`,
   },
   path: {
     title: "The path between two tables",

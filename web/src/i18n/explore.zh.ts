@@ -26,9 +26,9 @@ export const explore: typeof english = {
     asOf: "截至",
     since: "对比自",
     noHistory: "还没有历史记录。",
-    at: (date) => `这是 ${date} 的血缘，SQL 和详情仍是当前的。`,
+    at: (date) => `这是 ${date} 的血缘，SQL、标签和详情仍是当前的。`,
     between: (since, asOf, added, removed, changed) =>
-      `从 ${since} 到${asOf ? ` ${asOf}` : "现在"}：新增 ${added} 条边，删除 ${removed} 条，变更 ${changed} 条。SQL 和详情仍是当前的。`,
+      `从 ${since} 到${asOf ? ` ${asOf}` : "现在"}：新增 ${added} 条边，删除 ${removed} 条，变更 ${changed} 条。SQL、标签和详情仍是当前的。`,
   },
   path: {
     title: "两张表之间的路径",
