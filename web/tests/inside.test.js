@@ -41,6 +41,7 @@ test("a stored job opens beside its statements, whole or a step at a time", asyn
   const page = await open("/inside?id=etl/a.sql", { url: await ownServer({ "a.sql": sql }) });
   await cards(page).toEqual(["big", "d.o", "d.t", "d.u", "net", "s"]);
   await count(page.locator(".sql")).toBe(3);
+  await count(page.locator(".notice")).toBe(0);
 
   await button(card(page, "net"), "= amt * 0.81").click();
   await text(page.locator(".sql mark")).toBe("amt * 0.81");
@@ -58,4 +59,12 @@ test("a step that cannot be retraced says so, and keeps its stored edges", async
   const page = await open("/inside?id=etl/a.sql&of=d.t&column=v", { url });
   await text(page.locator(".diagram-notices")).toContain("The way to d.t could not be retraced");
   await litColumns(page).toEqual(["d.o.y", "d.t.v"]);
+});
+
+test("a job's gaps are told over its drawing", async () => {
+  const url = await ownServer({
+    "a.sql": "INSERT INTO d.t (v) SELECT v FROM (SELECT v FROM d.a JOIN d.b ON a.k = b.k) s",
+  });
+  const page = await open("/inside?id=etl/a.sql", { url });
+  await text(page.locator(".diagram-notices")).toContain("This job has 1 gap, so some edges may be missing");
 });

@@ -2,7 +2,7 @@ import type { Slot } from "./slots";
 
 const gaps = { cards: 26, cardAndLane: 18, lanes: 9 };
 const rounds = { balancing: 24, straightening: 3 };
-const mostShift = 30;
+const mostShift = 60;
 
 interface Wish {
   y: number;

@@ -1,3 +1,5 @@
+import { counted } from "./english";
+
 const some = (names: string[]) =>
   names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${names.length - 2} more` : "");
 
@@ -27,6 +29,8 @@ export const playground = {
     hint: "Draw CTEs, subqueries, temporary tables and variables",
     closed: (names: string[]) => `The way to ${some(names)} could not be retraced, so its edges are drawn folded.`,
     skipping: (names: string[]) => `Some edges into ${some(names)} are drawn folded.`,
+    gaps: (n: number) => `This job has ${counted("gap")(n)}, so some edges may be missing.`,
+    seeGaps: "See why",
     step: "Step",
     allSteps: "All",
     noSteps: "This job writes no table",

@@ -28,6 +28,8 @@ export const playground: typeof english = {
     hint: "画出 CTE、子查询、临时表和变量",
     closed: (names) => `无法还原写入 ${some(names)} 的中间过程，只画出了折叠后的血缘。`,
     skipping: (names) => `写入 ${some(names)} 的部分血缘是折叠后画出的。`,
+    gaps: (n) => `这个作业有 ${n} 处缺口，可能缺少部分血缘。`,
+    seeGaps: "查看原因",
     step: "步骤",
     allSteps: "全部",
     noSteps: "这个作业不写入任何表",

@@ -2,6 +2,7 @@ import { useMemo } from "react";
 import { useParams } from "../app/router";
 import type { Actions } from "../diagram/context";
 import { Diagram } from "../diagram/Diagram";
+import type { Told } from "../diagram/Notices";
 import { useEscape } from "../explore/useEscape";
 import type { Graph } from "../graph/model";
 import type { InsideView } from "../graph/types";
@@ -14,13 +15,14 @@ interface Props extends Pick<InsideView, "closed" | "skipping"> {
   graph: Graph;
   pointed: ReturnType<typeof usePointed>;
   name: string;
+  notices?: Told[];
   loading: boolean;
   /** Told of each click that points at something. It must not change between renders. */
   onPoint?: (byCursor: false) => void;
 }
 
 /** The drawing beside a script or a job's statements. */
-export function InsideDiagram({ graph, closed, skipping, pointed, name, loading, onPoint }: Props) {
+export function InsideDiagram({ graph, closed, skipping, pointed, name, notices = [], loading, onPoint }: Props) {
   const { parts: text, message } = useText();
   const params = useParams();
   const columns = params.get("detail") !== "tables";
@@ -46,14 +48,15 @@ export function InsideDiagram({ graph, closed, skipping, pointed, name, loading,
   const { selection, trail, isFetching, error } = pointed;
   useEscape(actions, selection);
   const focus = useMemo(() => mainTarget(graph), [graph]);
-  const notices = [
+  const own = [
     closed && text.closed(closed),
     skipping && text.skipping(skipping),
     error && message(error.message),
   ].flatMap((told) => (told ? [{ text: told }] : []));
   return (
     <Diagram
-      {...{ graph, display, actions, selection, trail, focus, name, notices }}
+      {...{ graph, display, actions, selection, trail, focus, name }}
+      notices={[...notices, ...own]}
       subject={JSON.stringify([graph.tables.map((table) => table.name), columns])}
       loading={loading || isFetching}
     />

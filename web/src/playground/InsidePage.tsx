@@ -63,7 +63,7 @@ export function InsidePage() {
         <InsideControls />
       </div>
       <Answer query={query} suggest={urls.inside}>
-        {({ graph, statements, closed, skipping }) =>
+        {({ graph, statements, closed, skipping, gaps }) =>
           statements.length === 0 ? (
             <Empty icon={Workflow} title={text.noSteps} advice={text.noStepsAdvice} />
           ) : (
@@ -72,6 +72,11 @@ export function InsidePage() {
               <InsideDiagram
                 {...{ graph, closed, skipping, pointed }}
                 name={shortJobName(asked.id)}
+                notices={
+                  gaps.length > 0
+                    ? [{ text: text.gaps(gaps.length), offers: [[text.seeGaps, urls.job(asked.id)]] }]
+                    : []
+                }
                 loading={query.isPlaceholderData}
               />
             </div>

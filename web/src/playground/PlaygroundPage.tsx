@@ -59,7 +59,7 @@ export function PlaygroundPage() {
 
   return (
     <>
-      <h1 className="unseen">{nav.playground}</h1>
+      <h1 className="unseen playground-title">{nav.playground}</h1>
       <PlaygroundToolbar dialect={dialect} stored={stored} detected={analysis?.dialect} />
       <div className="workspace playground">
         <div className="script">
