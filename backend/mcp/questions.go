@@ -87,14 +87,9 @@ type searchInput struct {
 }
 
 func search(ctx context.Context, db store.Reader, a *answer, in searchInput) error {
-	limit := limited(in.Limit, usualHits, mostHits)
-	found, err := query.Find(ctx, db, in.Text, limit+1, false)
+	found, err := query.Find(ctx, db, in.Text, limited(in.Limit, usualHits, mostHits), false)
 	if err != nil {
 		return err
-	}
-	if len(found.Results) > limit {
-		found.Results = found.Results[:limit]
-		a.remarks.WriteString("CUT: more match. Add a word, or raise the limit.\n")
 	}
 	return report.Hits(a, in.Text, found)
 }

@@ -45,7 +45,11 @@ func Tagged(w io.Writer, t *query.Tagging, most int) error {
 	p.line(span{bold, t.Tag}, span{plain, summary})
 	rows := map[query.Arrival][][]span{}
 	for _, column := range t.Columns {
-		rows[column.Arrives] = append(rows[column.Arrives], p.taggedRow(column))
+		var row []span // one that is cut is only counted
+		if most == 0 || len(rows[column.Arrives]) <= most {
+			row = p.taggedRow(column)
+		}
+		rows[column.Arrives] = append(rows[column.Arrives], row)
 	}
 	var unmatched [][]span
 	for _, rule := range t.Unmatched {

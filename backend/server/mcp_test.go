@@ -81,7 +81,7 @@ func TestMCPAnswersWithEveryTool(t *testing.T) {
 	}
 	phone := object{"table": "users", "column": "phone"}
 	a.call("search", object{"text": "mobile"}, "ods.users.phone")
-	a.call("search", object{"text": "phone", "limit": 1}, "CUT: more match")
+	a.call("search", object{"text": "phone", "limit": 1}, "There are more")
 	a.call("table", object{"table": "dw.cards"}, "inherited from ods.users.phone", "@warehouse")
 	a.call("table", object{"table": "dw.crads"}, "error: ", "did you mean dw.cards")
 	a.call("upstream", object{"table": "dw.cards", "column": "phone_key"}, "ods.users.phone  md5(phone)")

@@ -36,7 +36,7 @@ func (g storedGraph) Shapes(ctx context.Context, tables []string) (map[string][]
 }
 
 func (g storedGraph) Leaving(ctx context.Context, tables []string, wanted func(table, column string) bool, visit func(Carrier)) error {
-	nodes, err := g.ix.Named(ctx, tables, store.TableKeys...)
+	nodes, err := g.ix.Named(ctx, tables, store.ByRead)
 	for _, n := range nodes {
 		var families []*store.Vertex
 		if err == nil && (graph.SystemOf(n.Name) == "bigquery" || dateInName().MatchString(n.Name)) {

@@ -64,3 +64,24 @@ func (t *tracer) maskedLeaf(bare int32, function string) int32 {
 	}
 	return id
 }
+
+// joinMaskedTwins makes one edge again of those that only masks kept apart. It is masked if all of them are.
+func joinMaskedTwins(edges []graph.Edge) {
+	places := map[graph.ColumnEdge]int{}
+	for i := range edges {
+		clear(places)
+		kept := edges[i].Columns[:0]
+		for _, c := range edges[i].Columns {
+			ends := graph.ColumnEdge{From: c.From, To: c.To, FromField: c.FromField, ToField: c.ToField, Kind: c.Kind}
+			at, met := places[ends]
+			if !met {
+				places[ends], kept = len(kept), append(kept, c)
+				continue
+			}
+			if kept[at].KeepsFields = kept[at].KeepsFields && c.KeepsFields; c.Mask == "" {
+				kept[at].Mask = ""
+			}
+		}
+		edges[i].Columns = kept
+	}
+}

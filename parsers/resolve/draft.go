@@ -154,5 +154,8 @@ func (t *tracer) edges(target *tableRef, columns []column, rows *relation) draft
 		add(target.spelling(columns[i].name), columns[i].origins)
 	}
 	add("", rowOrigins)
+	if len(t.session.options.Masks) > 0 {
+		joinMaskedTwins(d.edges)
+	}
 	return d
 }
