@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -121,9 +120,9 @@ func (m *Machine) split(action func(), splits *int) {
 		return
 	}
 	*splits++
-	m.Spend(2 + (len(m.State)+len(m.Decided))/16)
+	m.Spend(2 + (m.State.Len()+len(m.Decided))/16)
 	start, decided := m.State, slices.Clip(m.Decided)
-	arm := func(state State, yes bool) (State, []Decision) {
+	arm := func(state *State, yes bool) (*State, []Decision) {
 		m.State, m.unknowns = state, unknowns
 		m.Decided = slices.Concat(decided, []Decision{{c, yes}})
 		if m.hasLeft(c.Subject) {
@@ -133,7 +132,7 @@ func (m *Machine) split(action func(), splits *int) {
 		}
 		return m.State, m.Decided
 	}
-	yes, afterYes := arm(maps.Clone(start), true)
+	yes, afterYes := arm(start.Clone(), true)
 	used := m.unknowns
 	no, _ := arm(start, false)
 	m.unknowns = max(m.unknowns, used)
@@ -159,7 +158,7 @@ func (m *Machine) attempt(action func()) (c Choice, split bool) {
 		}
 		if len(*m.journal) > changes {
 			for _, made := range slices.Backward((*m.journal)[changes:]) {
-				made.state.put(made.key, made.old)
+				made.state.Put(made.key, made.old)
 			}
 			clear((*m.journal)[changes:])
 			*m.journal, m.State, m.Decided = (*m.journal)[:changes], state, decided

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -84,31 +83,15 @@ type Split struct {
 }
 
 // join makes one state of those that the two answers to a choice led to.
-func (m *Machine) join(c Choice, yes, no State) State {
-	m.Spend(len(yes) / 8)
-	joined, shared := maps.Clone(no), 0
+func (m *Machine) join(c Choice, yes, no *State) *State {
+	m.Spend(yes.Len() / 8)
+	joined := no.Clone()
 	var splits []Split
-	compare := func(key Key, a, b Value) {
-		if a != b {
+	differences(yes.root, no.root, 0, func(key Key, a, b Value) {
+		if a, b = key.orInitial(a), key.orInitial(b); a != b {
 			splits = append(splits, Split{Key: key, Yes: assuming(a, Decision{c, true}), No: assuming(b, Decision{c, false})})
 		}
-	}
-	for key, a := range yes {
-		if b, both := no[key]; both {
-			shared++
-			compare(key, a, b)
-		} else {
-			joined[key] = a
-			compare(key, a, no.at(key))
-		}
-	}
-	if shared < len(no) {
-		for key, b := range no {
-			if _, both := yes[key]; !both {
-				compare(key, yes.at(key), b)
-			}
-		}
-	}
+	})
 	slices.SortFunc(splits, func(a, b Split) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Owner.order(), b.Owner.order()))
 	})
@@ -117,7 +100,7 @@ func (m *Machine) join(c Choice, yes, no State) State {
 	}
 	for _, s := range splits {
 		m.Spend((Outcomes(s.Yes) + Outcomes(s.No)) / 16)
-		joined[s.Key] = m.joined(c, s)
+		joined.Put(s.Key, m.joined(c, s))
 	}
 	return joined
 }

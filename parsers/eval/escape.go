@@ -4,7 +4,7 @@ import "slices"
 
 // An Escape is the state in which a break, continue, return or exit left.
 type Escape struct {
-	State   State
+	State   *State
 	decided []Decision
 	back    bool
 }

@@ -110,10 +110,10 @@ func TestVariantsOfARope(t *testing.T) {
 				if m.Ask("true", eval.Unknown(name)) {
 					piece = strings.ToUpper(name)
 				}
-				m.Set(out, m.State[out].(*eval.Rope).With(text(piece)))
+				m.Set(out, m.State.Get(out).(*eval.Rope).With(text(piece)))
 			})
 		}
-		variants, all := m.Variants(m.State[out], 8)
+		variants, all := m.Variants(m.State.Get(out), 8)
 		return texts(variants), all
 	}
 	if got, all := write("a", "b", "a"); !all || !slices.Equal(got, []string{"ABA", "AbA", "aBa", "aba"}) {

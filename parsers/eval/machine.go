@@ -20,9 +20,6 @@ type Key struct {
 	Name  string
 }
 
-// State holds all that may differ between the arms of a test.
-type State map[Key]Value
-
 // Limits bound the work on one program.
 type Limits struct {
 	Noun       string // what messages call the program: "the script"
@@ -37,7 +34,7 @@ const MaxOutcomes = 256
 // A Machine is one run of a program, along all the ways that it could go.
 type Machine struct {
 	Limits
-	State   State      // nil where no statement is reached
+	State   *State     // nil where no statement is reached
 	Decided []Decision // on the way to the statement at hand
 	// Join may set Joined in the splits where one value can stand for both arms. The others become an Either.
 	Join func(c Choice, splits []Split)
@@ -55,7 +52,7 @@ type Machine struct {
 
 // A change is what Set replaced.
 type change struct {
-	state State
+	state *State
 	key   Key
 	old   Value
 }
@@ -72,24 +69,15 @@ func (m *Machine) closeJournal() {
 }
 
 // New starts a run with no variables.
-func New(limits Limits) *Machine { return &Machine{Limits: limits, State: State{}} }
+func New(limits Limits) *Machine { return &Machine{Limits: limits, State: NewState()} }
 
-// Set changes a variable. Unlike a write to State, it is taken back when the innermost Fork starts its action again.
+// Set changes a variable. Unlike State.Put, it is taken back when the innermost Fork starts its action again.
 func (m *Machine) Set(key Key, v Value) {
 	if m.State == nil {
 		return
 	}
-	if m.journal != nil {
-		*m.journal = append(*m.journal, change{m.State, key, m.State[key]})
-	}
-	m.State.put(key, v)
-}
-
-func (s State) put(key Key, v Value) {
-	if v == nil {
-		delete(s, key)
-	} else {
-		s[key] = v
+	if old := m.State.swap(key, v); m.journal != nil {
+		*m.journal = append(*m.journal, change{m.State, key, old})
 	}
 }
 

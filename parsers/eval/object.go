@@ -23,15 +23,17 @@ func (o *Object) order() int {
 }
 
 // Contents gives what an object holds on the way at hand.
-func (m *Machine) Contents(o *Object) Value { return m.Outcome(m.State.at(Key{Owner: o})) }
+func (m *Machine) Contents(o *Object) Value {
+	return m.Outcome(Key{Owner: o}.orInitial(m.State.Get(Key{Owner: o})))
+}
 
 // Change replaces what an object holds, for all that refer to it.
 func (m *Machine) Change(o *Object, contents Value) { m.Set(Key{Owner: o}, contents) }
 
-func (s State) at(key Key) Value {
-	v := s[key]
-	if v == nil && key.Name == "" && key.Owner != nil {
-		return key.Owner.Initial
+// orInitial gives the value of a variable, where an object's contents have one even before they are changed.
+func (k Key) orInitial(v Value) Value {
+	if v == nil && k.Name == "" && k.Owner != nil {
+		return k.Owner.Initial
 	}
 	return v
 }

@@ -144,7 +144,7 @@ func (s *Session) concat(parts ...eval.Value) eval.Value {
 func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.Value) eval.Value {
 	return s.evaluate(func(m *eval.Machine) eval.Value {
 		key := eval.Key{Name: "value"}
-		m.State = eval.State{}
+		m.State = eval.NewState()
 		m.Fork(func() {
 			if m.TooManyWays {
 				m.Set(key, namelessText(""))
@@ -167,7 +167,7 @@ func (s *Session) over(args []eval.Value, compute func(args []eval.String) eval.
 			}
 			m.Set(key, cmp.Or[eval.Value](result, emptyText))
 		})
-		return m.State[key]
+		return m.State.Get(key)
 	})
 }
 

@@ -105,7 +105,7 @@ func (r *Renderer) attribute(of Value, name string) Value {
 	case *eval.Map:
 		found = v.Field(name)
 	case *eval.Object:
-		found = r.State[eval.Key{Owner: v, Name: name}]
+		found = r.State.Get(eval.Key{Owner: v, Name: name})
 	case Undefined:
 		return Undefined{v.Name + "." + name}
 	case *eval.String:

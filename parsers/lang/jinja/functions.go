@@ -24,7 +24,7 @@ func init() {
 				separator = Str(", ")
 			}
 			return Func(func(r *Renderer, _ Args) Value {
-				before := r.Outcome(r.State[used])
+				before := r.Outcome(r.State.Get(used))
 				if r.Set(used, true); before == nil {
 					return Str("")
 				}

@@ -60,7 +60,7 @@ var (
 func NewRenderer(env Environment, at eval.Origin) *Renderer {
 	r := &Renderer{Machine: eval.New(limits), env: env, frame: frame{at: []eval.Mark{{Origin: at}}}}
 	r.Join = r.join
-	r.State[output] = nothingWritten
+	r.State.Put(output, nothingWritten)
 	return r
 }
 
@@ -69,7 +69,8 @@ func NewRenderer(env Environment, at eval.Origin) *Renderer {
 func (r *Renderer) Do(action func() Value) (variants []eval.String) {
 	start := r.frame
 	if r.Decided = nil; r.State == nil { // the last action failed
-		r.State = eval.State{output: nothingWritten}
+		r.State = eval.NewState()
+		r.State.Put(output, nothingWritten)
 	}
 	defer func() { r.frame = start }()
 	err := r.Run(func() {
@@ -79,7 +80,7 @@ func (r *Renderer) Do(action func() Value) (variants []eval.String) {
 			return
 		}
 		var all bool
-		if variants, all = r.Variants(r.State[result], maxVariants); !all {
+		if variants, all = r.Variants(r.State.Get(result), maxVariants); !all {
 			r.Gap(graph.GapLimit, "", "unknown tests combine in more than %d ways, so their arms were read in only some combinations", maxVariants)
 		}
 	})
@@ -184,7 +185,7 @@ func (r *Renderer) lookUp(name string) Value {
 		if r.Spend(len(s.names) / 64); !slices.Contains(s.names, name) {
 			continue
 		}
-		v := r.State[eval.Key{Owner: s.owner, Name: name}]
+		v := r.State.Get(eval.Key{Owner: s.owner, Name: name})
 		if mayBeUnset(v) { // one arm did not set it, and sees that of an outer scope
 			v = r.Outcome(v)
 		}
@@ -212,16 +213,16 @@ func mayBeUnset(v Value) bool {
 
 // enter runs a body with a scope and an output of its own, and gives its text or what it returns.
 func (r *Renderer) enter(outer *scope, body func()) Value {
-	saved, written, scopes, decisions := r.frame, r.State[output], len(r.scopes), len(r.Decided)
+	saved, written, scopes, decisions := r.frame, r.State.Get(output), len(r.scopes), len(r.Decided)
 	var returns []*eval.Escape
 	r.descend()
 	r.open(outer)
 	r.loop, r.returns = nil, &returns
 	r.Set(output, nothingWritten)
 	body()
-	r.Set(result, r.State[output])
+	r.Set(result, r.State.Get(output))
 	r.Rejoin(returns, decisions)
-	v := r.State[result]
+	v := r.State.Get(result)
 	for _, s := range r.scopes[scopes:] {
 		r.clear(s)
 	}

@@ -38,7 +38,7 @@ func (r *Renderer) writeText(text *eval.String) {
 }
 
 func (r *Renderer) write(text Value) {
-	if written, ok := r.State[output].(*eval.Rope); ok {
+	if written, ok := r.State.Get(output).(*eval.Rope); ok {
 		if written = written.With(text); written.Size() > r.ValueBytes {
 			r.Reserve(written.Size())
 		}
@@ -145,12 +145,12 @@ func (r *Renderer) unpack(names []string, v Value) {
 
 // capture gives the text of a block.
 func (r *Renderer) capture(body []statement) Value {
-	saved, written := r.frame, r.State[output]
+	saved, written := r.frame, r.State.Get(output)
 	inner := r.open(r.scope)
 	r.loop = nil
 	r.Set(output, nothingWritten)
 	r.statements(body)
-	text := r.State[output]
+	text := r.State.Get(output)
 	r.clear(inner)
 	r.Set(output, written)
 	if r.frame = saved; text == nil {
@@ -209,7 +209,7 @@ func (r *Renderer) load(file expression, optional bool) *Template {
 func (r *Renderer) importTag(tag *importTag) {
 	var module Value = new(eval.Unknown("import"))
 	if t := r.load(tag.file, false); t != nil {
-		saved, written := r.frame, r.State[output]
+		saved, written := r.frame, r.State.Get(output)
 		r.scope = &scope{owner: r.NewObject(nil)}
 		module = r.scope.owner
 		r.statements(t.body)

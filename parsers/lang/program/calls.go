@@ -253,7 +253,7 @@ func (r *Run) call(f *Function, c *Call) Value {
 			r.m.Rejoin(own.returns, decisions)
 			own.returns = nil
 		})
-		result = r.m.State[own.resultKey()]
+		result = r.m.State.Get(own.resultKey())
 	})
 	r.m.Set(own.resultKey(), nil)
 	if own.scope.release(r); own.yielded != nil {

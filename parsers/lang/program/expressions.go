@@ -73,7 +73,7 @@ func (r *Run) value(n *Node) Value {
 	case Try:
 		key := eval.Key{Owner: r.m.NewObject(nil), Name: "value"}
 		r.try(n, func(body *Node) { r.m.Set(key, r.value(body)) })
-		v := r.m.State[key]
+		v := r.m.State.Get(key)
 		r.m.Set(key, nil)
 		return r.settled(v)
 	case Switch:

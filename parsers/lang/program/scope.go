@@ -57,7 +57,7 @@ func (s *scope) set(r *Run, name string, v Value) {
 // held gives a variable as it is kept, without deciding anything.
 func (s *scope) held(r *Run, name string) Value {
 	if len(s.changed) > 0 {
-		if v := r.m.State[eval.Key{Owner: s.owner, Name: name}]; v != nil {
+		if v := r.m.State.Get(eval.Key{Owner: s.owner, Name: name}); v != nil {
 			return v
 		}
 	}

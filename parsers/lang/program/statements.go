@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
@@ -75,7 +74,7 @@ func (r *Run) blockValue(n *Node) Value {
 	}
 	key := eval.Key{Owner: r.m.NewObject(nil), Name: "value"}
 	r.forking(func() { r.m.Set(key, r.undecided(n.Kids[last])) })
-	v := r.m.State[key]
+	v := r.m.State.Get(key)
 	r.m.Set(key, nil)
 	return cmp.Or[Value](v, None{})
 }
@@ -355,14 +354,14 @@ func (r *Run) try(n *Node, run func(*Node)) {
 }
 
 // aside evaluates a statement in a copy of a state, only for what it tells the Library.
-func (r *Run) aside(state eval.State, n *Node) {
+func (r *Run) aside(state *eval.State, n *Node) {
 	if n == nil {
 		return
 	}
 	decided, raised := r.m.Decided, r.raised
 	defer func() { r.m.State, r.m.Decided, r.raised = nil, decided, raised }()
-	r.m.Spend(len(state) / 16)
-	r.m.State, r.raised = maps.Clone(state), new([]*eval.Escape)
+	r.m.Spend(state.Len() / 16)
+	r.m.State, r.raised = state.Clone(), new([]*eval.Escape)
 	own := &frame{scope: r.frame.scope, function: r.frame.function}
 	r.inFrame(own, func() { r.statement(n) })
 	for _, left := range slices.Concat(*r.raised, own.returns) { // or the machine would rule out the real ways that answer alike

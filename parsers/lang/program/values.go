@@ -171,7 +171,7 @@ func (r *Run) carriedByText(s *eval.String) (data []Data) {
 }
 
 func (r *Run) heldBy(o *eval.Object) Value {
-	if v := r.m.State[eval.Key{Owner: o}]; v != nil {
+	if v := r.m.State.Get(eval.Key{Owner: o}); v != nil {
 		return v
 	}
 	return o.Initial

@@ -57,23 +57,23 @@ func (e *evaluator) plainBuiltin(name string, args []value) bool {
 		e.shift(args)
 	case "set":
 		if at := slices.IndexFunc(args, func(v value) bool { return v.Text == "--" }); at >= 0 {
-			e.State[arguments] = argumentList(args[at+1:])
+			e.State.Put(arguments, argumentList(args[at+1:]))
 		}
 	case "unset":
 		for _, arg := range operands(args, "") {
 			if isName(arg.Text) {
-				e.State[named(arg.Text)] = &value{}
+				e.State.Put(named(arg.Text), &value{})
 			}
 		}
 	case "cd", "pushd":
 		if rest := operands(args, ""); len(rest) > 0 {
-			e.State[named("PWD")] = e.Sized(eval.Literal(e.absolute(rest[0].Text)))
+			e.State.Put(named("PWD"), e.Sized(eval.Literal(e.absolute(rest[0].Text))))
 		}
 	case "pwd":
 		e.print(eval.Literal(e.lookup("PWD").Text + "\n"))
 	case "mapfile", "readarray":
 		if rest := operands(args, "-n -d"); len(rest) > 0 && isName(rest[0].Text) {
-			e.State[named(rest[0].Text)] = &list{items: splitLines(e.readInput())}
+			e.State.Put(named(rest[0].Text), &list{items: splitLines(e.readInput())})
 		}
 	default:
 		return false
@@ -90,7 +90,7 @@ func (e *evaluator) absolute(name string) string {
 
 func (e *evaluator) finish(isReturn bool, args []value) {
 	if len(args) > 0 {
-		e.State[status] = new(args[0])
+		e.State.Put(status, new(args[0]))
 	}
 	if isReturn && e.call != nil {
 		e.Leave(&e.call.returns)
@@ -146,9 +146,9 @@ func (e *evaluator) shift(args []value) {
 		by, _ = args[0].Integer()
 	}
 	if by = max(by, 0); by <= len(old.items) {
-		e.State[arguments] = &list{items: old.items[by:], open: old.open, taken: old.taken}
+		e.State.Put(arguments, &list{items: old.items[by:], open: old.open, taken: old.taken})
 	} else {
-		e.State[arguments] = &list{open: old.open, taken: old.taken + min(by-len(old.items), 1000)}
+		e.State.Put(arguments, &list{open: old.open, taken: old.taken + min(by-len(old.items), 1000)})
 	}
 }
 
@@ -171,11 +171,11 @@ func (e *evaluator) read(args []value) bool {
 	if whole := eval.Received(text); whole.Whole && !input.Known() && text != dateText {
 		line = e.outputOf("line")
 	}
-	if e.State[stdin] != nil {
-		e.State[stdin] = new(input.Piece(len(input.Text)-len(after), len(input.Text)))
+	if e.State.Get(stdin) != nil {
+		e.State.Put(stdin, new(input.Piece(len(input.Text)-len(after), len(input.Text))))
 	}
 	if slices.ContainsFunc(args, func(v value) bool { return listed("-a -ra -ar", v.Text) }) {
-		e.State[named(names[0])] = &list{items: splitFields(line, separators, -1)}
+		e.State.Put(named(names[0]), &list{items: splitFields(line, separators, -1)})
 		return true
 	}
 	fields := splitFields(line, separators, len(names))
@@ -245,7 +245,7 @@ func (e *evaluator) getopts(args []value) bool {
 			next++
 		}
 	}
-	e.State[named("OPTARG")] = new(argument)
+	e.State.Put(named("OPTARG"), new(argument))
 	e.set("OPTIND", eval.Literal(strconv.Itoa(next+1)))
 	e.set(into, eval.Literal(cmp.Or(option, "?")))
 	return true

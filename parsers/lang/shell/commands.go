@@ -108,8 +108,8 @@ func (e *evaluator) external(args []value) {
 	e.passRows(program, args[1:])
 	if output, ok := e.filter(program, args[1:]); ok {
 		e.print(output)
-		if e.State[status] = success; listed("grep egrep jq", program) || !output.Known() && program != "date" {
-			e.State[status] = new(e.Fresh("status"))
+		if e.State.Put(status, success); listed("grep egrep jq", program) || !output.Known() && program != "date" {
+			e.State.Put(status, new(e.Fresh("status")))
 		}
 		return
 	}
@@ -117,7 +117,7 @@ func (e *evaluator) external(args []value) {
 		e.unknownProgram(program, args)
 	}
 	e.print(e.outputOf("output"))
-	e.State[status] = new(e.Fresh("status"))
+	e.State.Put(status, new(e.Fresh("status")))
 }
 
 // unwrap gives the command that a program such as nohup or sudo runs.
@@ -192,7 +192,7 @@ func (e *evaluator) runShell(program string, args []value) bool {
 				e.runScript(rest)
 			}
 			e.print(e.outputOf("output"))
-			e.State[status] = new(e.Fresh("status"))
+			e.State.Put(status, new(e.Fresh("status")))
 			return true
 		}
 		if len(rest) > 0 {
@@ -205,7 +205,7 @@ func (e *evaluator) runShell(program string, args []value) bool {
 		commands = e.readInput()
 	}
 	e.subshell(func() {
-		e.State[stdin] = nil
+		e.State.Put(stdin, nil)
 		e.runText(commands)
 	})
 	return true

@@ -98,7 +98,7 @@ func (e *evaluator) matchesRegexp(subject value, word *syntax.Word) bool {
 		for _, group := range re.FindStringSubmatch(subject.Text) {
 			groups.items = append(groups.items, eval.Literal(group))
 		}
-		e.State[named("BASH_REMATCH")] = groups
+		e.State.Put(named("BASH_REMATCH"), groups)
 		return len(groups.items) > 0
 	}
 	return e.Ask("=~", subject, plain)

@@ -64,7 +64,9 @@ func newEvaluator(job parsers.Builder, file parsers.File, with parsers.Call) *ev
 		sent: map[string]bool{}, sentLines: map[eval.Origin]bool{}, unused: map[*value]bool{},
 		rowFiles: map[string]bool{}, aliases: map[string]value{}, rendered: map[string][]value{},
 	}
-	e.State[arguments], e.State[status], e.Join = args, success, e.join
+	e.State.Put(arguments, args)
+	e.State.Put(status, success)
+	e.Join = e.join
 	return e
 }
 
@@ -208,8 +210,8 @@ func (e *evaluator) binary(cmd *syntax.BinaryCmd) {
 func (e *evaluator) succeeded() bool { return e.equal(e.lookup(status.Name), eval.Literal("0")) }
 
 func (e *evaluator) setStatus(ok bool) {
-	if e.State[status] = failure; ok {
-		e.State[status] = success
+	if e.State.Put(status, failure); ok {
+		e.State.Put(status, success)
 	}
 }
 

@@ -49,7 +49,7 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 	case "cp", "mv":
 		if rest := operands(args, ""); len(rest) == 2 && isScriptName(rest[1].Text) {
 			if content := e.readFile(rest[0].Text); !content.Whole {
-				e.State[fileKey(rest[1].Text)] = new(content)
+				e.State.Put(fileKey(rest[1].Text), new(content))
 			}
 		}
 		return value{}, true
@@ -58,7 +58,7 @@ func (e *evaluator) filter(program string, args []value) (value, bool) {
 	case "tee":
 		input := e.readInput()
 		if rest := operands(args, ""); len(rest) == 1 && isScriptName(rest[0].Text) {
-			e.State[fileKey(rest[0].Text)] = new(input)
+			e.State.Put(fileKey(rest[0].Text), new(input))
 		}
 		return input, true
 	case "cat", "envsubst", "sort", "uniq", "dos2unix", "tr", "cut", "awk", "grep", "egrep", "head", "tail", "wc", "xargs", "jq":

@@ -25,7 +25,7 @@ type call struct {
 	outer    *call
 	body     *syntax.Stmt
 	returns  []*eval.Escape
-	shadowed eval.State // by its local variables
+	shadowed map[eval.Key]eval.Value // by its local variables
 }
 
 func argumentList(args []value) *list {
@@ -54,12 +54,14 @@ func (e *evaluator) callFunction(f function, args []value) {
 
 func (e *evaluator) enter(f function, body func()) {
 	saved, depth := e.frame, len(e.Decided)
-	current := &call{outer: e.call, body: f.body, shadowed: eval.State{}}
+	current := &call{outer: e.call, body: f.body, shadowed: map[eval.Key]eval.Value{}}
 	e.file, e.firstLine, e.call, e.loop, e.assigning = f.file, f.firstLine, current, nil, ""
 	body()
 	e.Rejoin(current.returns, depth)
 	if e.State != nil {
-		maps.Copy(e.State, current.shadowed)
+		for key, v := range current.shadowed {
+			e.State.Put(key, v)
+		}
 	}
 	e.frame = saved
 }
@@ -130,16 +132,16 @@ func (e *evaluator) runText(text value) {
 }
 
 // subshell runs a body whose variables end with it, and gives the state that it ended in.
-func (e *evaluator) subshell(body func()) eval.State {
+func (e *evaluator) subshell(body func()) *eval.State {
 	saved, outer, decided := e.frame, e.State, slices.Clip(e.Decided)
-	e.Spend(1 + len(outer)/16)
-	e.State, e.loop, e.call, e.exits, e.assigning = maps.Clone(outer), nil, nil, new([]*eval.Escape), ""
+	e.Spend(1 + outer.Len()/16)
+	e.State, e.loop, e.call, e.exits, e.assigning = outer.Clone(), nil, nil, new([]*eval.Escape), ""
 	body()
 	e.Rejoin(*e.exits, len(decided))
 	inner := e.State
-	for key, v := range inner {
+	for key, v := range inner.All() {
 		if key.Owner == writtenFiles || key == status || key == stdout {
-			outer[key] = v
+			outer.Put(key, v)
 		}
 	}
 	e.frame, e.State, e.Decided = saved, outer, decided
@@ -148,16 +150,16 @@ func (e *evaluator) subshell(body func()) eval.State {
 
 // with runs a body while a variable has another value.
 func (e *evaluator) with(key eval.Key, v eval.Value, body func()) {
-	saved := e.State[key]
-	e.State[key] = v
+	saved := e.State.Get(key)
+	e.State.Put(key, v)
 	loops, exits := e.pendingEscapes()
 	e.fork(body)
 	if e.State != nil {
-		e.State[key] = saved
+		e.State.Put(key, saved)
 	}
 	for i, escapes := range loops {
 		for _, left := range (*escapes)[min(exits[i], len(*escapes)):] {
-			left.State[key] = saved
+			left.State.Put(key, saved)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (e *evaluator) noteOutput(script resolve.Script) {
 
 // withFullPaths writes out the local files that SQL names from the folder that the script changed to.
 func (e *evaluator) withFullPaths(sql string) string {
-	if e.State[named("PWD")] == nil || !strings.Contains(sql, "ocal") && !strings.Contains(sql, "OCAL") {
+	if e.State.Get(named("PWD")) == nil || !strings.Contains(sql, "ocal") && !strings.Contains(sql, "OCAL") {
 		return sql
 	}
 	return relativeFile().ReplaceAllStringFunc(sql, func(clause string) string {

@@ -53,7 +53,7 @@ func (e *evaluator) sed(args []value) value {
 		}
 	}
 	if inPlace {
-		e.State[fileKey(files[0].Text)] = new(text)
+		e.State.Put(fileKey(files[0].Text), new(text))
 		return value{}
 	}
 	return text

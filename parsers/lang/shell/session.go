@@ -74,7 +74,7 @@ func (e *evaluator) scriptOnInput() []value {
 	if name, ok := e.inputFile(); ok {
 		return []value{e.scriptFile(name)}
 	}
-	if e.State[stdin] != nil {
+	if e.State.Get(stdin) != nil {
 		return []value{e.readInput()}
 	}
 	return nil

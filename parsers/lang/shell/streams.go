@@ -54,12 +54,12 @@ func (e *evaluator) redirected(stmt *syntax.Stmt) {
 	default:
 		e.target = target
 		var content eval.Value = &value{}
-		if old := e.State[fileKey(target)]; appends && old != nil {
+		if old := e.State.Get(fileKey(target)); appends && old != nil {
 			content = old
 		}
 		e.with(stdout, content, func() {
 			if e.fork(run); e.State != nil {
-				e.State[fileKey(target)] = e.State[stdout]
+				e.State.Put(fileKey(target), e.State.Get(stdout))
 			}
 		})
 	}
@@ -129,7 +129,7 @@ func (e *evaluator) readInput() value {
 	return e.outputOf("input")
 }
 
-func (e *evaluator) captured() bool { return e.State[stdout] != nil }
+func (e *evaluator) captured() bool { return e.State.Get(stdout) != nil }
 
 func (e *evaluator) print(v value) {
 	if !e.captured() {
@@ -137,20 +137,20 @@ func (e *evaluator) print(v value) {
 	}
 	e.fork(func() {
 		if before, ok := e.stringAt(stdout); ok {
-			e.State[stdout] = e.Sized(eval.Concat(before, v))
+			e.State.Put(stdout, e.Sized(eval.Concat(before, v)))
 		}
 	})
 }
 
 // capture runs a body in a subshell, and hands its output on.
 func (e *evaluator) capture(body func(), then func(output eval.Value)) {
-	outer := e.State[stdout]
+	outer := e.State.Get(stdout)
 	inner := e.subshell(func() {
-		e.State[stdout] = &value{}
+		e.State.Put(stdout, &value{})
 		body()
 	})
-	e.State[stdout] = outer
-	then(cmp.Or[eval.Value](inner[stdout], &value{}))
+	e.State.Put(stdout, outer)
+	then(cmp.Or[eval.Value](inner.Get(stdout), &value{}))
 }
 
 func (e *evaluator) pipe(from, to *syntax.Stmt) {

@@ -39,7 +39,7 @@ func named(variable string) eval.Key { return eval.Key{Name: variable} }
 func fileKey(path string) eval.Key { return eval.Key{Owner: writtenFiles, Name: path} }
 
 // outcome follows a variable's choices to its value.
-func (e *evaluator) outcome(key eval.Key) eval.Value { return e.follow(e.State[key]) }
+func (e *evaluator) outcome(key eval.Key) eval.Value { return e.follow(e.State.Get(key)) }
 
 func (e *evaluator) follow(v eval.Value) eval.Value {
 	for {

@@ -16,7 +16,7 @@ import (
 
 // find gives a variable's string or list, from the script or from what it was given.
 func (e *evaluator) find(name string) (v value, l *list, set bool) {
-	if _, several := e.State[named(name)].(*eval.Either); several && e.TooManyWays {
+	if _, several := e.State.Get(named(name)).(*eval.Either); several && e.TooManyWays {
 		return e.Fresh(name), nil, true
 	}
 	switch held := e.outcome(named(name)).(type) {
@@ -146,7 +146,7 @@ func (e *evaluator) set(name string, v value) {
 		v = e.outputOf("date") // one round stands for every day
 	}
 	held := e.Sized(v)
-	if e.State[named(name)] = held; mentionsInsert(v.Text) && len(e.unused) < eval.MaxOutcomes {
+	if e.State.Put(named(name), held); mentionsInsert(v.Text) && len(e.unused) < eval.MaxOutcomes {
 		e.unused[held] = true
 	}
 }
@@ -160,7 +160,7 @@ func concealed(name, text string) string {
 }
 
 func (e *evaluator) knownValues(yield func(name, text string) bool) {
-	for key, held := range e.State {
+	for key, held := range e.State.All() {
 		if v, ok := held.(*value); ok && key.Owner == nil && v.Known() && !yield(key.Name, v.Text) {
 			return
 		}
@@ -176,7 +176,7 @@ func (e *evaluator) assign(assign *syntax.Assign) {
 		e.assigning = name
 		switch {
 		case assign.Array != nil || assign.Index != nil:
-			e.State[named(name)] = e.assignedList(name, assign)
+			e.State.Put(named(name), e.assignedList(name, assign))
 		case assign.Append:
 			e.set(name, eval.Concat(e.lookup(name), e.word(assign.Value)))
 		default:
@@ -237,14 +237,14 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 			e.exported[name] = true
 		} else if e.call != nil && (variant == "local" || variant == "declare" && !strings.Contains(flags, "g") && e.file == e.main) {
 			if _, shadowed := e.call.shadowed[named(name)]; !shadowed {
-				e.call.shadowed[named(name)] = e.State[named(name)]
+				e.call.shadowed[named(name)] = e.State.Get(named(name))
 			}
 			if arg.Naked {
-				e.State[named(name)] = &value{}
+				e.State.Put(named(name), &value{})
 			}
 		}
 		if strings.Contains(flags, "A") {
-			e.State[named(name)] = &list{keys: []string{}}
+			e.State.Put(named(name), &list{keys: []string{}})
 		}
 		e.assign(arg)
 	}

@@ -119,7 +119,7 @@ func (e *evaluator) parts(x *expansion, parts []syntax.WordPart, escapable strin
 			e.substitute(x, part, e.arithmetic(part.X), true)
 		case *syntax.ProcSubst:
 			name := "/dev/fd/" + strconv.Itoa(int(part.Pos().Offset()))
-			e.State[fileKey(name)] = new(e.commandOutput(part.Stmts))
+			e.State.Put(fileKey(name), new(e.commandOutput(part.Stmts)))
 			x.add(eval.Literal(name))
 		case *syntax.ExtGlob:
 			x.add(eval.Literal("*"))
