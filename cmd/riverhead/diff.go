@@ -11,6 +11,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/review"
 	"github.com/riverhead-lineage/riverhead/graph/query/diff"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 var diffPrinters = map[string]func(io.Writer, *diff.Report) error{
@@ -43,7 +44,7 @@ Exits with status 1 if something breaks, or if the change cannot be judged.`,
 		if (len(args) == 2) == (*base != "" || *staged) {
 			return usageError(cmd, errors.New("diff takes either two folders, or --base and at most one"))
 		}
-		collectLazily()
+		memory.ForOneRun()
 		opts := review.Options{Staged: *staged}
 		if opts.Options, err = read.settings(); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/export"
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 func newExportCommand() *cobra.Command {
@@ -31,7 +32,7 @@ func newExportCommand() *cobra.Command {
 	completeWith(cmd, "direction", export.Directions...)
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		collectLazily()
+		memory.ForOneRun()
 		if request.Format = *format; len(args) > 0 {
 			request.Query.Table = args[0]
 		}

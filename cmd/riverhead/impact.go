@@ -7,6 +7,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 func newImpactCommand() *cobra.Command {
@@ -25,7 +26,7 @@ Then list each statement that names it, what lies further downstream, and those 
 	asOf, rows, db, format := addAsOfFlag(cmd), addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		if question.Table = args[0]; question.Depth < 0 || question.Limit < 0 {
 			return errNegative
 		}

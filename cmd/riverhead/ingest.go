@@ -12,6 +12,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 func newIngestCommand() *cobra.Command {
@@ -35,7 +36,7 @@ Only the jobs that a change can reach are traced. A source keeps its reading fla
 	past := cmd.Flags().Bool("history", false, "also fill in the past, from git's first-parent commits")
 	format, strict := addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		collectLazily()
+		memory.ForOneRun()
 		opts, err := read.settings()
 		if err != nil {
 			return err

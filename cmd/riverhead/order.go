@@ -10,6 +10,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 var errNoWorkflow = errors.New("there is no workflow to check; ingest the files of Azkaban, DolphinScheduler, Airflow or Oozie")
@@ -33,7 +34,7 @@ writes it. The exit status is 1 if there is one.`,
 	rows, db, format := addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		if len(args) > 0 {
 			question.Table = args[0]
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/ingest"
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 
@@ -22,7 +23,7 @@ func newParseCommand() *cobra.Command {
 	read, format, strict := addReadFlags(cmd), addFormatFlag(cmd, "text", "json"), addStrictFlag(cmd)
 	inside := cmd.Flags().Bool("inside", false, "show each CTE, subquery, temporary table and variable as a step of its own")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		opts, err := read.settings()
 		if err != nil {
 			return err

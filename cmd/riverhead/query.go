@@ -15,6 +15,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/graph"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 const defaultTableLimit = 10_000
@@ -56,7 +57,7 @@ func newWalkCommand(direction graph.Direction) *cobra.Command {
 	asOf, shape, db, format := addAsOfFlag(cmd), addShapeFlags(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.ValidArgsFunction = completeTables(db, 1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		if question.Table = args[0]; question.Depth < 0 || question.Limit < 0 {
 			return errNegative
 		}
@@ -134,7 +135,7 @@ func newSearchCommand() *cobra.Command {
 	limit := cmd.Flags().Int("limit", 20, "show at most `N` results")
 	db, format := addStoreFlag(cmd), addFormatFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		text := strings.Join(args, " ")
 		return ask(cmd, db, func(db store.Store) error {
 			found, err := query.Find(cmd.Context(), db, text, *limit, false)

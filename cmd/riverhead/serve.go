@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/server"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 
@@ -74,7 +74,7 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 		if _, err := ingestWithProgress(cmd, options.Store, input, reading); err != nil {
 			return err
 		}
-		debug.FreeOSMemory()
+		memory.GiveBack()
 	}
 	options.Store.SetCache(int(flags.cache))
 	s, err := server.New(options)
@@ -86,7 +86,7 @@ func serve(cmd *cobra.Command, flags *serveFlags, paths []string) (err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Serve(ctx, listener) })
 	group.Go(func() error { warm(ctx, options.Store, options.Log); return nil })
-	go keepMemoryNear(ctx, int(flags.cache))
+	go memory.KeepNear(ctx, int(flags.cache))
 	if flags.watch {
 		group.Go(func() error { return follow(ctx, options.Store, watched, reading, options.Log) })
 	}
@@ -122,7 +122,7 @@ func follow(ctx context.Context, db store.Store, paths []string, reading ingest.
 			log.Error("ingest failed", "error", secret.Mask(err.Error()))
 		} else if !summary.UpToDate {
 			log.Info("ingested", "written", summary.Written+summary.Refreshed, "removed", summary.Removed, "gaps", summary.Gaps, "ms", took.Milliseconds())
-			go debug.FreeOSMemory()
+			go memory.GiveBack()
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/riverhead-lineage/riverhead/backend/report"
 	"github.com/riverhead-lineage/riverhead/graph/query"
 	"github.com/riverhead-lineage/riverhead/graph/store"
+	"github.com/riverhead-lineage/riverhead/internal/memory"
 )
 
 func newTaggedCommand() *cobra.Command {
@@ -27,7 +28,7 @@ or masked. Tags and masking functions come from riverhead.yaml and dbt. Without 
 	flags.IntVar(&question.Limit, "limit", 0, "give at most `N` columns (default: all)")
 	rows, db, format := addAllFlag(cmd), addStoreFlag(cmd), addFormatFlag(cmd, "text", "json", "csv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectLazily()
+		memory.ForOneRun()
 		switch {
 		case question.Limit < 0:
 			return errNegative

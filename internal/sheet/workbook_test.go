@@ -170,3 +170,31 @@ func FuzzWorksheet(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkWorkbook is the reason for reading cells without a library.
+func BenchmarkWorkbook(b *testing.B) {
+	rows := [][]any{{"job_name", "owner", "runs", "sql"}}
+	for i := range 5000 {
+		rows = append(rows, []any{fmt.Sprint("load_", i), "finance", i, fmt.Sprint("insert into dw.t", i, " select id from ods.orders where total > 0")})
+	}
+	data, _ := io.ReadAll(saved(b, book(b, rows)))
+	b.Run("own", func(b *testing.B) {
+		for b.Loop() {
+			reader, err := Open(bytes.NewReader(data), "sql")
+			if err != nil || reader.Each(func(Row) error { return nil }) != nil {
+				b.Fatal("not read:", err)
+			}
+		}
+	})
+	b.Run("library", func(b *testing.B) {
+		for b.Loop() {
+			file, err := excelize.OpenReader(bytes.NewReader(data))
+			if err == nil {
+				_, err = file.GetRows("S1")
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}

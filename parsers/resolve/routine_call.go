@@ -234,12 +234,11 @@ func (o *outcome) isRunWith(arguments []*value, from *state) bool {
 
 // isCopyOf reports whether two values are plainly the same.
 func (v *value) isCopyOf(other *value) bool {
-	if v == nil || other == nil {
+	if v == nil || other == nil || v == other {
 		return v == other
 	}
-	sameRows := !v.hasRows() && !other.hasRows() || slices.Equal(v.rows, other.rows)
 	sameText := v.text == other.text || !isPending(v.text) && !isPending(other.text) && eval.Same(force(v.text), force(other.text))
-	return sameRows && sameText && maps.Equal(v.fields, other.fields)
+	return sameText && (slices.Equal(v.rows, other.rows) || !v.hasRows() && !other.hasRows()) && maps.Equal(v.fields, other.fields)
 }
 
 // goOnFrom takes up the state in which a routine or dynamic SQL has ended, with the table variables that it did not see.

@@ -22,7 +22,7 @@ type field struct {
 
 // hasRows reports whether any of a value comes from a table.
 func (v *value) hasRows() bool {
-	if v == nil {
+	if v == nil || len(v.fields)+len(v.rows) == 0 {
 		return false
 	}
 	for _, f := range v.fields {

@@ -160,15 +160,13 @@ var (
 		`(?:replace|upsert|merge)\s+into\s|merge\s.{1,200}\busing\b|update\s.{1,200}\bset\s|delete\s+from\s|(?:create|drop|alter)\s+(?:\w+\s+){0,4}(?:table|view|index|function|catalog|procedure)\s|` +
 		`truncate\s+\S+|load\s+data\s|use\s+\S+\s*(?:;|$)|set\s+[\w.:']+\s*=|copy\s.{1,400}\b(?:from|to)\s|unload\s*\(|call\s+[\w.]+\s*\(|from\s.*\binsert\s|cache\s+table\s|` +
 		`add\s+jar\s|begin\b.*\bend\b|begin\s*;|declare\s+\S+\s|exec(?:ute)?\s+[\w.\[\]]+\s*(?:@|;|$))`)
-	startsAsQuery   = lazy.Regexp(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*(?:select|with)\b`)
-	changesData     = lazy.Regexp(`(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\s|;\s*\w`)
-	changesNames    = lazy.Regexp(`(?i)\b(?:use|drop|temp|temporary|cache)\s`)
-	filledTable     = lazy.Regexp("(?is)(?:\\b(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
-	commentOrString = lazy.Regexp(`(?s)--[^\n]*|/\*.*?\*/|'[^'\n]*'`)
-	parameter       = lazy.Regexp(`%(?:\(\w+\))?s\b`)
-	rowsParameter   = lazy.Regexp(`(?i)\(([^()]*)\)\s*values\s*%s`)
-	unknownColumns  = lazy.Regexp(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
-	pastedFrame     = lazy.Regexp(`\$\{rows_of_(\d+)\}`)
+	startsAsQuery  = lazy.Regexp(`(?is)^(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*(?:select|with)\b`)
+	changesData    = lazy.Regexp(`(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\s|;\s*\w`)
+	filledTable    = lazy.Regexp("(?is)(?:\\b(?:insert|replace|upsert|merge)\\s+(?:ignore\\s+)?(?:into|overwrite)(?:\\s+table)?|^\\s*update|^\\s*copy)\\s+([\\w$.{}`\"\\[\\]-]+)")
+	parameter      = lazy.Regexp(`%(?:\(\w+\))?s\b`)
+	rowsParameter  = lazy.Regexp(`(?i)\(([^()]*)\)\s*values\s*%s`)
+	unknownColumns = lazy.Regexp(`(?i)^\s*insert\s+(?:ignore\s+)?into\s+[^\s(]+\s*\([^()]*?\$\{([^}]*)\}[^()]*\)\s*values\b[^;]*;?\s*$`)
+	pastedFrame    = lazy.Regexp(`\$\{rows_of_(\d+)\}`)
 )
 
 func isSQL(text string) bool {
@@ -195,9 +193,6 @@ func isSQLFile(text string) bool {
 func isQuery(text string) bool {
 	return startsAsQuery().MatchString(text) && !changesData().MatchString(bare(text))
 }
-
-// bare leaves out the comments and strings of SQL.
-func bare(text string) string { return commentOrString().ReplaceAllLiteralString(text, " ") }
 
 func mayRunSQL(method string) bool {
 	method = strings.ToLower(method)
@@ -325,7 +320,7 @@ func (r *reader) execute(to client, text eval.String, c *call) value {
 		r.leaveToCallers(c.At)
 		return r.Unknown("result")
 	}
-	if changesNames().MatchString(text.Text) {
+	if hasKeyword(text.Text, "use", "drop", "temp", "temporary", "cache") {
 		r.pinQueries(to, "")
 	}
 	if found := unknownColumns().FindStringSubmatch(text.Text); found != nil && !strings.Contains(strings.ToLower(text.Text), "select") {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
@@ -21,7 +19,9 @@ type output struct {
 	views    map[*frame]bool // the frames that are temporary views in it
 }
 
-var makesNames = lazy.Regexp(`(?i)\b(?:use|create|alter|cache|search_path)\s|#`)
+func makesNames(text string) bool {
+	return strings.Contains(text, "#") || hasKeyword(text, "use", "create", "alter", "cache", "search_path")
+}
 
 type boundName struct{ client, name string }
 
@@ -77,7 +77,7 @@ func (r *reader) sendAs(ofFrames bool, to client, text eval.String, at eval.Orig
 	}
 	r.Spend(4 + len(text.Text)/256)
 	r.out.lastSent = key
-	r.out.hasNames[connection] = r.out.hasNames[connection] || makesNames().MatchString(text.Text)
+	r.out.hasNames[connection] = r.out.hasNames[connection] || makesNames(text.Text)
 	r.emitted++
 	sent := r.sent(to, text, at)
 	sent.Bindings, sent.OfFrames = bindings, ofFrames

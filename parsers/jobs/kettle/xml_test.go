@@ -62,3 +62,27 @@ func TestXMLReadsWhatEncodingXMLWrites(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkXML is the reason for the parser. The library only makes tokens here, and no tree.
+func BenchmarkXML(b *testing.B) {
+	step := "<step>\n  <name>Read orders</name>\n  <type>TableInput</type>\n  <sql>select id from orders where total &gt; 0</sql>\n  <fields>\n" +
+		strings.Repeat("    <field>\n      <name>order_id</name>\n      <rename/>\n      <length>-2</length>\n    </field>\n", 20) + "  </fields>\n</step>\n"
+	text := "<transformation>\n" + strings.Repeat(step, 20) + "</transformation>"
+	b.Run("own", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			if _, err := parseXML(text); err != nil {
+				b.Fatal(err.message)
+			}
+		}
+	})
+	b.Run("library", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			decoder := xml.NewDecoder(strings.NewReader(text))
+			for err := error(nil); err == nil; {
+				_, err = decoder.RawToken()
+			}
+		}
+	})
+}

@@ -51,9 +51,9 @@ type Cursor struct {
 // Add appends a token, and pairs it if it is a bracket.
 func (c *Cursor) Add(t Token) {
 	if t.Kind == Mark && len(t.Text) == 1 {
-		if strings.ContainsAny(t.Text, "([{") {
+		if mark := t.Text[0]; mark == '(' || mark == '[' || mark == '{' {
 			c.open = append(c.open, int32(len(c.Tokens)))
-		} else if last := len(c.open) - 1; last >= 0 && strings.ContainsAny(t.Text, ")]}") {
+		} else if last := len(c.open) - 1; last >= 0 && (mark == ')' || mark == ']' || mark == '}') {
 			c.Tokens[c.open[last]].Partner, c.open = int32(len(c.Tokens)), c.open[:last]
 		}
 	}

@@ -27,7 +27,7 @@ var operators = []string{"**=", "//=", ">>=", "<<=", "...", "**", "//", ">>", "<
 
 // lex makes the tokens. Inside brackets, and in an expression, line breaks mean nothing.
 func (p *parser) lex(text string, isExpression bool) {
-	p.Source, p.Tokens = text, make([]program.Token, 0, len(text)/6)
+	p.Source, p.Tokens = text, make([]program.Token, 0, len(text)/5+4)
 	indents, lineStart, fresh := []int{0}, 0, !isExpression
 	for i := 0; i < len(text); {
 		t := program.Token{Line: p.line, Start: int32(i)}
@@ -141,7 +141,7 @@ func (p *parser) quoted(text, prefix string, i int) (_ *program.Node, end int) {
 		parts = append(parts, p.Node(program.Str, p.line, own))
 		p.line += int32(strings.Count(text[start:end], "\n"))
 	}
-	for i = start; i < len(text) && !strings.HasPrefix(text[i:], quote) && (len(quote) > 1 || text[i] != '\n'); i++ {
+	for i = start; i < len(text) && (text[i] != quote[0] || !strings.HasPrefix(text[i:], quote)) && (len(quote) > 1 || text[i] != '\n'); i++ {
 		switch c := text[i]; {
 		case c == '\\' && strings.HasPrefix(text[i+1:], "\r\n"):
 			i += 2

@@ -1,42 +1,21 @@
-package main
+package memory
 
 import (
 	"context"
-	"errors"
-	"math"
-	"os"
 	"runtime/debug"
 	"runtime/metrics"
-	"strconv"
 	"time"
-
-	"github.com/dustin/go-humanize"
 )
-
-// A sizeValue is a flag that takes 64MB or 2GiB.
-type sizeValue int
-
-func (v *sizeValue) Type() string   { return "size" }
-func (v *sizeValue) String() string { return humanize.Bytes(uint64(*v)) }
-
-func (v *sizeValue) Set(text string) error {
-	size, err := humanize.ParseBytes(text)
-	if _, notBare := strconv.ParseFloat(text, 64); err != nil || size > math.MaxInt/2 || size > 0 && notBare == nil {
-		return errors.New("give a size with its unit, such as 64MB or 2GB")
-	}
-	*v = sizeValue(size)
-	return nil
-}
 
 const (
 	leastGarbage = 24 << 20 // between two collections, or a small heap would be collected all the time
 	besideCache  = 64 << 20 // of the memory that Go holds
 )
 
-// keepMemoryNear holds a server to little more than its cache. Go would let the heap double between collections, and
+// KeepNear holds a server to little more than its cache. Go would let the heap double between collections, and
 // keep for minutes what one large answer took.
-func keepMemoryNear(ctx context.Context, cache int) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+func KeepNear(ctx context.Context, cache int) {
+	if isSetByUser() {
 		return
 	}
 	var before heapState
@@ -77,3 +56,6 @@ func readHeapState() heapState {
 	value := func(i int) int { return int(samples[i].Value.Uint64()) }
 	return heapState{value(0), value(1) - value(2), value(3), time.Now()}
 }
+
+// GiveBack returns to the system what an ingest inside a server has left behind.
+func GiveBack() { debug.FreeOSMemory() }
