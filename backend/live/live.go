@@ -55,8 +55,8 @@ func (a *Address) Read(ctx context.Context) (catalogs []*Catalog, err error) {
 		if catalogs, err = readSettled(ctx, s); err != nil {
 			return err
 		}
-		if len(catalogs) == 0 {
-			return errors.New("it has no database that this user can see")
+		if !slices.ContainsFunc(catalogs, func(c *Catalog) bool { return len(c.Files) > 0 }) {
+			return errors.New("it has no table, view or routine that this user can see")
 		}
 		for _, c := range catalogs {
 			slices.SortFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })

@@ -57,6 +57,10 @@ func testEitherServer(t *testing.T, server *databasetest.Server) {
 		first.same("lineage", first.lineage("etl"), "top.sql\n  "+prefix+"leads.score > "+prefix+"notes.n\n")
 		first.same("jobs", first.jobs(), second.jobs())
 	})
+	t.Run("an empty database is refused", func(t *testing.T) {
+		server.Run(t, "", "CREATE DATABASE unused")
+		newFixture(t).wantRefusal(server.URL("", "unused"), "it has no table, view or routine")
+	})
 	t.Run("a connection that is cut changes nothing", func(t *testing.T) { testCuts(t, server) })
 	t.Run("a catalog that changes is read again", func(t *testing.T) {
 		f, p := newFixture(t), newProxy(t, server)
