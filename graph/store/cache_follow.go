@@ -74,7 +74,7 @@ func (c *cache) readNews(ctx context.Context, snapshot Snapshot, known *version)
 		return n, err
 	}
 	n.changed = changed
-	n.jobs, err = outlines(ctx, snapshot, ByID, changed)
+	n.jobs, err = outlines(ctx, snapshot, changed)
 	return n, err
 }
 

@@ -47,13 +47,12 @@ func (d *directory) countHubs(ctx context.Context, snapshot Snapshot, changes []
 		return err
 	}
 	before, after, changed := map[pair]bool{}, map[pair]bool{}, map[string]bool{}
-	fromHubs := func(job *Outline, into map[pair]bool) map[pair]bool {
+	fromHubs := func(job *Outline, into map[pair]bool) {
 		job.eachPair(func(p pair) {
 			if _, isHub := d.Hubs[p.from]; isHub {
 				into[p] = true
 			}
 		})
-		return into
 	}
 	for _, change := range changes {
 		changed[change.ID] = true

@@ -15,9 +15,9 @@ import (
 const jobsAtOnce = 1000
 
 // outlines gives jobs once each, by ID.
-func outlines(ctx context.Context, snapshot Snapshot, key Key, terms []string) ([]*Outline, error) {
+func outlines(ctx context.Context, snapshot Snapshot, ids []string) ([]*Outline, error) {
 	var jobs []*Outline
-	err := snapshot.Outlines(ctx, key, terms, func(job *Outline) { jobs = append(jobs, job) })
+	err := snapshot.Outlines(ctx, ByID, ids, func(job *Outline) { jobs = append(jobs, job) })
 	return byID(jobs), err
 }
 
@@ -147,7 +147,7 @@ func (s *store) JobsByID(ctx context.Context, ids []string) iter.Seq2[*graph.Job
 	return func(yield func(*graph.Job, error) bool) {
 		for some := range slices.Chunk(ids, jobsAtOnce) {
 			jobs, err := read(ctx, s, func(snapshot Snapshot) ([]*graph.Job, error) {
-				found, err := outlines(ctx, snapshot, ByID, some)
+				found, err := outlines(ctx, snapshot, some)
 				if err != nil {
 					return nil, err
 				}

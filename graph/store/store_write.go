@@ -27,7 +27,7 @@ func (s *store) Put(ctx context.Context, jobs []*graph.Job) error {
 		records[id] = encode(job)
 	}
 	return writeInParts(ctx, s.backend, slices.Sorted(maps.Keys(records)), func(snapshot Snapshot, ids []string) (Update, error) {
-		stored, err := outlines(ctx, snapshot, ByID, ids)
+		stored, err := outlines(ctx, snapshot, ids)
 		if err != nil {
 			return Update{}, err
 		}
@@ -86,7 +86,7 @@ func mergeLogged(ctx context.Context, snapshot Snapshot, stored []*Outline, reco
 func (s *store) Delete(ctx context.Context, ids []string) error {
 	for some := range slices.Chunk(ids, jobsAtOnce) {
 		err := writeInParts(ctx, s.backend, some, func(snapshot Snapshot, ids []string) (Update, error) {
-			stored, err := outlines(ctx, snapshot, ByID, ids)
+			stored, err := outlines(ctx, snapshot, ids)
 			if err != nil {
 				return Update{}, err
 			}

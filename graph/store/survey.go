@@ -26,18 +26,20 @@ func (ix *Index) survey(ctx context.Context, meet func(name string) (picked bool
 	seed, known := maphash.MakeSeed(), map[uint64]int32{}
 	var picked []bool
 	var numbers []int32
-	number := func(tables *NameList) {
+	numberAll := func(tables *NameList) {
 		numbers = append(numbers[:0], make([]int32, tables.Len())...)
 		for i := range tables.Holding("") {
-			hash, met := maphash.String(seed, tables.Name(i)), false
-			if numbers[i], met = known[hash]; !met {
-				numbers[i], known[hash] = int32(len(picked)), int32(len(picked))
-				picked = append(picked, meet(tables.Name(i)))
+			hash := maphash.String(seed, tables.Name(i))
+			number, met := known[hash]
+			if !met {
+				number = int32(len(picked))
+				known[hash], picked = number, append(picked, meet(tables.Name(i)))
 			}
+			numbers[i] = number
 		}
 	}
 	err = ix.eachShelf(ctx, func(l *listings) {
-		number(&l[tableListing].names)
+		numberAll(&l[tableListing].names)
 		c := cursor{l[linkListing].content, 0, len(l[linkListing].content)}
 		for range c.int() {
 			if table := numbers[c.int()]; picked[table] {

@@ -67,10 +67,6 @@ func (n *Vertex) OnlyPicksRows(a Arc) bool {
 	return a.Peer == n.Number && graph.Edge{Columns: n.ColumnEdges(a).All()}.OnlyPicksRows()
 }
 
-func (n *Vertex) feedsItself() bool {
-	return slices.ContainsFunc(n.Arcs[graph.Upstream], func(a Arc) bool { return a.Peer == n.Number && !n.OnlyPicksRows(a) })
-}
-
 // Peers gives the tables at the far ends of a table's arcs, by name.
 func (n *Vertex) Peers(direction graph.Direction) []*Vertex {
 	Peers := make([]*Vertex, len(n.Arcs[direction]))

@@ -17,7 +17,7 @@ import (
 // labelled as pending, and Riverhead does not see it until the write's own transaction takes the labels off. If that
 // never happens, the next write removes the jobs.
 const (
-	findPending    = `MATCH (j:RiverheadPending) RETURN j.outline LIMIT 200`
+	findPending    = `MATCH (j:RiverheadPending) RETURN j.outline LIMIT $most`
 	markPending    = `UNWIND $rows AS id MATCH (j:Job {id: id}) USING INDEX j:Job(id) SET j:RiverheadPending`
 	releasePending = `MATCH (j:RiverheadPending) REMOVE j:RiverheadPending`
 
@@ -29,9 +29,9 @@ const (
 )
 
 // removePending removes some of the jobs that a write left behind, and reports whether there were any.
-func (s *snapshot) removePending(ctx context.Context) (found bool, err error) {
+func (s *snapshot) removePending(ctx context.Context, most int) (found bool, err error) {
 	var update store.Update
-	err = s.eachOutline(ctx, findPending, nil, func(job *store.Outline) {
+	err = s.eachOutline(ctx, findPending, params{"most": most}, func(job *store.Outline) {
 		update.Jobs = append(update.Jobs, store.Change{ID: job.ID, Old: job})
 	})
 	if err != nil || update.Empty() {

@@ -151,10 +151,10 @@ func (b *backend) Read(ctx context.Context, use func(store.Snapshot) error) erro
 func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Update, error)) error {
 	var update store.Update
 	var err error
-	for tidying := true; tidying && err == nil; {
+	for tidying, most := true, 256; tidying && err == nil; {
 		err = b.locked(ctx, func(s *snapshot) (err error) {
 			s.writing = true
-			if tidying, err = s.removePending(ctx); err != nil || tidying {
+			if tidying, err = s.removePending(ctx, most); err != nil || tidying {
 				return err
 			}
 			if update, err = plan(s); err != nil || update.Empty() {
@@ -166,6 +166,9 @@ func (b *backend) Write(ctx context.Context, plan func(store.Snapshot) (store.Up
 			}
 			return s.apply(ctx, update, rest)
 		})
+		if tidying && most > 1 && tooLarge(err) {
+			most, err = most/2, nil
+		}
 	}
 	if err == nil && !update.Empty() {
 		err = b.locked(ctx, nil)

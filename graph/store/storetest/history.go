@@ -57,8 +57,8 @@ func testHistory(t *testing.T, database Database) {
 
 	must(store.ForgetHistory(ctx, db, "s", day(days+1), false))(t)
 	var left []string
-	for page := range db.Pages(ctx) {
-		left = append(left, page.Name)
+	for page, err := range db.Pages(ctx) {
+		left = append(left, must(page, err)(t).Name)
 	}
 	equal(t, "what is left of history", slices.DeleteFunc(left, func(name string) bool { return name[0] != 'h' }), []string{"history/sources/s/"})
 }
