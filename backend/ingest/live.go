@@ -62,7 +62,9 @@ func (u *update) databaseTrees(in Input) (trees []*tree) {
 		t.Place, t.asked, t.sentWhole, t.scope = c.Place, true, true, []string{"."}
 		t.inMemory, t.texts = map[string]File{}, map[string]string{}
 		for _, object := range c.Files {
-			t.given = append(t.given, t.hold(object.Path, object.Text()))
+			if t.given = append(t.given, t.hold(object.Path, object.Text())); object.Opaque {
+				delete(t.texts, object.Path)
+			}
 		}
 		trees = append(trees, t)
 	}

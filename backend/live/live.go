@@ -26,6 +26,8 @@ type Catalog struct {
 // A File is one object, in the format of package catalog.
 type File struct {
 	Path string
+	// Opaque is set for a routine in a language such as Python, whose secrets could not be told.
+	Opaque bool
 	catalog.Object
 }
 
@@ -136,7 +138,7 @@ func (c *Catalog) add(o catalog.Object, path ...string) {
 	for i, name := range path {
 		segments[i] = inPath(name)
 	}
-	c.Files = append(c.Files, File{strings.Join(segments, "/") + ".sql", o})
+	c.Files = append(c.Files, File{Path: strings.Join(segments, "/") + ".sql", Object: o})
 }
 
 var pathEscapes = strings.NewReplacer("%", "%25", "/", "%2F", `\`, "%5C", "#", "%23", "\n", "%0A")

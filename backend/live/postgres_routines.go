@@ -14,7 +14,8 @@ import (
 // addRoutines adds a file for each name of a function or procedure, with all its overloads.
 func (r *postgresReading) addRoutines() {
 	rows := r.rows(`SELECT p.oid, nspname, proname, pg_get_userbyid(proowner), proowner, ` + r.since(14, "prosqlbody IS NOT NULL", "false") + `
-  OR EXISTS (SELECT FROM unnest(proconfig) setting WHERE setting LIKE 'search\_path=%')
+  OR EXISTS (SELECT FROM unnest(proconfig) setting WHERE setting LIKE 'search\_path=%'),
+  prolang NOT IN (SELECT oid FROM pg_language WHERE lanname IN ('sql', 'plpgsql', 'c', 'internal'))
 FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace
 WHERE ` + r.since(11, "prokind <> 'a'", "NOT proisagg") + ` AND n.oid IN ` + userSchemas + ` AND ` + notOfExtension("pg_proc", "p.oid") + `
 ORDER BY nspname, proname, oidvectortypes(proargtypes)`)
@@ -45,7 +46,7 @@ WHERE setting LIKE 'search\_path=%' AND setdatabase IN (0, (SELECT oid FROM pg_d
 			}
 			file.Gaps = append(file.Gaps, gaps...)
 		}
-		file.SQL, previous = file.SQL+text, routine
+		file.SQL, file.Opaque, previous = file.SQL+text, file.Opaque || routine[6] == "t", routine
 	}
 }
 
