@@ -121,7 +121,7 @@ func (c *checkout) write(name string, entry git.Entry) error {
 	data, err := c.repository.Read(entry.ID)
 	switch {
 	case errors.Is(err, git.ErrMissing):
-		if repo.Wants(name) && !repo.IsProse(name) {
+		if path.Ext(name) != "" && repo.Wants(name) && !repo.IsProse(name) {
 			c.missing[name] = true
 		}
 		return nil
