@@ -54,6 +54,9 @@ type Builder interface {
 	// List gives the sorted paths of the files below a folder; "" is the root. Those that git ignores are listed only
 	// if the folder has no others.
 	List(folder string) []string
+	// ListTyped gives the sorted paths of the source's files that have one of some extensions, given in lower case.
+	// Unlike one that lists the root, its caller is not read again when any other file comes or goes.
+	ListTyped(extensions ...string) []string
 	// Once gives what work made for the first to ask by that name. All that work did with its Builder counts for each
 	// who asks. It may nest, but must not come back to its own name.
 	Once(name string, work func(Builder) any) any

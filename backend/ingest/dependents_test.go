@@ -83,3 +83,14 @@ func TestTablesThatCopyEachOtherSettle(t *testing.T) {
 	}
 	f.wantEdges("d.a > d.b", "d.b > d.a")
 }
+
+
+func TestANewFileReachesProgramsOnlyIfTheyCouldImportIt(t *testing.T) {
+	f := newFixture(t, "etl/job.py", "from names import TARGET\nspark.sql(f'insert into {TARGET} (x) select x from d.a')")
+	f.ingest("etl")
+	f.write("etl/other.sql", copies("m", "n"))
+	f.same("jobs that a script leaves alone", f.ingest("etl").Untouched, 1)
+	f.write("etl/lib/names.py", "TARGET = 'd.b'")
+	f.ingest("etl")
+	f.wantEdges("d.a > d.b", "d.m > d.n")
+}

@@ -31,6 +31,8 @@ func (r *round) conclude() {
 			}
 		}
 	}
+	// Most runs end here, and after a large round it is as quick to index anew.
+	r.indexed = r.indexed && 2*len(traced) < len(r.offerers.entries)
 	for _, file := range traced {
 		if o := r.outcomes[file]; !o.lacks {
 			if file.dirty, file.deferred = false, false; r.indexed && !file.gone {

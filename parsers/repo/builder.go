@@ -132,6 +132,8 @@ func (b *builder) Head(path string) (parsers.File, bool) {
 
 func (b *builder) List(folder string) []string { return b.files().below(folder) }
 
+func (b *builder) ListTyped(extensions ...string) []string { return b.files().typed(extensions) }
+
 // A shared is what one piece of work gave, for all the files that need it.
 type shared struct {
 	once  sync.Once

@@ -19,6 +19,7 @@ var (
 func contentKey(name string) graph.Key   { return graph.KeyOf("content", name) }
 func nameKey(base string) graph.Key      { return graph.KeyOf("name", base) }
 func entriesKey(folder string) graph.Key { return graph.KeyOf("entries", path.Base(folder)) }
+func typeKey(extension string) graph.Key { return graph.KeyOf("type", strings.ToLower(extension)) }
 func belowKey(folder string) graph.Key   { return graph.KeyOf("below", folder) }
 
 // Edited gives the key of what is not the same once a file has other content, or a folder that git ignores, named
@@ -33,7 +34,7 @@ func Edited(name string) graph.Key {
 // CameOrWent gives the keys of what is not the same once a file has joined or left a source. It is alone if its
 // folder has no other.
 func CameOrWent(name string, alone bool) []graph.Key {
-	keys := []graph.Key{contentKey(name), nameKey(path.Base(name)), entriesKey(path.Dir(name))}
+	keys := []graph.Key{contentKey(name), nameKey(path.Base(name)), entriesKey(path.Dir(name)), typeKey(path.Ext(name))}
 	for folder := name; folder != "." && folder != "/"; {
 		folder = path.Dir(folder)
 		keys = append(keys, belowKey(folder))

@@ -101,6 +101,18 @@ func (v view) below(folder string) []string {
 	return slices.Clone(paths)
 }
 
+func (v view) typed(extensions []string) (names []string) {
+	for _, extension := range extensions {
+		v.ask(typeKey(extension))
+	}
+	for _, name := range v.paths() {
+		if slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 const headBytes = 64 << 10
 
 func (v view) head(name string) (file parsers.File, ok bool) {

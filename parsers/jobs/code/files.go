@@ -58,10 +58,11 @@ func (f *files) all() *index {
 	if f.index == nil {
 		f.index, _ = f.job.Once("programs", func(job parsers.Builder) any {
 			made := &index{byStem: map[string][]string{}, byFolder: map[string][]string{}}
-			for _, name := range job.List("") {
-				if languageOf(parsers.File{Path: name}) == nil {
-					continue
-				}
+			var extensions []string
+			for _, language := range languages {
+				extensions = append(extensions, language.Extensions...)
+			}
+			for _, name := range job.ListTyped(extensions...) {
 				stem, folder := strings.TrimSuffix(path.Base(name), path.Ext(name)), path.Dir(name)
 				made.byStem[stem] = append(made.byStem[stem], name)
 				for at := folder; at != "." && extension(name) == ".py" && !slices.Contains(made.byStem[path.Base(at)], at); at = path.Dir(at) {
