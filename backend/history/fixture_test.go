@@ -134,9 +134,10 @@ func (f *fixture) wantBlame(table string, want ...string) {
 	f.same("the history of "+table, f.blame(table), want)
 }
 
-func (f *fixture) impact(table, date string) *query.Assessment {
+// impact is that of d.b.
+func (f *fixture) impact(date string) *query.Assessment {
 	f.Helper()
-	impact, err := query.ImpactAsOf(f.Context(), f.db, date, query.ImpactQuery{Table: table})
+	impact, err := query.ImpactAsOf(f.Context(), f.db, date, query.ImpactQuery{Table: "d.b"})
 	f.must(err)
 	return impact
 }

@@ -126,14 +126,14 @@ func TestWhatHistoryLacksIsSaid(t *testing.T) {
 	}
 	f.same("notes", len(f.fill().Notes), 1)
 	for date, want := range map[string]query.Verdict{"2024-03-15": query.Unused, "2024-04-15": query.Unknown, "2024-05-15": query.Unknown, "2024-06-15": query.Unused} {
-		f.same(date, f.impact("d.b", date).Verdict, want)
+		f.same(date, f.impact(date).Verdict, want)
 	}
 	_, err := query.WalkAsOf(t.Context(), f.db, "2023-12-31", query.Query{Table: "d.b"})
 	f.same("before the first commit", errors.Is(err, store.ErrBeforeHistory), true)
 
 	f.run(ingest.Upload(ingest.Bytes("c.sql", []byte("insert into d.c (x) select x from d.b"))))
 	f.wantBlame("d.c", "today first d.b.x")
-	impact := f.impact("d.b", "2024-06-15")
+	impact := f.impact("2024-06-15")
 	f.same("beside a source that begins later", []any{impact.Verdict, impact.AsOf.Missing[0].Source}, []any{query.Unknown, ingest.Uploads})
 }
 
@@ -146,10 +146,10 @@ func TestAnIngestOfMoreOfASourceAddsNothingNew(t *testing.T) {
 	f.wantBlame("d.n", "today commit x + 2")
 	f.ingest()
 	f.wantBlame("d.c", "today first d.b.x")
-	f.same("while a part was unknown", f.impact("d.b", "2024-01-15").Verdict, query.Unknown)
+	f.same("while a part was unknown", f.impact("2024-01-15").Verdict, query.Unknown)
 	f.fill()
 	f.wantBlame("d.c", "2024-01-01 commit d.b.x")
-	f.same("what is missing", f.impact("d.b", "2024-01-15").AsOf.Missing, []graph.Gap{})
+	f.same("what is missing", f.impact("2024-01-15").AsOf.Missing, []graph.Gap{})
 }
 
 func TestThePastIsReadWithTodaysSettingsAndOtherSources(t *testing.T) {
@@ -223,8 +223,8 @@ func TestLogsMayComeInAnyOrder(t *testing.T) {
 	}
 	f := newFixture(t)
 	f.run(ingest.Files(runs...))
-	f.same("among runs that came together", len(f.impact("d.b", "2024-05-03").AsOf.Missing), 1)
-	f.same("after them", len(f.impact("d.b", "2024-05-05").AsOf.Missing), 0)
+	f.same("among runs that came together", len(f.impact("2024-05-03").AsOf.Missing), 1)
+	f.same("after them", len(f.impact("2024-05-05").AsOf.Missing), 0)
 }
 
 func TestAViewMarksWhatChanged(t *testing.T) {

@@ -84,7 +84,6 @@ func TestTablesThatCopyEachOtherSettle(t *testing.T) {
 	f.wantEdges("d.a > d.b", "d.b > d.a")
 }
 
-
 func TestANewFileReachesProgramsOnlyIfTheyCouldImportIt(t *testing.T) {
 	f := newFixture(t, "etl/job.py", "from names import TARGET\nspark.sql(f'insert into {TARGET} (x) select x from d.a')")
 	f.ingest("etl")

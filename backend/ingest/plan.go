@@ -158,7 +158,7 @@ func (t *tree) unsettled() (records []*record) {
 	if !t.lacksRecords() {
 		return t.all
 	}
-	for _, name := range sets.Sorted(t.loading.changed) {
+	for _, name := range sets.Sorted(t.concerned) {
 		for _, r := range []*record{t.at(name), t.at(name + ".gz")} {
 			if r != nil && r.isIdle() {
 				t.loadWith(byCall(plainName(r.Path)))

@@ -81,11 +81,11 @@ type loading struct {
 	partial bool            // it began without them all
 	ctx     context.Context // readers of files have no place for one
 
-	lock     sync.Mutex
-	loaded   store.FileParts
-	pointers map[graph.Key]store.FileParts
-	failure  error    // after which nothing may be stored
-	changed  []string // the files that were traced, and those that they call or called
+	lock      sync.Mutex
+	held      store.FileParts
+	pointers  map[graph.Key]store.FileParts
+	failure   error    // after which nothing may be stored
+	concerned []string // the files that were traced, and those that they call or called
 }
 
 // mayLoadInPart is false where a run is going to look at every file anyway.
@@ -94,7 +94,7 @@ func (t *tree) mayLoadInPart() bool {
 	return t.Indexed != 0 && t.isTrusted() && t.root != "" && (!t.asked || t.opts.Past != nil || !namesFolder)
 }
 
-func (t *tree) lacksRecords() bool { return t.partial && slices.Contains(t.loading.loaded[:], false) }
+func (t *tree) lacksRecords() bool { return t.partial && slices.Contains(t.held[:], false) }
 
 // unloadedWith gives the parts that are not loaded and may have a record with a key. The caller holds the lock.
 func (t *tree) unloadedWith(key graph.Key) (parts store.FileParts) {
@@ -109,7 +109,7 @@ func (t *tree) unloadedWith(key graph.Key) (parts store.FileParts) {
 		parts, err = t.store.PartsWith(t.ctx, t.Name, key)
 		t.pointers[key], t.failure = parts, cmp.Or(t.failure, err)
 	}
-	for i, loaded := range t.loading.loaded {
+	for i, loaded := range t.held {
 		parts[i] = parts[i] && !loaded
 	}
 	return parts
@@ -117,8 +117,8 @@ func (t *tree) unloadedWith(key graph.Key) (parts store.FileParts) {
 
 // loadParts is for a caller that holds the lock.
 func (t *tree) loadParts(parts store.FileParts) {
-	for i, loaded := range t.loading.loaded {
-		parts[i], t.loading.loaded[i] = parts[i] && !loaded, parts[i] || loaded
+	for i, loaded := range t.held {
+		parts[i], t.held[i] = parts[i] && !loaded, parts[i] || loaded
 	}
 	if parts == (store.FileParts{}) {
 		return

@@ -64,7 +64,7 @@ func (r *record) become(o *outcome) (changes []resolve.Offer) {
 	}
 	changes = changedOffers(r.offers, o.offers)
 	if r.tree.replace(r); r.tree.partial {
-		r.tree.loading.changed = append(append(append(r.tree.loading.changed, r.Path), r.Calls...), o.Calls...)
+		r.tree.concerned = append(append(append(r.tree.concerned, r.Path), r.Calls...), o.Calls...)
 	}
 	o.ballots = r.ballots
 	r.File, r.memo, r.unsaved, r.traced = o.File, o.memo, true, true

@@ -2,8 +2,11 @@ package server
 
 import (
 	"context"
+	"net/url"
+	"strings"
 
 	"github.com/riverhead-lineage/riverhead/graph/query"
+	"github.com/riverhead-lineage/riverhead/graph/store"
 )
 
 // AsOfInput is the parameter of each question that can be asked of the past.
@@ -20,4 +23,12 @@ type historyInput struct {
 
 func (s *Server) history(ctx context.Context, in *historyInput) (*query.Blame, error) {
 	return query.History(ctx, s.Store, query.HistoryQuery{Table: in.Table, Column: in.Column, Readers: in.Readers, Limit: in.Limit})
+}
+
+// markMissing names the sources that history lacks in the header of a sheet, which has no other place to say so.
+func markMissing(ctx context.Context, dated *store.Dated) {
+	for i := 0; dated != nil && i < len(dated.Missing); i++ {
+		header := exchange(ctx).Writer.Header()
+		header.Set(incompleteHeader, strings.TrimPrefix(header.Get(incompleteHeader)+", "+url.PathEscape(dated.Missing[i].Source), ", "))
+	}
 }

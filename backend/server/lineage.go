@@ -61,6 +61,7 @@ func (s *Server) walk(ctx context.Context, direction graph.Direction, in *walkIn
 	case lineage.Truncated:
 		return cutSheet(in.Limit)
 	}
+	markMissing(ctx, lineage.AsOf)
 	return send(ctx, export.CSVType, "impact.csv", func(w io.Writer) error { return export.Reached(w, lineage) })
 }
 
