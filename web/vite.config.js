@@ -7,6 +7,7 @@ const inBrowser = (name, provide, files) => ({
   test: {
     name,
     provide,
+    tags: [{ name: "main" }],
     include: files.map((file) => `tests/${file}.test.js`),
     globalSetup: "tests/support/setup.js",
     fileParallelism: false,
@@ -54,12 +55,12 @@ export default defineConfig({
     projects: [
       { test: { name: "unit", include: ["src/**/*.test.js"], testTimeout: slowMachine } },
       inBrowser("browser", { browser: "chromium", store: "sqlite" }, ["*"]),
-      // The other browser and the other store share one run, of the tests that a user's usual way leads through.
+      // The other browser and the other store share one run, of the main tests.
       inBrowser("firefox-neo4j", { browser: "firefox", store: "neo4j" }, [
+        "export",
         "graph",
         "home",
         "impact",
-        "keyboard",
         "order",
         "playground",
       ]),

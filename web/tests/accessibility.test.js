@@ -25,6 +25,7 @@ const others = [
   "/gaps",
   "/impact?table=raw.loans&column=fee_cents",
   "/impact?table=raw.doubted",
+  "/impact?table=ring.stock",
   "/impact?table=mart.yearly&direction=upstream",
   "/impact?table=raw.lons",
   "/tags",

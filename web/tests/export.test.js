@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { button, card, clickEdge, count, downloaded, open, panel, text } from "./support/page.js";
+import { button, card, clickEdge, count, downloaded, main, open, panel, text } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
-test("the graph exports as PNG, SVG, CSV and JSON", async () => {
+test("the graph exports as PNG, SVG, CSV and JSON", main, async () => {
   const page = await open("/graph?table=core.loan&depth=1");
   const exported = async (format) => {
     await button(page, "Export").click();

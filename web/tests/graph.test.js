@@ -9,6 +9,7 @@ import {
   downloaded,
   link,
   litColumns,
+  main,
   open,
   panel,
   text,
@@ -18,7 +19,7 @@ import { ownServer } from "./support/own.js";
 
 const near = ["core.loan", "core.tmp_fees", "raw.loans", "raw.readers"];
 
-test("the graph opens near its table, and grows around the card that was clicked", async () => {
+test("the graph opens near its table, and grows around the card that was clicked", main, async () => {
   const page = await open("/graph?table=core.loan&depth=1");
   await cards(page).toEqual(near);
   const place = async () => {
@@ -51,7 +52,7 @@ test("direction, depth, detail and jobs", async () => {
   await texts(page.locator(".card.tone-job")).toEqual(["fees.sql", "fees.sql", "fees.sql"]);
 });
 
-test("a column lights its whole path, beyond the depth, and dims the rest", async () => {
+test("a column lights its whole path, beyond the depth, and dims the rest", main, async () => {
   const page = await open("/graph?table=core.loan&depth=1");
   await button(card(page, "core.loan"), "fee").click();
   await litColumns(page).toEqual(
@@ -154,7 +155,7 @@ test("hidden tables are bridged, even at the end of the depth", async () => {
   await text(panel(page)).toMatch(/fees\.sql:1.*fees\.sql:3/s);
 });
 
-test("an edge shows its job, file, line and SQL, with the expression marked", async () => {
+test("an edge shows its job, file, line and SQL, with the expression marked", main, async () => {
   const page = await open("/graph?table=core.loan&column=fee");
   await clickEdge(page, "raw.loans.fee_cents", "core.loan.fee");
   await text(panel(page).locator("mark")).toMatch(/^to_euros\(l\.fee_cents\)( AS fee)?$/);
@@ -296,13 +297,13 @@ test("a double click on a card at the right centres on it, though the panel come
   expect(new URL(page.url()).search).toBe("?depth=0&table=mart.yearly");
 });
 
-test("Shift and an arrow open the SQL of the edge on that side", async () => {
+test("Shift and an arrow open the SQL of the edge on that side", main, async () => {
   const page = await open("/graph?table=core.loan");
   await button(card(page, "core.loan"), "fee").press("Shift+ArrowLeft");
   await text(panel(page).locator("mark")).toContain("to_euros(l.fee_cents)");
 });
 
-test("dragging pans, and selects nothing", async () => {
+test("dragging pans, and selects nothing", main, async () => {
   const page = await open("/graph?table=core.loan&depth=1");
   const before = await card(page, "core.loan").boundingBox();
   await page.mouse.move(before.x + 30, before.y + 10);

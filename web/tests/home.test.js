@@ -1,8 +1,22 @@
 import { expect, test } from "vitest";
-import { button, cards, count, csv, link, litColumns, open, panel, rows, sheet, text, texts } from "./support/page.js";
+import {
+  button,
+  cards,
+  count,
+  csv,
+  link,
+  litColumns,
+  main,
+  open,
+  panel,
+  rows,
+  sheet,
+  text,
+  texts,
+} from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
-test("search leads by keyboard to the graph, and a column to its path", async () => {
+test("search leads by keyboard to the graph, and a column to its path", main, async () => {
   const page = await open("/");
   await page.keyboard.type("core.loan");
   await page.keyboard.press("Enter");
@@ -37,7 +51,7 @@ test("arrows choose among results, Escape closes them, and a miss says what to d
   await texts(page.getByRole("heading", { level: 1 })).toEqual(["fees.sql"]);
 });
 
-test("the Sankey diagram opens down to tables, and then to the SQL", async () => {
+test("the Sankey diagram opens down to tables, and then to the SQL", main, async () => {
   const page = await open("/");
   await link(page, /^raw → core/).press("Enter");
   await texts(page.locator(".sankey text")).toEqual(expect.arrayContaining(["loans", "readers", "loan"]));
@@ -193,7 +207,7 @@ test("the overview fits a window of 1280 pixels, however many layers it has", as
   }
 });
 
-test("in Chinese, so are gaps, errors and the reasons of files, with their names intact", async () => {
+test("in Chinese, so are gaps, errors and the reasons of files, with their names intact", main, async () => {
   const page = await open("/job?id=library/broken.sql", { locale: "zh-CN" });
   await text(page.locator(".gap p")).toMatch(/^应为表达式，实际是 "FROM"/);
   await page.goto("/impact?table=raw.lons");

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { button, count, csv, link, litColumns, open, rows, sheet, text, texts } from "./support/page.js";
+import { button, count, csv, link, litColumns, main, open, rows, sheet, text, texts } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
 const cells = (within, column) => texts(within.locator(`tbody td:nth-child(${column})`));
 
-test("a table's impact has a verdict, its statements, and a list that sorts, filters and exports", async () => {
+test("a table's impact has a verdict, its statements, and a list that sorts, filters and exports", main, async () => {
   const page = await open("/graph?table=core.loan");
   await link(page, "Impact").click();
   await text(sheet(page, "Verdict")).toBe("core.loan is in use1 statement reads it, and 4 tables lie downstream. ");
@@ -14,6 +14,7 @@ test("a table's impact has a verdict, its statements, and a list that sorts, fil
   await cells(further, 2).toEqual(["core.tmp_fees", "mart.branch_fees", "mart.top_branches", "mart.yearly"]);
   await button(page, "Distance").click();
   await page.getByRole("searchbox").fill("mart");
+  await cells(further, 1).toHaveLength(3);
   await page.reload();
   await cells(further, 1).toEqual(["4", "3", "2"]);
   await text(further.locator("header")).toContain("3 of 4");
@@ -27,7 +28,7 @@ test("a table's impact has a verdict, its statements, and a list that sorts, fil
   await cells(page, 2).toContain("mysql:library.readers");
 });
 
-test("a column that only filters is in use, and each table that it shapes has one row", async () => {
+test("a column that only filters is in use, and each table that it shapes has one row", main, async () => {
   const page = await open("/impact?table=raw.loans");
   await page.getByLabel("Column", { exact: true }).selectOption("state");
   await rows(sheet(page, "Read by")).toEqual(["loan.sql:2 filter core.loan"]);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { count, csv, link, open, rows, sheet, text } from "./support/page.js";
+import { count, csv, link, main, open, rows, sheet, text } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
-test("a table's reruns come in waves, which filter and export", async () => {
+test("a table's reruns come in waves, which filter and export", main, async () => {
   const page = await open("/impact?table=raw.loans");
   await link(page, "Rerun").click();
   await text(page.locator(".finding")).toMatch(/^After raw\.loans changes, run \d jobs in \d waves/);
@@ -43,7 +43,7 @@ test("without a scheduler's files, races are not said to be absent", async () =>
   await count(page.locator(".finding")).toBe(0);
 });
 
-test("unused tables, columns and jobs lead to their evidence", async () => {
+test("unused tables, columns and jobs lead to their evidence", main, async () => {
   const page = await open("/");
   await link(page, "Unused").click();
   const tables = sheet(page, "Tables that nothing reads");

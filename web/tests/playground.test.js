@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { settled } from "./support/browser.js";
-import { button, card, cards, count, link, litColumns, open, text, texts } from "./support/page.js";
+import { button, card, cards, count, link, litColumns, main, open, text, texts } from "./support/page.js";
 
 const script =
   "-- 罚金\nINSERT INTO play.total\nSELECT sum(a.price) AS paid,\n  a.shop AS shop\nFROM play.sale a GROUP BY a.shop";
@@ -11,7 +11,7 @@ async function retype(page, sql) {
   await page.keyboard.insertText(sql);
 }
 
-test("the graph follows the text, a link carries it, and nothing is stored", async () => {
+test("the graph follows the text, a link carries it, and nothing is stored", main, async () => {
   const page = await open("/playground");
   await retype(page, script);
   await cards(page).toEqual(["play.sale", "play.total"]);
@@ -25,7 +25,7 @@ test("the graph follows the text, a link carries it, and nothing is stored", asy
   await text(page.locator("main")).toContain("No lineage yet");
 });
 
-test("graph and editor highlight each other", async () => {
+test("graph and editor highlight each other", main, async () => {
   const page = await open(`/playground#${new URLSearchParams({ sql: script })}`);
   await button(card(page, "play.total"), "paid").click();
   await text(editor(page).locator("mark")).toMatch(/^sum\(a\.price\)( AS paid)?$/);

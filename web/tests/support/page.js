@@ -23,6 +23,9 @@ export async function open(path, { url = inject("url"), ...options } = {}) {
   return page;
 }
 
+/** Marks a test that also runs in Firefox and on Neo4j. */
+export const main = { tags: ["main"] };
+
 export const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 export const link = (within, name) => within.getByRole("link", { name, exact: typeof name === "string" });
 export const card = (page, name) => page.locator(".diagram").getByRole("group", { name, exact: true });

@@ -1,4 +1,4 @@
 tags:
   personal: [raw.readers.branch, raw.readers.name, raw.readers.born]
 owners:
-  loans-team: [loan.sql]
+  stock-team: [ring.sql]
