@@ -23,7 +23,7 @@ test("search leads by keyboard to the graph, and a column to its path", main, as
   await cards(page, ".card.focus").toEqual(["core.loan"]);
 
   await page.keyboard.press("/");
-  await page.keyboard.type("逾期");
+  await page.keyboard.type("fee_cents");
   await texts(page.getByRole("option").locator(".mono")).toEqual(["raw.loans.fee_cents"]);
   await page.keyboard.press("Enter");
   await litColumns(page).toContain("mart.yearly.fees");
@@ -43,6 +43,8 @@ test("arrows choose among results, Escape closes them, and a miss says what to d
   await page.keyboard.press("Escape");
   await count(options).toBe(0);
 
+  await page.getByRole("combobox").fill("逾期");
+  await texts(options.locator(".mono")).toEqual(["raw.loans.fee_cents"]);
   await page.getByRole("combobox").fill("zzzzqq");
   await text(page.getByRole("status")).toContain("Try a shorter part");
 

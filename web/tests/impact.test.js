@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, count, csv, link, litColumns, main, open, rows, sheet, text, texts } from "./support/page.js";
+import { button, count, csv, link, litColumns, main, open, retype, rows, sheet, text, texts } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
 const cells = (within, column) => texts(within.locator(`tbody td:nth-child(${column})`));
@@ -13,7 +13,7 @@ test("a table's impact has a verdict, its statements, and a list that sorts, fil
   const further = sheet(page, "Further downstream");
   await cells(further, 2).toEqual(["core.tmp_fees", "mart.branch_fees", "mart.top_branches", "mart.yearly"]);
   await button(page, "Distance").click();
-  await page.getByRole("searchbox").fill("mart");
+  await retype(page.getByRole("searchbox"), "mart");
   await cells(further, 1).toHaveLength(3);
   await page.reload();
   await cells(further, 1).toEqual(["4", "3", "2"]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { count, csv, link, main, open, rows, sheet, text } from "./support/page.js";
+import { count, csv, link, main, open, retype, rows, sheet, text } from "./support/page.js";
 import { ownServer } from "./support/own.js";
 
 test("a table's reruns come in waves, which filter and export", main, async () => {
@@ -8,7 +8,7 @@ test("a table's reruns come in waves, which filter and export", main, async () =
   await text(page.locator(".finding")).toMatch(/^After raw\.loans changes, run \d jobs in \d waves/);
   const jobs = sheet(page, "Jobs to rerun");
   await rows(jobs).toEqual(expect.arrayContaining(["Wave 1", "loan.sql raw.loans core.loan", "Wave 2"]));
-  await page.getByRole("searchbox").fill("fees.sql");
+  await retype(page.getByRole("searchbox"), "fees.sql");
   await rows(jobs).not.toContain("Wave 1");
   expect(await csv(page)).toMatch(/library\/loan\.sql.*library\/fees\.sql/s);
   await page.getByLabel("Column", { exact: true }).selectOption("book_id");
@@ -48,7 +48,7 @@ test("unused tables, columns and jobs lead to their evidence", main, async () =>
   await link(page, "Unused").click();
   const tables = sheet(page, "Tables that nothing reads");
   await text(tables).toMatch(/Showing 20 of 2,0\d\d/);
-  await page.getByRole("searchbox").fill("raw.");
+  await retype(page.getByRole("searchbox"), "raw.");
   await rows(tables).toEqual(expect.arrayContaining(["raw.doubted May be in use", "raw.unused Unused"]));
   await text(sheet(page, "Tables with columns that nothing reads")).toMatch(/raw\.loans.*day/);
   await text(sheet(page, "Doubts")).toContain("broken.sql:2");
@@ -58,6 +58,6 @@ test("unused tables, columns and jobs lead to their evidence", main, async () =>
 
   await page.goto("/unused?filter=post.");
   await text(sheet(page, "Tables that only feed those, or themselves")).toContain("post.copies");
-  await page.getByRole("searchbox").fill("logged.");
+  await retype(page.getByRole("searchbox"), "logged.");
   await text(sheet(page, "Jobs that write nothing else")).toContain("logged.visits");
 });

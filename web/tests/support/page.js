@@ -49,6 +49,12 @@ export const litColumns = (page) =>
       .evaluateAll((rows) => rows.map((row) => `${row.closest(".card").ariaLabel}.${row.ariaLabel}`).sort()),
   );
 
+/** Types key by key. In Firefox, Playwright's `fill` sets a value in a way that React does not notice. */
+export async function retype(box, typed) {
+  await box.clear();
+  await box.pressSequentially(typed);
+}
+
 /** Clicks a curve with the mouse, at a point where no other lies over it. */
 export async function clickEdge(page, from, to) {
   const target = page.locator(`.wires [data-from="${from}"][data-to="${to}"] > .wire-target`);
