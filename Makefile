@@ -13,7 +13,7 @@ PAGE     := web/static/page/index.html
 export CGO_ENABLED := 0
 export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
 
-.PHONY: build run install test test-go test-web test-duckdb test-dbt test-openlineage test-spark test-airflow test-oldest-neo4j lint bench dist clean
+.PHONY: build run install test test-go test-web test-chromium test-firefox test-duckdb test-dbt test-openlineage test-spark test-airflow test-oldest-neo4j lint bench dist clean
 
 build: $(PAGE)
 	go build $(BUILD) -o bin/riverhead ./cmd/riverhead
@@ -33,8 +33,14 @@ test-go: $(PAGE)
 test-web: build
 	npm run test:unit
 	npm run api:check
-	scripts/with-browser.sh chromium npm run test:browser
-	scripts/with-browser.sh firefox scripts/neo4j.sh run npm run test:firefox-neo4j
+	scripts/with-browser.sh chromium scripts/with-browser.sh firefox $(MAKE) -j2 test-chromium test-firefox
+
+# Each spends much of its time waiting for its page, so test-web runs them side by side.
+test-chromium:
+	npm run test:browser
+
+test-firefox:
+	scripts/neo4j.sh run npm run test:firefox-neo4j
 
 # Runs DuckDB's column cases on DuckDB itself.
 test-duckdb:

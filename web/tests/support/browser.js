@@ -8,12 +8,12 @@ function onPath(...names) {
 }
 
 /** Starts the browser that CHROMIUM or FIREFOX names, else one on PATH, else the Chromium that Playwright installed. */
-export function launch(name = "chromium") {
+export function launch(name = "chromium", downloadsPath) {
   if (name === "firefox") {
     // A stock Firefox, over WebDriver BiDi. Playwright 1.65 and later send it a command that its ESR does not know.
     const executablePath = process.env.FIREFOX || onPath("firefox-esr", "firefox");
     const firefoxUserPrefs = { "fission.autostart": false, "dom.ipc.processPrelaunch.enabled": false };
-    return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+    return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath, firefoxUserPrefs });
   }
   const executablePath = process.env.CHROMIUM || onPath("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

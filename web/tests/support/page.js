@@ -1,10 +1,18 @@
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 import { launch, settled, viewport } from "./browser.js";
 
-let browser;
-beforeAll(async () => void (browser = await launch(inject("browser"))));
-afterAll(() => browser.close());
+let browser, downloads;
+beforeAll(async () => {
+  downloads = await mkdtemp(join(tmpdir(), "riverhead-downloads-"));
+  browser = await launch(inject("browser"), downloads);
+});
+afterAll(async () => {
+  await browser?.close();
+  await rm(downloads, { recursive: true });
+});
 
 /** Opens a view. The test fails if the page throws, breaks its content security policy or asks another host. */
 export async function open(path, { url = inject("url"), ...options } = {}) {
@@ -72,7 +80,21 @@ export async function clickEdge(page, from, to) {
   await page.mouse.click(x, y);
 }
 
+/** Playwright passes over Firefox's downloads of a blob, so they are taken from the folder. */
+async function savedByFirefox(trigger) {
+  await trigger.click();
+  let file;
+  async function isSaved() {
+    const names = await readdir(downloads);
+    file = names.length === 1 && !names[0].endsWith(".part") && join(downloads, names[0]);
+    return file && (await stat(file)).size > 0;
+  }
+  await expect.poll(isSaved).toBe(true);
+  return readFile(file).finally(() => rm(file));
+}
+
 export async function downloaded(page, trigger) {
+  if (inject("browser") === "firefox") return savedByFirefox(trigger);
   const [download] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
   return readFile(await download.path());
 }
