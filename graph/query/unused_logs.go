@@ -41,7 +41,8 @@ func (s *survey) noteIdle(table string, columns []graph.Column, reads []Usage) {
 	for _, c := range columns {
 		if own, isIdle := s.idleOf(table, slices.Concat(byColumn[c.Name], byColumn[graph.AllColumns])); isIdle {
 			others := byTime[own.LastRead]
-			own.Columns, own.Unlogged = append(others.Columns, strings.Clone(c.Name)), sets.Sorted(append(own.Unlogged, others.Unlogged...))
+			others.Columns, others.Unlogged = append(others.Columns, strings.Clone(c.Name)), append(others.Unlogged, own.Unlogged...)
+			own.Columns, own.Unlogged = others.Columns, sets.Sorted(others.Unlogged)
 			byTime[own.LastRead] = own
 		}
 	}

@@ -85,7 +85,8 @@ func (s *survey) findColumns(asked []*store.Vertex, reads []Usage) {
 	for _, n := range asked {
 		eachReader(n, func(job *store.Outline) {
 			if job.Names(store.WithGaps) != nil {
-				s.readBy[strings.Clone(job.ID)] = append(s.readBy[job.ID], n.Name)
+				id := strings.Clone(job.ID)
+				s.readBy[id] = append(s.readBy[id], n.Name)
 			}
 		})
 	}
