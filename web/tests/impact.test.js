@@ -101,3 +101,11 @@ test("on a phone each row is a block that names its cells, and no name breaks", 
   expect(heights.length).toBeGreaterThan(10);
   expect(Math.max(...heights)).toBeLessThan(24);
 });
+
+test("a use that fills a temporary table says so, and leads to its SQL", async () => {
+  const sql = "CREATE TEMPORARY TABLE net AS SELECT amt * 0.81 amt FROM d.o;\nINSERT INTO d.t SELECT sum(amt) FROM net";
+  const page = await open("/impact?table=d.o&column=amt", { url: await ownServer({ "a.sql": sql }) });
+  await rows(sheet(page, "Read by")).toEqual(["a.sql:1 transformation a temporary table or variable"]);
+  await link(page, "a.sql:1").click();
+  await text(page.locator(".wanted details[open]")).toContain("amt * 0.81");
+});

@@ -23,7 +23,7 @@ export function JobPage() {
   const text = useText();
   const params = useParams();
   const id = params.get("id") ?? "";
-  const isWanted = ({ file, line }: Step) =>
+  const isWanted = ({ file, line }: Pick<Step, "file" | "line">) =>
     line === countOf(params.get("line")) && (file ?? null) === params.get("file");
   useTitle(id);
   const inside = (
@@ -36,7 +36,9 @@ export function JobPage() {
     <Answer query={useJob(id)} suggest={urls.job}>
       {(job) => {
         const { name, steps, gaps = [], tables = [], deadEnds = [] } = job;
-        const wanted = countOf(params.get("step")) ?? steps.findIndex(isWanted);
+        const own = countOf(params.get("step")) ?? steps.findIndex(isWanted);
+        // A statement that fills a temporary table stands under the step that reads it.
+        const wanted = own >= 0 ? own : steps.findIndex(({ through }) => through?.some(isWanted));
         return (
           <div className="page">
             <PageHead
@@ -76,7 +78,7 @@ export function JobPage() {
                     ref={i === wanted ? scrollTo : undefined}
                     className={classes("sheet sheet-body", { wanted: i === wanted })}
                   >
-                    <StepView step={step} job={id} index={i} />
+                    <StepView step={step} job={id} index={i} passagesOpen={i === wanted && own < 0} />
                   </div>
                 ))
               }

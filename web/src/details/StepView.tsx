@@ -7,7 +7,14 @@ import { SqlView } from "../ui/SqlView";
 import { Passages } from "./Passages";
 import { StepPlace } from "./StepPlace";
 
-export function StepView({ step, job, index }: { step: Step; job: string; index: number }) {
+interface Props {
+  step: Step;
+  job: string;
+  index: number;
+  passagesOpen?: boolean;
+}
+
+export function StepView({ step, job, index, passagesOpen }: Props) {
   const { job: text, nav } = useText();
   return (
     <article className="stack step">
@@ -37,7 +44,7 @@ export function StepView({ step, job, index }: { step: Step; job: string; index:
       </dl>
       <StepPlace {...step} inside={urls.inside(job, index)} />
       <SqlView {...step} />
-      <Passages passages={step.through} />
+      <Passages passages={step.through} open={passagesOpen} />
     </article>
   );
 }

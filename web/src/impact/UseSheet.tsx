@@ -45,7 +45,11 @@ export function UseSheet({ title, hint, uses, about, of }: Props) {
       <ColumnNames table={table} names={columns} />
     );
   const into = ({ target, how }: Usage) =>
-    target ? <TableLink name={target} /> : how === "select" && <span className="muted">{text.nowhere}</span>;
+    target ? (
+      <TableLink name={target} />
+    ) : (
+      <span className="muted">{how === "select" ? text.nowhere : text.temporary}</span>
+    );
 
   return (
     <FilteredSheet

@@ -2,6 +2,7 @@ import { UserRound } from "lucide-react";
 import type { Owner } from "../api/types";
 import { useText } from "../i18n";
 import { groupBy } from "../lib/collections";
+import { FilePath } from "./Name";
 import { Some } from "./Some";
 
 export function OwnerName({ name }: { name: string }) {
@@ -26,17 +27,19 @@ export function OwnerNames({ names = [] }: { names?: string[] }) {
 /** The places that make something an owner's. */
 export function Origins({ origins }: { origins: Owner[] }) {
   const text = useText().owners;
-  const told = origins.map(({ from, file, line }) => {
-    const [kind, place] = [text.from[from] ?? from, [file, line].filter(Boolean).join(":")];
-    return !file ? kind : file.endsWith(from) ? place : `${kind}, ${place}`;
-  });
   return (
-    <Some atFirst={1}>
-      {[...new Set(told)].map((origin) => (
-        <span key={origin} className="muted origin">
-          {origin}
-        </span>
-      ))}
+    <Some atFirst={2}>
+      {[...groupBy(origins, (origin) => origin.from)].map(([from, own]) => {
+        const kind = text.from[from] ?? from;
+        const places = [...new Set(own.flatMap(({ file, line }) => (file ? [line ? `${file}:${line}` : file] : [])))];
+        const [only = ""] = places;
+        const one = only.includes(from) ? only : [kind, only].filter(Boolean).join(", ");
+        return (
+          <span key={from} className="muted origin" title={places.join("\n")}>
+            {places.length > 1 ? text.places(kind, places.length) : <FilePath path={one} />}
+          </span>
+        );
+      })}
     </Some>
   );
 }

@@ -28,7 +28,12 @@ export function UnusedSheets({ unused, onMore }: { unused: Unused; onMore: () =>
     verdict,
     list.some(({ feeds }) => feeds) && {
       title: text.feeds,
-      cell: ({ feeds = [] }: UnusedTable) => <TableLinks names={feeds} />,
+      cell: ({ name, feeds = [] }: UnusedTable) =>
+        feeds.length === 1 && feeds[0] === name ? (
+          <span className="muted">{text.itself}</span>
+        ) : (
+          <TableLinks names={feeds} />
+        ),
     },
     { title: tableText.writers, cell: ({ writers }: UnusedTable) => <JobLinks ids={writers} /> },
     list.some(({ lastWritten }) => lastWritten) && {
