@@ -57,7 +57,7 @@ func (s *survey) findUnread(ctx context.Context, ix *store.Index) error {
 			switch reason := s.reasonToKeep(n); {
 			case reason != "" && len(reads) == 0:
 				s.kept = append(s.kept, KeptTable{n.Name, reason})
-			case reason != "":
+			case reason != "" || len(reads) == 0 && isPassingName(n):
 			case fillOnly(reads, func(target string) bool { return target == n.Name }):
 				s.subjects[n.Name] = deadSubject(asked, reads)
 			default:
@@ -118,6 +118,15 @@ func columnsRead(tables []*store.Vertex) map[string]bool {
 		}
 	}
 	return read
+}
+
+// isPassingName is true of the name under which a job fills a table before it renames it.
+func isPassingName(n *store.Vertex) bool {
+	isUsedFor := func(how graph.Kind) bool {
+		return slices.ContainsFunc(n.Uses, func(m store.Mention) bool { return n.UseHow(m) == how })
+	}
+	hasStep := func(m store.Mention) bool { return slices.Contains(n.Job(m).Names(store.ByWrite), n.Name) }
+	return len(n.Arcs[graph.Upstream]) == 0 && isUsedFor(graph.Write) && isUsedFor(graph.DDL) && !slices.ContainsFunc(n.Uses, hasStep)
 }
 
 // fillOnly reports whether all of some reads go into tables of one kind.
