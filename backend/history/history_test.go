@@ -277,3 +277,11 @@ func TestWhatGitIgnoresIsTakenAsItIsToday(t *testing.T) {
 	f.fill()
 	f.wantBlame("b", "2024-01-01 commit x * 2")
 }
+
+
+func TestAFolderThatGitIgnoresHasNoPast(t *testing.T) {
+	f := newFixture(t)
+	f.commit("2024-01-01", ".gitignore", "own/", "own/b.sql", fills("d.b", "x + 1"))
+	f.same("what was read", f.fill("own").History, []ingest.Replayed{})
+	f.wantBlame("d.b", "today first x + 1")
+}

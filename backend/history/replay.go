@@ -52,6 +52,10 @@ func (r *replay) run(ctx context.Context) (err error) {
 	if r.prefix != "" {
 		r.prefix += "/"
 	}
+	if _, missing := r.repository.Read("HEAD:" + r.prefix); missing != nil { // or its files would seem to be new
+		r.note("%s has no history to read: no commit of %s has it", r.source.Name, r.repository.Root)
+		return nil
+	}
 	if r.commits, err = r.repository.FirstParents(ctx); err != nil {
 		return err
 	}

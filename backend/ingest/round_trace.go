@@ -32,6 +32,7 @@ func (r *round) trace(ctx context.Context, stored resolve.Stored, visit func(*re
 		}
 	}
 	progress(0)
+	r.evidence = nil // before the catalog takes its room
 	catalog := r.catalog(stored)
 	r.release()
 
@@ -119,7 +120,7 @@ func (r *round) release() {
 			o.record.content = nil
 		}
 	}
-	r.tasks, r.evidence = nil, nil
+	r.tasks = nil
 }
 
 func (x *tracing) take(task *task, result *resolve.Result) error {

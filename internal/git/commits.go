@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,9 +41,6 @@ func (r *Repository) Commit(revision string) (Commit, error) {
 // FirstParents gives the commits that lead to HEAD by first parents, the oldest first. In a shallow clone, that one
 // has a parent.
 func (r *Repository) FirstParents(ctx context.Context) ([]Commit, error) {
-	if _, err := r.Commit("HEAD"); err != nil {
-		return nil, errors.New("it has no commit yet")
-	}
 	listing, err := Run(ctx, r.Root, "rev-list", "--first-parent", "HEAD", "--")
 	ids := strings.Fields(listing)
 	commits := make([]Commit, len(ids))
