@@ -91,7 +91,7 @@ func (g storedGraph) doubtsOf(ctx context.Context, held map[string][]*holding, u
 		}
 	}
 	err = w.eachGap(ctx, func(gap *graph.Gap, place int) {
-		if place >= 0 && !onlyBlursAnEnd(gap, nodes[place]) {
+		if place >= 0 && (!onlyBlursAnEnd(gap, nodes[place]) || maskedBy[nodes[place].Name] != nil) {
 			note(gap, nodes[place].Name)
 		}
 	})
