@@ -34,10 +34,12 @@ func Tagged(w io.Writer, t *query.Tagging, most int) error {
 		}
 	}
 	p, counts := newListing(w, most, jobs, t.Doubts), t.Counts
-	summary := " is on " + Count(counts.Tagged, "column")
-	if reached := counts.Copy + counts.Derived + counts.Masked; reached > 0 {
-		summary += ", and reaches " + number(reached) + " more: " + number(counts.Copy) + " as a copy, " + number(counts.Derived) + " derived and " +
-			number(counts.Masked) + " masked"
+	summary, reached := " is on "+Count(counts.Tagged, "column"), counts.Copy+counts.Derived+counts.Masked
+	forms := ": " + number(counts.Copy) + " as a copy, " + number(counts.Derived) + " derived and " + number(counts.Masked) + " masked"
+	if reached > 0 && counts.Tagged == 0 {
+		summary = " reaches " + Count(reached, "column") + forms
+	} else if reached > 0 {
+		summary += ", and reaches " + number(reached) + " more" + forms
 	}
 	if summary += "."; len(t.Doubts) > 0 {
 		summary += fill(" {n} could hide more.", len(t.Doubts), "gap", "")

@@ -240,12 +240,12 @@ func (r *TagReach) Answer(q TagQuery) *Tagging {
 	return t
 }
 
-// unknownTag is the message for a tag that no rule gives.
-type unknownTag string
+// unknownTagError is the message for a tag that no rule gives.
+type unknownTagError string
 
-func (e unknownTag) Error() string { return string(e) }
+func (e unknownTagError) Error() string { return string(e) }
 
-func (unknownTag) Is(target error) bool { return target == store.ErrNotFound }
+func (unknownTagError) Is(target error) bool { return target == store.ErrNotFound }
 
 func newUnknownTag(tag string, annotations []graph.Annotation) error {
 	const mostNamed = 20
@@ -256,9 +256,9 @@ func newUnknownTag(tag string, annotations []graph.Annotation) error {
 		}
 	}
 	if known = sets.Sorted(known); len(known) == 0 {
-		return unknownTag(fmt.Sprintf("nothing is tagged %q, or anything else; list columns under tags in riverhead.yaml, and ingest again", tag))
+		return unknownTagError(fmt.Sprintf("nothing is tagged %q, or anything else; list columns under tags in riverhead.yaml, and ingest again", tag))
 	} else if len(known) > mostNamed {
 		known = append(known[:mostNamed], "and others")
 	}
-	return unknownTag(fmt.Sprintf("nothing is tagged %q; the tags are %s", tag, strings.Join(known, ", ")))
+	return unknownTagError(fmt.Sprintf("nothing is tagged %q; the tags are %s", tag, strings.Join(known, ", ")))
 }
