@@ -127,8 +127,10 @@ func (u *update) annotate(ctx context.Context) error {
 			ofLoose = z.opts.ruleFiles
 		}
 	}
-	if len(u.trees)+len(u.removed)+len(u.said)+len(rulesIn(ofLoose)) == 0 {
-		return nil
+	if len(u.trees)+len(u.removed)+len(u.said) == 0 { // as for a pushed event, which must stay cheap
+		if held, err := u.holdsRules(ctx, ofLoose); held || err != nil {
+			return err
+		}
 	}
 	stored, err := u.store.Annotations(ctx)
 	if err != nil {
@@ -160,6 +162,20 @@ func (u *update) annotate(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// holdsRules reports whether the store has the rules of each of some files.
+func (u *update) holdsRules(ctx context.Context, files []ruleFile) (bool, error) {
+	for _, file := range files {
+		if len(file.rules) == 0 {
+			continue
+		}
+		stored, err := u.store.Annotations(ctx, file.rules[0].Key)
+		if err != nil || !slices.ContainsFunc(stored, func(a graph.Annotation) bool { return a.Place == file.place }) {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 func compareAnnotations(a, b graph.Annotation) int {
