@@ -90,7 +90,7 @@ func (c *config) load(root *cobra.Command) error {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return fmt.Errorf("%s: %w", c.path, err)
+		return settings.NotYAML(c.path, text, err)
 	}
 	if c.settings = map[setting]*yaml.Node{}; len(document.Content) == 0 {
 		return nil
@@ -123,7 +123,7 @@ func (c *config) read(section *yaml.Node, name string, commands []*cobra.Command
 				return err
 			}
 		case !slices.Contains(flags, key):
-			return fmt.Errorf("%s:%d: there is no setting %q%s", c.path, pair[0].Line, pair[0].Value, settings.DidYouMean(key, flags, 2))
+			return fmt.Errorf("%s:%d: there is no setting %q%s", c.path, pair[0].Line, pair[0].Value, settings.DidYouMean(key, slices.Concat(settings.Annotating, flags), 2))
 		case c.settings[setting{name, key}] != nil:
 			return fmt.Errorf("%s:%d: %s is set twice", c.path, pair[0].Line, key)
 		case value.Tag != "!!null":

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,10 +20,22 @@ const (
 	products = "products"
 )
 
-var annotating = []string{owners, tags, masks, products}
+// Annotating lists the settings that become annotations.
+var Annotating = []string{owners, tags, masks, products}
 
 // IsNoFlag is true of the settings that only a file can hold.
-func IsNoFlag(key string) bool { return isAnswers(key) || slices.Contains(annotating, key) }
+func IsNoFlag(key string) bool { return isAnswers(key) || slices.Contains(Annotating, key) }
+
+// NotYAML explains why a settings file could not be decoded. The library's message says little of the likeliest slip.
+func NotYAML(path string, text []byte, err error) error {
+	unquoted := regexp.MustCompile(`(?:^|[\[{,]|[:-] )\s*(\*\W|@)`)
+	for i, line := range strings.Split(string(text), "\n") {
+		if line, _, _ = strings.Cut(line, "#"); unquoted.MatchString(line) {
+			return fmt.Errorf("%s:%d: %w; put quotes around a name that starts with * or @", path, i+1, err)
+		}
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
 
 var examples = map[string]string{
 	owners:   `each owner with its tables and paths, such as finance: ["ads.*", reports/]`,

@@ -24,7 +24,7 @@ type File struct {
 func Parse(path string, text []byte, command string) (*File, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, NotYAML(path, text, err)
 	}
 	file := &File{}
 	if len(document.Content) == 0 {
@@ -55,12 +55,12 @@ func (f *File) read(path string, section *yaml.Node, command string) error {
 			err = f.read(path, value, "")
 		case isAnswers(key):
 			err = f.readAnswers(path, key, value)
-		case slices.Contains(annotating, key):
+		case slices.Contains(Annotating, key):
 			err = f.readAnnotations(path, key, value)
 		case slices.Contains(Reading, key):
 			values[key], err = readFlag(path, key, value)
 		default:
-			if slip := DidYouMean(key, slices.Concat(Reading, annotating, []string{programs, accept}), 1); slip != "" {
+			if slip := DidYouMean(key, slices.Concat(Reading, Annotating, []string{programs, accept}), 1); slip != "" {
 				err = fmt.Errorf("%s:%d: there is no setting %q%s", path, pair[0].Line, pair[0].Value, slip)
 			}
 		}
