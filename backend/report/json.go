@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/riverhead-lineage/riverhead/internal/octet"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/octet"
 )
 
 // JSON writes a value, indented.
@@ -39,9 +38,7 @@ func JSON(w io.Writer, value any) error {
 	}
 }
 
-// AppendEdge appends the JSON that encoding/json gives for an edge, many times faster.
-func AppendEdge(buf []byte, edge *graph.Edge) []byte { return appendEdge(buf, edge, true) }
-
+// appendEdge appends the JSON that encoding/json gives for an edge, many times faster: see BenchmarkEdgeJSON.
 func appendEdge(buf []byte, edge *graph.Edge, spans bool) []byte {
 	buf = appendText(append(buf, `{"from":"`...), edge.From)
 	buf = appendText(append(buf, `","to":"`...), edge.To)

@@ -147,7 +147,7 @@ func BenchmarkEdgeJSON(b *testing.B) {
 	b.Run("appender", func(b *testing.B) {
 		var buf []byte
 		for b.Loop() {
-			buf = AppendEdge(buf[:0], &edge)
+			buf = appendEdge(buf[:0], &edge, true)
 		}
 	})
 	b.Run("library", func(b *testing.B) {

@@ -137,13 +137,13 @@ func appendSteps(buf []byte, steps [][]graph.Edge) []byte {
 // mayRepeat reports whether an edge may have column edges that differ only in their spans.
 func mayRepeat(edge graph.Edge) bool {
 	const quickToCompare = 200
-	if len(edge.Columns) > quickToCompare {
-		return true
+	if n := len(edge.Columns); n < 2 || n > quickToCompare {
+		return n > quickToCompare
 	}
 	var seen [16]uint64 // by the lengths and some letters of their names, which tell most apart
 	for i := range edge.Columns {
 		a := &edge.Columns[i]
-		hash := uint32(glance(a.From)*8191+glance(a.To)*31+glance(string(a.Kind))) * 0x9e3779b1 >> 22
+		hash := uint32(glance(a.From)*8191+glance(a.To)*31+len(a.Kind)) * 0x9e3779b1 >> 22
 		if seen[hash/64]&(1<<(hash%64)) != 0 {
 			for k := range i {
 				if b := &edge.Columns[k]; a.To == b.To && a.From == b.From && a.Kind == b.Kind {
@@ -212,7 +212,7 @@ func (p *ParseJSON) appendStatement(buf []byte, s *resolve.Statement) []byte {
 		if i > 0 {
 			buf = append(buf, ',')
 		}
-		buf = AppendEdge(buf, &s.Edges[i])
+		buf = appendEdge(buf, &s.Edges[i], true)
 	}
 	return append(buf, "]}"...)
 }

@@ -32,7 +32,7 @@ func newParseCommand() *cobra.Command {
 			Add(*resolve.Result) error
 			Close() error
 		} = report.NewParseText(cmd.OutOrStdout())
-		switch opts.Inside = *inside; {
+		switch opts.Inside, opts.WithoutSQL = *inside, !*inside; {
 		case *inside && *format == "json":
 			printer = report.NewInsideJSON(cmd.OutOrStdout())
 		case *inside:

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/klauspost/compress/zip"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 )
 
 // tags reads the XML of cells, which is most of a workbook. Unlike encoding/xml it allocates nothing, which a

@@ -96,6 +96,9 @@ func isVariable(name string) bool { return strings.HasPrefix(name, "@") }
 
 // evidence gives the statement's text to keep. Rows of data are left out: they are no lineage, and may be secret.
 func (t *tracer) evidence() string {
+	if t.session.options.WithoutSQL {
+		return ""
+	}
 	if t.statement.Kind == "insert" && len(t.steps) == 1 && len(t.steps[0].edges) == 0 {
 		head := t.parsed.Text[:min(len(t.parsed.Text), maxExpression)]
 		if end := strings.IndexAny(head, `'"`); end >= 0 {

@@ -44,7 +44,7 @@ func (t *tracer) asFiller(d *draft) *filler {
 	if !t.keepsUses() {
 		return nil
 	}
-	if t.statement.SQL == "" { // a variable is filled before its statement is committed
+	if t.statement.SQL == "" && !t.session.options.WithoutSQL { // a variable is filled before its statement is committed
 		t.statement.Line, t.statement.SQL = t.script.fileLine(t.parsed.Line), t.masked()
 	}
 	return &filler{Passage: graph.Passage{File: t.script.File, Line: t.statement.Line, SQL: t.statement.SQL, Flat: t.isFlat()}, before: fillersOf(d)}

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 

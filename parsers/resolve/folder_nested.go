@@ -11,7 +11,7 @@ import (
 func (s *Session) checkNestedFolders() {
 	var checked map[string]bool
 	check := func(step *graph.Step, folder string) {
-		if graph.KindOf(folder) != graph.Folder || checked[folder] {
+		if strings.IndexByte(folder, '/') < 0 || graph.KindOf(folder) != graph.Folder || checked[folder] {
 			return
 		}
 		if checked == nil {

@@ -127,6 +127,8 @@ type Options struct {
 	Inside bool
 	// Details fills those of each Statement.
 	Details bool
+	// WithoutSQL leaves out the text of statements and steps, which spares masking those that have no expression to show.
+	WithoutSQL bool
 	// Lookups fills Result.Lookups.
 	Lookups bool
 	// Absent tells the keys that a job offers which the catalog was not given. It may be nil.

@@ -3,9 +3,8 @@ package resolve
 import (
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )

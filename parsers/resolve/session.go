@@ -150,7 +150,7 @@ func (s *Session) find(key string) *table {
 		return s.catalog.storedTable(key)
 	}
 	var def *table
-	var base any = key
+	var base any
 	switch d := s.catalog.best(e, s.job); {
 	case d == nil:
 		def = s.catalog.storedTable(key)
@@ -163,7 +163,7 @@ func (s *Session) find(key string) *table {
 		base = def
 	}
 	if len(e.alterations) > 0 {
-		def = s.withAlterations(key, cmp.Or(def, unknownTable(key)), base)
+		def = s.withAlterations(key, cmp.Or(def, unknownTable(key)), cmp.Or[any](base, key))
 	}
 	if len(e.alterations) > 0 || len(e.creations) > 1 {
 		s.know(key, def)

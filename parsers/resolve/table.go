@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/octet"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"
 )
 
@@ -97,6 +98,13 @@ func (t *table) survey() {
 }
 
 func hasUpperCase(name string) bool {
+	// Adding 0x80-c to an ASCII byte sets its high bit if it is c or above.
+	for ; len(name) >= 8; name = name[8:] {
+		bytes := octet.Of(name)
+		if ascii := bytes &^ octet.Highs; (ascii+octet.Ones*(0x80-'A'))&^(ascii+octet.Ones*(0x7f-'Z'))&^bytes&octet.Highs != 0 {
+			return true
+		}
+	}
 	for i := range len(name) {
 		if name[i]-'A' < 26 {
 			return true

@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"github.com/riverhead-lineage/riverhead/internal/octet"
-
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 )
 

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"

@@ -5,11 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/program"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"

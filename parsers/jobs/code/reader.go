@@ -9,9 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"

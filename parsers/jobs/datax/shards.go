@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )
 

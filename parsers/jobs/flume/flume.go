@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"

@@ -12,9 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/lang/shell"

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 	"github.com/riverhead-lineage/riverhead/parsers/sql"

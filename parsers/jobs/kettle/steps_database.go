@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/graph"
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers/jobs/schedule"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers/engine/connection"
 	"github.com/riverhead-lineage/riverhead/parsers/resolve"
 )

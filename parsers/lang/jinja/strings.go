@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 

@@ -1,9 +1,6 @@
 package shell
 
 import (
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-	"github.com/riverhead-lineage/riverhead/parsers/eval"
-
 	"cmp"
 	"path"
 	"regexp"
@@ -12,6 +9,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
 func lazyRegexp(expr string) func() *regexp.Regexp {

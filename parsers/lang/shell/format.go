@@ -3,15 +3,14 @@
 package shell
 
 import (
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-	"github.com/riverhead-lineage/riverhead/parsers/eval"
-
 	"iter"
 	"path"
 	"strings"
 	"sync"
 
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers"
+	"github.com/riverhead-lineage/riverhead/parsers/eval"
 )
 
 // Root stands for the folder of the source itself, in the paths that a script derives from its own.

@@ -77,7 +77,8 @@ func ReadWithIncludes(job parsers.Builder, file parsers.File, call parsers.Call,
 func includesIn(sql string) (found [][4]int) {
 	// The regular expression is slow, so it sees only the lines that name a SQL file.
 	for rest := sql; ; {
-		if _, rest, _ = strings.Cut(rest, "."); len(rest) < len("sql") {
+		dot := strings.IndexByte(rest, '.')
+		if rest = rest[dot+1:]; dot < 0 || len(rest) < len("sql") {
 			return found
 		}
 		if last := rest[2] | 0x20; (last != 'l' || !isSQLName("."+rest[:3])) && !hasBTEQExtension(rest) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"

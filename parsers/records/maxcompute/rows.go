@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/internal/sheet"
 	"github.com/riverhead-lineage/riverhead/parsers/records/scan"
 )

@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/internal/secret"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/records/history"

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/riverhead-lineage/riverhead/internal/lazy"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/riverhead-lineage/riverhead/internal/lazy"
 	"github.com/riverhead-lineage/riverhead/parsers"
 	"github.com/riverhead-lineage/riverhead/parsers/engine"
 	"github.com/riverhead-lineage/riverhead/parsers/records/account"
