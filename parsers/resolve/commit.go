@@ -37,9 +37,6 @@ func (t *tracer) commit() {
 		d := &t.steps[i]
 		if !d.silent && !isVariable(d.target.written) {
 			statement.Writes = append(statement.Writes, d.target.written)
-			if d.replaces {
-				statement.Replaces = append(statement.Replaces, d.target.written)
-			}
 			if statement.Edges == nil {
 				statement.Edges = slices.Clip(d.edges)
 			} else {

@@ -245,9 +245,9 @@ func (d *dissection) writersOf(f *filler) (pieces []*piece) {
 	return pieces
 }
 
-// notePicks gives each part the columns that its readers have taken from its stars. To pick one adds leaves.
+// notePicks gives each part the columns that its readers have taken from its stars.
 func (t *tracer) notePicks() {
-	for i := 0; i < len(t.leaves); i++ {
+	for i := 0; i < len(t.leaves); i++ { //nolint:intrange // to pick a column adds leaves
 		l := t.leaves[i]
 		star, isStar := t.session.inside.stars[l.table.table]
 		if !isStar || l.name == graph.AllColumns {

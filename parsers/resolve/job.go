@@ -102,7 +102,6 @@ type Statement struct {
 	Functions []string     `json:"functions"`         // those not built into the engine
 	Edges     []graph.Edge `json:"edges"`
 	Datasets  []string     `json:"-"` // with Options.Uses, the datasets that Affects means; for a rename, the old and the new
-	Replaces  []string     `json:"-"` // those of Writes of which nothing older is left
 	SQL       string       `json:"-"` // what the spans of Edges index
 	Offset    int          `json:"-"` // of SQL in its script
 	Details   `json:"-"`
