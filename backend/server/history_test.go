@@ -33,7 +33,9 @@ func TestHistory(t *testing.T) {
 	c.get("view?table=t&since=2024-01-31").has("tables.#.name", `["a","b","t","u"]`, "tables.#.change", `["removed","added"]`)
 	c.get("view?table=t&since=2024-02-15&asOf=2024-01-15").fails(http.StatusUnprocessableEntity, "invalid", "is before")
 	c.get("downstream?table=a&asOf=2023-12-31").fails(http.StatusUnprocessableEntity, "invalid", "it begins at 2024-01-01")
-	c.get("upstream?table=b&asOf=2024-01-31").fails(http.StatusNotFound, "not_found", "as of 2024-01-31")
+	c.get("upstream?table=b&asOf=2024-01-31").fails(http.StatusNotFound, "not_found", `as of 2024-01-31, no table is named "b" (`)
+	c.get("upstream?table=b&asOf=2024-01-31").says("it appears at 2024-02-01")
+	c.get("upstream?table=a&asOf=2024-03-31").says("it went at 2024-02-01")
 	if sheet := c.get("upstream?table=t&asOf=2024-01-31&format=csv"); sheet.header.Get("Riverhead-Incomplete") != "late" {
 		t.Errorf("the sheet's header is %v", sheet.header)
 	}

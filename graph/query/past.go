@@ -31,10 +31,29 @@ func askAsOf[T any](ctx context.Context, r store.Reader, date string, ask func(s
 		return nil, err
 	}
 	answer, err := ask(past)
-	if err == nil {
-		*dateOf(answer) = &past.Dated
+	if err != nil {
+		return nil, withLifetime(ctx, r, when, err)
 	}
-	return answer, err
+	*dateOf(answer) = &past.Dated
+	return answer, nil
+}
+
+// withLifetime says when a table that was not found at a time came or went, if history knows it.
+func withLifetime(ctx context.Context, r store.Reader, when time.Time, err error) error {
+	missing, ok := errors.AsType[*store.NotFoundError](err)
+	if !ok || missing.Table != "" || missing.Ambiguous {
+		return err
+	}
+	blame, failure := History(ctx, r, HistoryQuery{Table: missing.Name, Readers: true})
+	if failure != nil || len(blame.Changes) == 0 {
+		return err
+	}
+	for _, edit := range slices.Backward(blame.Changes) {
+		if edit.Time.After(when) {
+			return fmt.Errorf("%w; it appears at %s", err, graph.FormatDate(edit.Time))
+		}
+	}
+	return fmt.Errorf("%w; it went at %s", err, graph.FormatDate(blame.Changes[0].Time))
 }
 
 func dateOfLineage(l *Lineage) **store.Dated { return &l.AsOf }

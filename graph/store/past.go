@@ -111,6 +111,9 @@ func (p *Past) view(ctx context.Context, use func(*Index) error) error {
 	if !errors.Is(err, ErrNotFound) {
 		return err
 	}
+	if missing, ok := errors.AsType[*NotFoundError](err); ok && missing.Table == "" && !missing.Ambiguous {
+		missing.Suggestions = nil // they are names of today
+	}
 	if len(p.Missing) > 0 {
 		err = fmt.Errorf("%w (%s)", err, p.Missing[0].Message)
 	}
