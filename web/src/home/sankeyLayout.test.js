@@ -17,7 +17,8 @@ test("labels keep apart however little room there is", () => {
     .filter(({ first }) => first)
     .map(({ y, height }) => y + height / 2)
     .sort((a, b) => a - b);
-  expect(Math.min(...middles.slice(1).map((y, i) => y - middles[i]))).toBeGreaterThan(14);
-  expect(bars.find(({ name }) => name !== "sink").x).toBeGreaterThan(28 * 7.2);
+  expect(Math.min(...middles.slice(1).map((y, i) => y - middles[i]))).toBeGreaterThan(2 * 14);
+  const { x, lines } = bars.find(({ first }) => first);
+  expect(x).toBeGreaterThan(Math.max(...lines.map((line) => line.length)) * 7.2);
   expect(width).toBeGreaterThan(250);
 });

@@ -23,19 +23,23 @@ export function wordingsOf(catalog: string): Wording[] {
     const next = (english.match(/%[sdqw]/g)?.length ?? 0) + 1;
     if (/^[,;]/.test(english)) {
       const shifted = translation.replace(/([%@])(\d)/g, (_, kind, n) => `${kind}${Number(n) + 1}`);
-      return [wording(`%s${english}`, `@1${shifted}`)];
+      return [cutAtHoles(`%s${english}`, `@1${shifted}`)];
     }
-    if (/[,;:]$/.test(english)) return [wording(`${english} %s`, `${translation}@${next}`)];
-    return [wording(english, translation)];
+    if (/[,;:]$/.test(english)) return [cutAtHoles(`${english} %s`, `${translation}@${next}`)];
+    return [cutAtHoles(english, translation)];
   });
 }
 
-function wording(english: string, translation: string): Wording {
+function cutAtHoles(english: string, translation: string): Wording {
   return { literals: english.split(/%[sdqw]/), holes: english.match(/%[sdqw]/g) ?? [], translation };
 }
 
+const isInQuotes = (text: string, at: number) =>
+  [...text.matchAll(/"(?:[^"\\]|\\.)*"/g)].some(({ 0: quoted, index }) => index < at && at < index + quoted.length);
+
 /** Each way to cut a text into the holes of a wording, from the given hole on. */
-function* cuts(text: string, { literals, holes }: Wording, hole = 0, from = literals[0]!.length): Generator<string[]> {
+function* cuts(text: string, wording: Wording, hole = 0, from = wording.literals[0]!.length): Generator<string[]> {
+  const { literals, holes } = wording;
   if (hole === holes.length) {
     if (from === text.length) yield [];
     return;
@@ -44,8 +48,8 @@ function* cuts(text: string, { literals, holes }: Wording, hole = 0, from = lite
   const first = hole === holes.length - 1 ? Math.max(text.length - after.length, from) : from;
   for (let end = first; end <= text.length && (end = text.indexOf(after, end)) >= 0; end++) {
     const value = text.slice(from, end);
-    if (shapes[holes[hole]!]?.test(value) === false) continue;
-    for (const rest of cuts(text, { literals, holes, translation: "" }, hole + 1, end + after.length)) {
+    if (shapes[holes[hole]!]?.test(value) === false || isInQuotes(text, end)) continue;
+    for (const rest of cuts(text, wording, hole + 1, end + after.length)) {
       yield [value, ...rest];
     }
   }
