@@ -54,7 +54,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options, fo
 	s := newServer(options)
 	s.addLocalDiff(folders)
 	err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
-	if errors.Is(err, io.EOF) || ctx.Err() != nil {
+	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
