@@ -110,13 +110,14 @@ func (p *grammar) plainInfixes(operands []*Expr) []*Expr {
 			return operands
 		}
 		p.at++
-		if e := p.plainColumn(); e == nil && p.isPlainConstant(p.four()) {
+		switch e := p.plainColumn(); {
+		case e == nil && p.isPlainConstant(p.four()):
 			p.at++
-		} else if e == nil {
+		case e == nil:
 			operands = p.operand(operands, p.anyUnary())
-		} else if len(operands) < cap(operands) {
+		case len(operands) < cap(operands):
 			operands = append(operands, e)
-		} else {
+		default:
 			operands = p.exprLists.Append(operands, e)
 		}
 	}

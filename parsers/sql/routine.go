@@ -325,7 +325,8 @@ func (p *grammar) scriptedView(c *CreateTable) Statement {
 func (*grammar) mayDefineRoutine(text string) bool {
 	const head = 200
 	text = text[:min(len(text), head)]
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+	var end int
+	for start := 0; start < len(text); start = end + 1 {
 		for end = start; end < len(text) && text[end] > ' '; {
 			end++
 		}
