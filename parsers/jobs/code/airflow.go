@@ -369,7 +369,7 @@ func (r *reader) runTasks() {
 			}))
 		})
 		r.nested = append([]*task{t}, t.twins...)
-		for i := 0; i < len(r.nested); i++ {
+		for i := 0; i < len(r.nested); i++ { //nolint:intrange // running one may add more
 			r.task = r.nested[i]
 			r.guard(func() { r.runTask(r.task, defaults) })
 		}
