@@ -82,7 +82,7 @@ func (c comparison) listed(path, items string) (lines []string) {
 	return lines
 }
 
-func line(parts ...any) string { return fmt.Sprint(parts) }
+func line(parts ...any) string { return fmt.Sprintf("%v", parts) }
 
 func TestCypherGivesTheAnswersOfTheAPI(t *testing.T) {
 	store, generated := neo4jtest.Empty(t), filepath.Join(t.TempDir(), "generated")
