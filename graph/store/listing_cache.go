@@ -8,7 +8,7 @@ import (
 
 // listingShares are the parts of a cache, in hundredths, that each kind may take. What is read from the others is kept
 // in a shorter form.
-var listingShares = [listingKinds]int{tableListing: 20, columnListing: 6, jobListing: 7, gapListing: 10, functionListing: 2}
+var listingShares = [listingKinds]int{tableListing: 31, columnListing: 11, jobListing: 12, gapListing: 10, functionListing: 2}
 
 // A listingCache keeps listings until its room is taken. Every scan reads them all in one order, so making room for
 // the later ones would only ever drop those that are needed next. A nil one keeps nothing.
