@@ -57,6 +57,8 @@ start() {
 	if [ ! -d "$1/data" ]; then
 		"${java[@]}" -XX:TieredStopAtLevel=1 org.neo4j.cli.AdminTool $admin set-initial-password "$password" >/dev/null
 	fi
+	# A server that is not sized serves a test, which ends before the optimising compiler has paid for itself.
+	[ -n "${NEO4J_HEAP:-}" ] || java+=(-XX:TieredStopAtLevel=1)
 	"${java[@]}" "-Xmx${NEO4J_HEAP:-768m}" -XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages \
 		org.neo4j.server.CommunityEntryPoint \
 		--home-dir="$1" --config-dir="$NEO4J_CONF" >"$1/console.log" 2>&1 </dev/null &

@@ -49,10 +49,8 @@ func checkEmpty(ctx context.Context, db store.Reader) error {
 	for _, err := range db.Jobs(ctx) {
 		return cmp.Or(err, ErrNotEmpty)
 	}
-	for page, err := range db.Pages(ctx) {
-		if err != nil || !page.IsHistory() { // which outlives the sources that it is of
-			return cmp.Or(err, ErrNotEmpty)
-		}
+	for _, err := range db.Pages(ctx) { // history outlives its sources
+		return cmp.Or(err, ErrNotEmpty)
 	}
 	return nil
 }

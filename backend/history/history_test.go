@@ -278,7 +278,6 @@ func TestWhatGitIgnoresIsTakenAsItIsToday(t *testing.T) {
 	f.wantBlame("b", "2024-01-01 commit x * 2")
 }
 
-
 func TestAFolderThatGitIgnoresHasNoPast(t *testing.T) {
 	f := newFixture(t)
 	f.commit("2024-01-01", ".gitignore", "own/", "own/b.sql", fills("d.b", "x + 1"))

@@ -15,13 +15,14 @@ import (
 // view gives a view in the dialect of the engine that made it.
 func (t *hiveTable) view() catalog.Object {
 	o, query := t.database.object(""), cmp.Or(t.expanded, t.original)
+	inHive := false // the engine starts in a catalog of its own
 	switch p := t.parameters; {
 	case strings.HasPrefix(t.original, "/* Presto "):
 		return t.trinoView()
 	case strings.Trim(query, "0123456789") == "": // on PostgreSQL, some versions of Hive keep only the number of a large object
 		return t.unreadView("the metastore does not hold its text")
 	case p["flink.schema.0.name"] != "":
-		o.Dialect = "flink"
+		o.Dialect, inHive = "flink", true
 	case p["spark.sql.create.version"] != "" || p["view.query.out.numCols"] != "":
 		// Spark keeps the query as it was typed, and the database that was current then.
 		o.Dialect, o.Database = "spark", cmp.Or(p["view.default.database"], o.Database)
@@ -34,7 +35,7 @@ func (t *hiveTable) view() catalog.Object {
 		}
 	}
 	head := "CREATE VIEW " + t.database.qualified(t.name)
-	if o.Dialect == "flink" || o.Catalog != "" && o.Catalog != "spark_catalog" {
+	if inHive || o.Catalog != "" && o.Catalog != "spark_catalog" {
 		head = "CREATE VIEW hive." + t.database.qualified(t.name)
 	}
 	if columns := slices.Concat(t.columns, t.partition); len(columns) > 0 {

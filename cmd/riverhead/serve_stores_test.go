@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/riverhead-lineage/riverhead/graph/store/neo4j/neo4jtest"
 )
@@ -104,10 +104,7 @@ func TestServerOutlivesNeo4j(t *testing.T) {
 }
 
 // A relay passes connections on to Neo4j, and can swallow what is sent on them.
-type relay struct {
-	stalled   atomic.Bool
-	swallowed chan struct{}
-}
+type relay struct{ stalled atomic.Bool }
 
 func (r *relay) start(t *testing.T, url string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -115,17 +112,15 @@ func (r *relay) start(t *testing.T, url string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { listener.Close() })
-	r.swallowed = make(chan struct{})
-	notify := sync.OnceFunc(func() { close(r.swallowed) })
 	go func() {
 		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			go r.pass(near, strings.TrimPrefix(url, "bolt://"), notify)
+			go r.pass(near, strings.TrimPrefix(url, "bolt://"))
 		}
 	}()
 	return "bolt://" + listener.Addr().String()
 }
 
-func (r *relay) pass(near net.Conn, address string, notify func()) {
+func (r *relay) pass(near net.Conn, address string) {
 	defer near.Close()
 	far, err := net.Dial("tcp", address)
 	if err != nil {
@@ -135,9 +130,7 @@ func (r *relay) pass(near net.Conn, address string, notify func()) {
 	go func() { _, _ = io.Copy(near, far) }()
 	buffer := make([]byte, 32<<10)
 	for n, err := near.Read(buffer); err == nil; n, err = near.Read(buffer) {
-		if r.stalled.Load() {
-			notify()
-		} else {
+		if !r.stalled.Load() {
 			_, _ = far.Write(buffer[:n])
 		}
 	}
@@ -147,13 +140,12 @@ func TestAClientThatLeavesCancelsItsTraversal(t *testing.T) {
 	var between relay
 	s := serveOn(t, between.start(t, neo4jtest.Empty(t)), folderOf(t, map[string]string{"b.sql": copyAToB}), "--request-timeout", "1h")
 	between.stalled.Store(true)
-	ctx, leave := context.WithCancel(t.Context())
-	go func() {
-		<-between.swallowed
-		leave()
-	}()
-	s.ask(ctx, http.MethodGet, "/api/v1/upstream?table=db.b", "")
-	s.await("the traversal to end", func() bool { return strings.Contains(s.log(), "route=/api/v1/upstream status=499") })
+	s.await("a traversal to end", func() bool {
+		ctx, leave := context.WithTimeout(t.Context(), 300*time.Millisecond)
+		defer leave()
+		s.ask(ctx, http.MethodGet, "/api/v1/upstream?table=db.b", "")
+		return strings.Contains(s.log(), "route=/api/v1/upstream status=499")
+	})
 
 	between.stalled.Store(false)
 	s.await("the next to succeed", func() bool { return s.upstream("db.b") == `["db.b","db.a"]` })

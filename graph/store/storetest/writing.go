@@ -35,7 +35,7 @@ func FullJob() *graph.Job {
 				SQL:  "INSERT INTO dw.sales SELECT to_cents(金额) FROM ods.orders WHERE paid",
 				Flat: true, Through: []graph.Passage{{File: "sql/a.sql", Line: 2, SQL: "SET @rate = 1", Flat: true}},
 				Edges: []graph.Edge{{From: "ods.orders", To: "dw.sales", Columns: []graph.ColumnEdge{
-					{From: "金额", To: "cents", FromField: "net", ToField: "all", KeepsFields: true, Kind: graph.Transformation, Expression: "to_cents(金额)", Span: graph.Span{28, 44}},
+					{From: "金额", To: "cents", FromField: "net", ToField: "all", KeepsFields: true, Kind: graph.Transformation, Expression: "to_cents(金额)", Span: graph.Span{28, 44}, Mask: "to_cents"},
 					{From: "paid", Kind: graph.Filter},
 				}}},
 			},
@@ -54,6 +54,7 @@ func FullJob() *graph.Job {
 			File: "sql/b.sql", Line: 300, Table: "ods.orders", How: graph.Transformation, Target: "dw.sales",
 			Columns: []graph.ColumnUse{{Name: "note", How: graph.Select, Implied: true}, {Name: "金额", Field: "net", How: graph.Transformation}},
 		}},
+		Owners:  []graph.Owner{{Name: "sales", From: "header", File: "daily/load.sh", Line: 2, Section: "finance"}},
 		Task:    &graph.Task{Workflow: "night", Name: "load", After: []string{"pull"}, Owner: "sales", Schedule: "@daily", Embeds: "checks", Chooses: true, WorkflowCode: "7", Starts: "8"},
 		Routine: "oracle:hr.load", Invokes: []graph.Invocation{{Routine: "oracle:etl.load", File: "sql/a.sql", Line: 2}},
 		Runs: &graph.Runs{First: day(1), Last: day(2), Count: 3, IDs: []uint64{0, 7, math.MaxUint64}, Tasks: "[\"任务\"]"},

@@ -7,7 +7,8 @@ import (
 
 // The stores and backups are tested with FullJob, so a field that it lacks could be lost unnoticed.
 func TestFullJobHasEveryField(t *testing.T) {
-	set := map[string]bool{"Gap.Source": true} // it comes from the job
+	// The first comes from the job, and the others only from comparing two dates.
+	set := map[string]bool{"Gap.Source": true, "Column.Change": true, "ColumnEdge.Change": true}
 	var visit func(v reflect.Value)
 	visit = func(v reflect.Value) {
 		switch v = reflect.Indirect(v); {

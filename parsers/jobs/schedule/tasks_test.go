@@ -31,7 +31,8 @@ func TestTasksKeepTheirOrder(t *testing.T) {
 		"az/end.job {az end [a b]}",
 		"ds.json#w:a {ds.json#w a []}", "ds.json#w:b {ds.json#w b [a]}",
 		"n.flow#a {n.flow a []}", "n.flow#in {n.flow in [in:x in:y]}", "n.flow#in:x {n.flow in:x [a]}", "n.flow#in:y {n.flow in:y [in:x]}",
-		"workflow.xml#o:a {workflow.xml#o a []}", "workflow.xml#o:b {workflow.xml#o b []}", "workflow.xml#o:c {workflow.xml#o c [a b]}",
+		"workflow.xml#o:a {workflow.xml#o a [f]}", "workflow.xml#o:b {workflow.xml#o b [f]}", "workflow.xml#o:c {workflow.xml#o c [a b]}",
+		"workflow.xml#o:f {workflow.xml#o f []}",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
