@@ -39,9 +39,6 @@ var (
 	contentPages       = append([]string{sourcePages}, pagesBesideSources...)
 )
 
-// IsHistory reports whether the page is of the past.
-func (p Page) IsHistory() bool { return strings.HasPrefix(p.Name, historyPages) }
-
 func pagesOf(kind, source string) string { return kind + source + "/" }
 
 func newPage[T any](name string, items []T) (Page, error) {
