@@ -43,7 +43,7 @@ test("so is a column that only a query reads, also in its graph and in the CSV",
   await link(page, "What depends on it").click();
   await rows(sheet(page, "Read by")).toEqual(["loan.sql:10 select writes nothing from it"]);
   expect(await csv(page)).toContain("use,raw.loans,book_id,select,,library/loan.sql");
-  await link(page, "loan.sql:10").click();
+  await link(sheet(page, "Read by"), "loan.sql:10").click();
   await rows(sheet(page, "Also reads")).toEqual(["loan.sql:10 raw.loans book_id"]);
 });
 
@@ -85,7 +85,13 @@ test("a field has its own impact, path and evidence", async () => {
   const page = await open("/");
   await page.getByRole("combobox").fill("post.members.home.zip");
   await page.keyboard.press("Enter");
-  await litColumns(page).toEqual(["post.copies.home", "post.members.home", "post.zones.zone"]);
+  await litColumns(page).toEqual([
+    "post.copies.home",
+    "post.copies.home.zip",
+    "post.members.home",
+    "post.members.home.zip",
+    "post.zones.zone",
+  ]);
   await link(page, "What depends on it").click();
   await cells(sheet(page, "Further downstream"), 3).toEqual(["home.zip", "zone"]);
 
