@@ -47,7 +47,8 @@ from airflow.providers.apache.hive.operators.hive import HiveOperator
 with DAG("d#") as dag:
     load = HiveOperator(task_id="load", hql="INSERT INTO dw.t# ` + totals + `")
     check = HiveOperator(task_id="check", hql="SELECT count(*) FROM dw.t#")
-`}, questions: []question{asking("races among them", "order --check --format json", "", "check")}},
+    load >> check
+`}, questions: []question{asking("races among them", "order --check --format json", "", "workflows")}},
 	{title: "stored procedures", unit: map[string]string{"p#.sql": `CREATE OR REPLACE PROCEDURE dw.load_#(p_kind VARCHAR2) AS
   v_count NUMBER;
 BEGIN
