@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"path"
@@ -75,12 +74,8 @@ func (s *store) Annotate(ctx context.Context, source string, annotations []Annot
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(content)) {
-			page, err := newPage(name, content[name])
-			if err != nil {
+			if err := putIfChanged(&update, name, content[name], before[name]); err != nil {
 				return update, err
-			}
-			if !bytes.Equal(page.Data, before[name]) {
-				update.Pages = append(update.Pages, page)
 			}
 		}
 		return update, nil

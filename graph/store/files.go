@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -124,12 +123,8 @@ func filePagesUpdate(source string, files []graph.File, names []string, stored [
 	}
 	for _, name := range names {
 		slices.SortFunc(content[name], compareFiles)
-		page, err := newPage(name, content[name])
-		if err != nil {
+		if err := putIfChanged(&update, name, content[name], before[name]); err != nil {
 			return update, err
-		}
-		if !bytes.Equal(page.Data, before[name]) {
-			update.Pages = append(update.Pages, page)
 		}
 	}
 	return update, nil

@@ -128,3 +128,12 @@ func pageUpdate[T any](name string, items ...T) (Update, error) {
 	page, err := newPage(name, items)
 	return Update{Pages: []Page{page}}, err
 }
+
+// putIfChanged adds a page of items to an update, unless the stored data already holds them.
+func putIfChanged[T any](update *Update, name string, items []T, stored []byte) error {
+	page, err := newPage(name, items)
+	if err == nil && !bytes.Equal(page.Data, stored) {
+		update.Pages = append(update.Pages, page)
+	}
+	return err
+}
