@@ -102,7 +102,7 @@ func (w *walk) runs() (runs []run) {
 	}
 	for number, targets := range reached {
 		job := w.nodes[0].Job(store.Mention{JobNumber: number})
-		flows, own := flowsOf(job), run{Rerun: Rerun{Job: job.ID}}
+		flows, own := flowsOf(job.Job()), run{Rerun: Rerun{Job: job.ID}}
 		for _, n := range targets {
 			switch sources := flows[n.Name]; {
 			case !slices.ContainsFunc(sources, w.hasReached):
@@ -141,9 +141,9 @@ var changesInPlace = []string{"update", "delete"}
 
 // flowsOf gives, for each table that a job writes, the tables whose content it needs for that. A job that deletes some
 // rows and loads them again does not need that table's; one that only deletes or updates them does.
-func flowsOf(job *store.Outline) map[string][]string {
+func flowsOf(job *graph.Job) map[string][]string {
 	flows, loaded := map[string][]string{}, map[string]bool{}
-	for _, step := range job.Job().Steps {
+	for _, step := range job.Steps {
 		sources := flows[step.Target]
 		for _, edge := range step.Edges {
 			if !edge.OnlyPicksRows() {

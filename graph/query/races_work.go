@@ -114,7 +114,8 @@ func viewsAmong(ctx context.Context, ix *store.Index, tables []string) (map[stri
 }
 
 func (w *taskWork) add(outline *store.Outline, views map[string][]string) {
-	job, flows := outline.Job(), flowsOf(outline)
+	job := outline.Job()
+	flows := flowsOf(job)
 	note := func(into map[string]access, table string, a access) {
 		if first, known := into[table]; !known || a.loads && !first.loads {
 			into[table] = a

@@ -14,6 +14,9 @@ import (
 
 // findLogsEnd notes each source's last run. A read is old by that, and not by today, or old logs would make all idle.
 func (s *survey) findLogsEnd(ctx context.Context, ix *store.Index) error {
+	if s.IdleDays == 0 {
+		return nil
+	}
 	return ix.EachJob(ctx, func(job *store.Outline) {
 		if head := job.Head(); head.Runs != nil && head.Runs.Last.After(s.logsEnd[head.Source]) {
 			s.logsEnd[strings.Clone(head.Source)] = head.Runs.Last
