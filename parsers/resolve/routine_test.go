@@ -199,3 +199,13 @@ func TestTemporaryFunctionKeepsItsLines(t *testing.T) {
 		t.Errorf("its body is %+v", last)
 	}
 }
+
+func TestABodyThatLacksItsSelectIsASyntaxGap(t *testing.T) {
+	results := Analyze(Options{}, jobsOf("postgres", "create function f() returns table (a int) language sql as $$ a from t $$")...)
+	for _, result := range results {
+		if gaps := result.Job.Gaps; len(gaps) == 1 && gaps[0].Code == "syntax" {
+			return
+		}
+	}
+	t.Errorf("got %+v", results[0].Job.Gaps)
+}

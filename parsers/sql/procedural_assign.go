@@ -73,7 +73,7 @@ func (p *grammar) value() Rows {
 	}
 	first := p.at
 	e := p.expr()
-	if p.language.ExecuteIsText && (p.is("from") || p.is("where")) { // its expressions are queries with the SELECT left out
+	if first > 0 && p.language.ExecuteIsText && (p.is("from") || p.is("where")) { // its expressions are queries with the SELECT left out
 		p.at = first - 1
 		return Rows{Query: p.queryAfterWord()}
 	}
